@@ -1,0 +1,36 @@
+# The module's files, for both the stand-alone and the in-tree build. Set GPUFEAT_HAVE_CUDA and
+# GPUFEAT_HAVE_OPENCL first.
+
+get_filename_component(GPUFEAT_MODULE_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(_src "${GPUFEAT_MODULE_DIR}/src")
+
+file(GLOB_RECURSE GPUFEAT_HEADERS CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/include/*.hpp")
+file(GLOB GPUFEAT_SOURCES CONFIGURE_DEPENDS "${_src}/*/*.cpp")
+list(FILTER GPUFEAT_SOURCES EXCLUDE REGEX "/src/(cuda|opencl)/[^/]+$")
+file(GLOB GPUFEAT_TEST_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/test/*.cpp")
+set(GPUFEAT_DEFINITIONS "")
+
+# Results equal the CPU's only if no multiplication and addition are fused unasked.
+set(GPUFEAT_CXX_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>")
+set(GPUFEAT_CUDA_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
+
+if(GPUFEAT_HAVE_CUDA)
+  file(GLOB _cuda CONFIGURE_DEPENDS "${_src}/cuda/*.cpp" "${_src}/cuda/*.cu")
+  list(APPEND GPUFEAT_SOURCES ${_cuda})
+  list(APPEND GPUFEAT_DEFINITIONS GPUFEAT_HAVE_CUDA)
+endif()
+
+if(GPUFEAT_HAVE_OPENCL)
+  file(GLOB _opencl CONFIGURE_DEPENDS "${_src}/opencl/*.cpp")
+  file(GLOB _embedded CONFIGURE_DEPENDS "${_src}/kernels/*" "${_src}/opencl/*.cl")
+  set(_generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
+  add_custom_command(
+    OUTPUT "${_generated}"
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${_src}" "-DOUTPUT=${_generated}" -P
+            "${CMAKE_CURRENT_LIST_DIR}/embed_kernels.cmake"
+    DEPENDS ${_embedded} "${CMAKE_CURRENT_LIST_DIR}/embed_kernels.cmake"
+    COMMENT "Embedding the OpenCL kernels"
+    VERBATIM)
+  list(APPEND GPUFEAT_SOURCES ${_opencl} "${_generated}")
+  list(APPEND GPUFEAT_DEFINITIONS GPUFEAT_HAVE_OPENCL)
+endif()

@@ -1,0 +1,14 @@
+#ifndef OPENCV_GPUFEAT_HPP
+#define OPENCV_GPUFEAT_HPP
+
+/** @defgroup gpufeat GPU features with the CPU's answers
+
+Replacements for OpenCV classes that run on CUDA or OpenCL and return what the CPU class returns.
+They take Mat, UMat and cuda::GpuMat in any mix.
+*/
+
+#include "opencv2/gpufeat/device.hpp"
+#include "opencv2/gpufeat/device_features.hpp"
+#include "opencv2/gpufeat/orb.hpp"
+
+#endif

@@ -1,0 +1,72 @@
+#ifndef OPENCV_GPUFEAT_DEVICE_HPP
+#define OPENCV_GPUFEAT_DEVICE_HPP
+
+#include "opencv2/core.hpp"
+#include "opencv2/core/cuda.hpp"
+#include "opencv2/core/ocl.hpp"
+
+// What cudaStream_t points to, so that this header needs no CUDA toolkit.
+struct CUstream_st;
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+//! Where an operation runs.
+enum Backend {
+    /** The environment variable `GPUFEAT_BACKEND` (`cuda` or `opencl`) if it is set. Otherwise CUDA for a
+    cuda::GpuMat, the OpenCL device that holds a UMat, and for a Mat the first of CUDA, an OpenCL GPU and
+    any other OpenCL device. */
+    BACKEND_AUTO = 0,
+    BACKEND_CUDA = 1,  //!< The calling thread's current CUDA device.
+    BACKEND_OPENCL = 2 //!< The OpenCL device that holds a UMat, or else the best one.
+};
+
+//! Whether a call on a Mat would find a working device on that back end.
+CV_EXPORTS_W bool available(Backend backend = BACKEND_AUTO);
+
+/** @brief Describes the devices, one line for each back end: its device, or why it has none.
+
+@param backend With #BACKEND_AUTO every back end is listed, the one that a Mat would use first.
+*/
+CV_EXPORTS_W String deviceInfo(Backend backend = BACKEND_AUTO);
+
+//! Bytes of device memory that the library holds: workspaces, plans and every DeviceFeatures.
+CV_EXPORTS_W size_t deviceMemoryInUse();
+
+//! Frees the workspaces and plans kept for later calls, after waiting for queued work that uses them.
+CV_EXPORTS_W void releaseDeviceMemory();
+
+/** @brief The stream or queue that an enqueue-only call adds its work to.
+
+It converts implicitly from each kind and does not own it.
+*/
+class CV_EXPORTS Queue {
+public:
+    //! One of the library's own queues, on the device that a blocking call would choose.
+    Queue() = default;
+    //! An OpenCV stream on the current CUDA device.
+    Queue(const cuda::Stream& stream);
+    //! A `cudaStream_t` on the current CUDA device.
+    Queue(CUstream_st* stream);
+    //! An OpenCV OpenCL queue, usually ocl::Queue::getDefault().
+    Queue(const ocl::Queue& queue);
+
+    //! #BACKEND_AUTO for the library's own queue.
+    Backend backend() const { return backend_; }
+    //! The `cudaStream_t` or `cl_command_queue`.
+    void* handle() const { return handle_; }
+
+private:
+    Backend backend_ = BACKEND_AUTO;
+    void* handle_ = nullptr;
+};
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif

@@ -1,0 +1,87 @@
+#ifndef OPENCV_GPUFEAT_DEVICE_FEATURES_HPP
+#define OPENCV_GPUFEAT_DEVICE_FEATURES_HPP
+
+#include "opencv2/gpufeat/device.hpp"
+
+#include <vector>
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+//! The columns of a `CV_32F` matrix that has a keypoint in each row. They mean what KeyPoint's fields do.
+enum KeypointColumn {
+    KEYPOINT_X = 0,
+    KEYPOINT_Y = 1,
+    KEYPOINT_SIZE = 2,
+    KEYPOINT_ANGLE = 3,
+    KEYPOINT_RESPONSE = 4,
+    KEYPOINT_OCTAVE = 5,
+    KEYPOINT_COLUMNS = 6 //!< How many columns there are.
+};
+
+//! How an enqueue-only call ended for one image.
+enum FeatureStatus {
+    FEATURES_COMPLETE = 0, //!< Every feature is stored.
+    FEATURES_OVERFLOW = 1  //!< There are more than the capacity; the first ones are stored.
+};
+
+/** @brief The keypoints, descriptors and counts that an enqueue-only call leaves on the device.
+
+Pass the same object to each call and its memory is reused. Copies share their contents, as those of a Mat
+do. It outlives the detector that filled it. One thread at a time may fill it.
+*/
+class CV_EXPORTS_W_SIMPLE DeviceFeatures {
+public:
+    /** @param capacity The most features to store for each image. With 0 the detector chooses: a quarter
+    more than it was asked to find, plus 256.
+    */
+    CV_WRAP explicit DeviceFeatures(int capacity = 0);
+
+    //! How many images the last call had.
+    CV_WRAP int imageCount() const;
+
+    //! The most features that the last call could store for each image.
+    CV_WRAP int capacity() const;
+
+    //! Waits, then returns how many features an image has, even if that is more than the capacity.
+    CV_WRAP int count(int image = 0) const;
+
+    /** @brief Waits, then fetches an image's features. Throws if they did not all fit.
+
+    @param keypoints The keypoints.
+    @param descriptors A row for each keypoint, in any container; empty after a call that only detected.
+    @param image The image's position in the batch.
+    */
+    CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, OutputArray descriptors = noArray(),
+                          int image = 0) const;
+
+    /** @brief Points matrix headers at an image's results, without copying or waiting.
+
+    Pass cuda::GpuMat for results on CUDA, and UMat for results on OpenCV's OpenCL queue. The headers are
+    valid until this object is filled again or destroyed. Rows beyond the count hold no defined values.
+
+    @param keypoints capacity() rows of `CV_32F`; see #KeypointColumn.
+    @param descriptors capacity() rows.
+    @param summary One row of two `CV_32S`: the true count and a #FeatureStatus.
+    @param image The image's position in the batch.
+    */
+    void view(OutputArray keypoints, OutputArray descriptors, OutputArray summary, int image = 0) const;
+
+    //! @cond IGNORED
+    class State;
+    State& state() const { return *state_; }
+    //! @endcond
+
+private:
+    Ptr<State> state_;
+};
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif

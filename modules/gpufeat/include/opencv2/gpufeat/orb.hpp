@@ -1,0 +1,105 @@
+#ifndef OPENCV_GPUFEAT_ORB_HPP
+#define OPENCV_GPUFEAT_ORB_HPP
+
+#include "opencv2/features2d.hpp"
+#include "opencv2/gpufeat/device_features.hpp"
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+/** @brief cv::ORB on the GPU, with the same keypoints and the same descriptor bytes.
+
+Detected keypoints are ordered by octave, then row, then column. Images are grey, BGR or BGRA, of 8 bits,
+or of 16 bits or float once their range is set. Any number of threads may call one object.
+*/
+class CV_EXPORTS_W ORB : public cv::ORB {
+public:
+    /** @brief Creates a detector. The arguments are those of cv::ORB::create.
+
+    @param nfeatures How many features to keep, 0 or more. Ties at the cut are kept as well.
+    @param scaleFactor The ratio between pyramid levels: above 1, or 1 with a single level.
+    @param nlevels Pyramid levels, 1 to 256.
+    @param edgeThreshold The width of the border in which no feature is kept, 0 or more.
+    @param firstLevel The level that has the image's own size, 0 to 255.
+    @param WTA_K Points compared for each descriptor element: 2, 3 or 4.
+    @param scoreType What ranks the features.
+    @param patchSize The side of the described patch, 2 to 255.
+    @param fastThreshold The contrast that a corner needs, 0 to 255.
+    */
+    CV_WRAP static Ptr<gpufeat::ORB> create(int nfeatures = 500, float scaleFactor = 1.2f, int nlevels = 8,
+                                            int edgeThreshold = 31, int firstLevel = 0, int WTA_K = 2,
+                                            cv::ORB::ScoreType scoreType = cv::ORB::HARRIS_SCORE,
+                                            int patchSize = 31, int fastThreshold = 20);
+
+    /** @brief Detects and describes a list of images, with shared launches for neighbours of equal size.
+
+    @param images A vector of Mat, UMat or cuda::GpuMat.
+    @param masks A mask for each image, any of which may be empty, or noArray().
+    @param keypoints The keypoints of each image.
+    @param descriptors A vector of Mat, UMat or cuda::GpuMat.
+    */
+    CV_WRAP virtual void detectAndComputeBatch(InputArrayOfArrays images, InputArrayOfArrays masks,
+                                               CV_OUT std::vector<std::vector<KeyPoint>>& keypoints,
+                                               OutputArrayOfArrays descriptors) = 0;
+
+    /** @brief As detectAndCompute, with the keypoints as a matrix.
+
+    @param image The image.
+    @param mask Where to look, or noArray().
+    @param keypoints A row of `CV_32F` for each keypoint; see #KeypointColumn.
+    @param descriptors A row for each keypoint, or noArray() to detect only.
+    */
+    CV_WRAP virtual void detectAndComputeArrays(InputArray image, InputArray mask, OutputArray keypoints,
+                                                OutputArray descriptors) = 0;
+
+    /** @brief Enqueues detection and description, and leaves the results on the device.
+
+    A Mat is copied before the call returns. A UMat or cuda::GpuMat must stay alive and unchanged until the
+    queue has done the work.
+
+    @param images One image, or a vector of them.
+    @param masks One mask or a vector to match, or noArray().
+    @param features Receives the results.
+    @param queue A cuda::Stream, a `cudaStream_t` or an ocl::Queue.
+    */
+    virtual void detectAndComputeAsync(InputArray images, InputArray masks, DeviceFeatures& features,
+                                       const Queue& queue = Queue()) = 0;
+
+    //! As detectAndComputeAsync, without descriptors.
+    virtual void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
+                             const Queue& queue = Queue()) = 0;
+
+    //! Whether levels are blurred before they are described. True by default, as in cv::ORB.
+    CV_WRAP virtual void setBlurForDescriptor(bool blur) = 0;
+    //! @see setBlurForDescriptor
+    CV_WRAP virtual bool getBlurForDescriptor() const = 0;
+
+    /** @brief Says which values of 16-bit and float images are black and white.
+
+    Each channel becomes round((value - low) * (255 / (high - low))) in float, clamped to 0..255, and NaN
+    becomes 0. 8-bit images are always used as they are.
+    */
+    CV_WRAP virtual void setInputRange(double low, double high) = 0;
+    //! The range given to setInputRange, or (0, 0) if none is in force.
+    CV_WRAP virtual Vec2d getInputRange() const = 0;
+
+    //! Takes each 16-bit or float image's lowest and highest finite value, alpha aside, as its range.
+    CV_WRAP virtual void setAutoInputRange(bool automatic) = 0;
+    //! @see setAutoInputRange
+    CV_WRAP virtual bool getAutoInputRange() const = 0;
+
+    //! Fixes the back end. Data held by the other one is then copied through the host.
+    CV_WRAP virtual void setBackend(Backend backend) = 0;
+    //! @see setBackend
+    CV_WRAP virtual Backend getBackend() const = 0;
+};
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif

@@ -1,0 +1,77 @@
+// Prints "case,backend,ms" for each case, and on standard error what its check found.
+
+#include "cases.hpp"
+
+#include <opencv2/gpufeat.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <regex>
+
+namespace {
+
+double millisecondsOf(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median of warm calls. Slow peers stop early.
+double medianMilliseconds(const std::function<void()>& work, int runs) {
+    constexpr double warmUpMilliseconds = 20;
+    constexpr double budgetMilliseconds = 400;
+    for (double spent = 0; runs > 1 && spent < warmUpMilliseconds;)
+        spent += millisecondsOf(work);
+    std::vector<double> times;
+    for (double spent = 0; static_cast<int>(times.size()) < runs && (times.size() < 3 || spent < budgetMilliseconds);)
+        spent += times.emplace_back(millisecondsOf(work));
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+int benchmark(const std::regex& filter, int runs) {
+    std::cerr << cv::gpufeat::deviceInfo() << "\nOpenCV " << CV_VERSION << ", " << cv::getNumThreads() << " threads\n";
+    std::cout << "case,backend,ms\n";
+    int failures = 0;
+    for (const opencv_test::BenchmarkCase& entry : opencv_test::allCases()) {
+        const std::string label = entry.name + "," + entry.backend;
+        if (!std::regex_search(label, filter))
+            continue;
+        try {
+            cv::gpufeat::releaseDeviceMemory();
+            const opencv_test::PreparedCase prepared = entry.prepare();
+            const double first = millisecondsOf(prepared.run);
+            const double warm = medianMilliseconds(prepared.run, runs) / prepared.items;
+            const std::string remark = prepared.check();
+            std::cout << label << cv::format(",%.4g", warm) << std::endl;
+            std::cerr << cv::format("  %s: first call %.3g ms; ", label.c_str(), first) << remark << "\n";
+        } catch (const cv::Exception& error) {
+            std::cerr << label << " failed: " << error.err << "\n";
+            failures += entry.backend.rfind("cv", 0) != 0;
+        }
+    }
+    return failures == 0 ? 0 : 1;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const cv::CommandLineParser arguments(argc, argv,
+                                          "{help h||}{@filter|.|a regular expression for case,backend}"
+                                          "{runs|31|timed calls for each case}");
+    const int runs = arguments.get<int>("runs");
+    if (arguments.has("help") || !arguments.check() || runs < 1) {
+        arguments.printMessage();
+        return 2;
+    }
+    if (cv::cuda::getCudaEnabledDeviceCount() > 0) {
+        // cv::cuda is at its fastest with its buffer pool.
+        cv::cuda::setBufferPoolUsage(true);
+        cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), size_t{512} << 20, 2);
+    }
+    return benchmark(std::regex(arguments.get<std::string>("@filter")), runs);
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+}

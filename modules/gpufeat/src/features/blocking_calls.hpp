@@ -1,0 +1,31 @@
+#pragma once
+
+#include "features/feature_block.hpp"
+#include "features/frames.hpp"
+
+#include <functional>
+
+// The calls that wait: they lend a FeatureBlock to a detector's enqueue-only core, and fetch it.
+
+namespace cv::gpufeat::impl {
+
+/// Where one image's results go. Each may be absent.
+struct FeatureOutput {
+    std::vector<KeyPoint>* keypoints = nullptr;
+    _OutputArray keypointRows;
+    _OutputArray descriptors;
+};
+
+using EnqueueDetection = std::function<void(const Frames&, const FeatureBlock&)>;
+using EnqueueDescription = std::function<void(const Frames&, const std::vector<KeyPoint>*, const FeatureBlock&)>;
+
+/// Runs again with more room than `layout` has if that overflows. Returns the largest count.
+int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, const EnqueueDetection& enqueue,
+                   const std::vector<FeatureOutput>& outputs);
+
+/// `keypoints` has a list for each frame.
+void describeBlocking(Target target, const Frames& frames, const std::vector<std::vector<KeyPoint>>& keypoints,
+                      int descriptorBytes, const EnqueueDescription& enqueue,
+                      const std::vector<_OutputArray>& descriptors);
+
+} // namespace cv::gpufeat::impl

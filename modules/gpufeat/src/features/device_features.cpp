@@ -1,0 +1,91 @@
+#include "features/device_features.hpp"
+
+#include "runtime/require.hpp"
+
+namespace cv::gpufeat {
+using namespace impl;
+
+void DeviceFeatures::State::fill(Target target, int imageCount, const FeatureLayout& layout,
+                                 const std::function<void(const FeatureBlock&)>& enqueue) {
+    const size_t bytes = layout.imageStride * imageCount;
+    if (target.device != device_ || buffer_.bytes < bytes)
+        buffer_ = target.device->allocate(Memory::device, bytes);
+    else if (filled_)
+        filled_->holdBack(target.queue);
+    device_ = target.device;
+    block_ = {buffer_.handle(), layout};
+    imageCount_ = 0;
+    try {
+        enqueue(block_);
+        filled_ = device_->mark(target.queue);
+    } catch (...) {
+        // Part of the work may be queued, with no fence behind it.
+        buffer_ = {};
+        throw;
+    }
+    imageCount_ = imageCount;
+}
+
+FeatureBlock DeviceFeatures::State::blockOf(int image) const {
+    GPUFEAT_REQUIRE(image >= 0 && image < imageCount_, "image is %d, but these DeviceFeatures hold %d images",
+                    image, imageCount_);
+    return block_.from(image);
+}
+
+Target DeviceFeatures::State::readingTarget() const {
+    QueueHandle queue = device_->ownQueue();
+    filled_->holdBack(queue);
+    return {device_, queue};
+}
+
+DeviceFeatures::DeviceFeatures(int capacity) : state_(makePtr<State>(capacity)) {
+    requireInRange("capacity", capacity, 0, INT_MAX);
+}
+
+int DeviceFeatures::imageCount() const {
+    return state_->imageCount();
+}
+
+int DeviceFeatures::capacity() const {
+    return state_->capacity();
+}
+
+int DeviceFeatures::count(int image) const {
+    const FeatureBlock block = state_->blockOf(image);
+    Job job(state_->readingTarget());
+    const uchar* fetched = job.download(block.buffer, block.layout.firstImage, sizeof(FeatureSummary));
+    job.wait();
+    return summaryOf(fetched).count;
+}
+
+void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
+    const FeatureBlock block = state_->blockOf(image);
+    Job job(state_->readingTarget());
+    const uchar* fetched = job.download(block.buffer, block.layout.firstImage, block.layout.imageStride);
+    job.wait();
+    const FeatureSummary summary = summaryOf(fetched);
+    if (summary.status != FEATURES_COMPLETE)
+        CV_Error(Error::StsOutOfRange,
+                 format("image %d has %d features, but the capacity is %d; enqueue it again with "
+                        "DeviceFeatures(%d), or use a blocking call",
+                        image, summary.count, capacity(), summary.count));
+    writeOutput(job, block.descriptors(summary.count, fetched), descriptors);
+    job.wait();
+    toKeyPoints(block.keypoints(summary.count, fetched), keypoints);
+}
+
+void DeviceFeatures::view(OutputArray keypoints, OutputArray descriptors, OutputArray summary,
+                          int image) const {
+    const FeatureBlock block = state_->blockOf(image);
+    const auto point = [&](OutputArray header, const Result& part) {
+        if (header.needed() && part.size.empty())
+            header.release();
+        else if (header.needed())
+            state_->device().wrap(part.onDevice, part.size, part.type, header);
+    };
+    point(keypoints, block.keypoints(capacity()));
+    point(descriptors, block.descriptors(capacity()));
+    point(summary, {{2, 1}, CV_32S, {block.buffer, block.layout.firstImage, sizeof(FeatureSummary)}});
+}
+
+} // namespace cv::gpufeat

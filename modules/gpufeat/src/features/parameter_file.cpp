@@ -1,0 +1,48 @@
+#include "features/parameter_file.hpp"
+
+#include "runtime/require.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+// Files from the stock classes have no such key, and read as format 1.
+constexpr const char* formatKey = "gpufeatFormat";
+constexpr int currentFormat = 1;
+
+} // namespace
+
+void writeParameterFormat(FileStorage& storage) {
+    storage << formatKey << currentFormat;
+}
+
+void checkParameterFormat(const FileNode& node) {
+    GPUFEAT_REQUIRE(node.isMap(), "the file node holds no settings; it must be a map, as write() makes");
+    int version = currentFormat;
+    readParameter(node, formatKey, version);
+    requireInRange(formatKey, version, 1, currentFormat);
+}
+
+void readParameter(const FileNode& node, const char* key, double& value) {
+    const FileNode entry = node[key];
+    if (entry.empty())
+        return;
+    GPUFEAT_REQUIRE(entry.isInt() || entry.isReal(), "%s in the file is not a number", key);
+    value = entry.real();
+}
+
+void readParameter(const FileNode& node, const char* key, int& value) {
+    double number = value;
+    readParameter(node, key, number);
+    GPUFEAT_REQUIRE(std::abs(number) <= INT_MAX && number == std::floor(number),
+                    "%s in the file is %g; it must be a whole number of 32 bits", key, number);
+    value = static_cast<int>(number);
+}
+
+void readParameter(const FileNode& node, const char* key, bool& value) {
+    int number = value;
+    readParameter(node, key, number);
+    requireInRange(key, number, 0, 1);
+    value = number;
+}
+
+} // namespace cv::gpufeat::impl

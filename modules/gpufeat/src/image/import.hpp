@@ -1,0 +1,28 @@
+#pragma once
+
+#include "image/input_range.hpp"
+#include "kernels/pyramid.h"
+
+namespace cv::gpufeat::impl {
+
+/// A level of one image's pyramid.
+struct ImportTarget {
+    BufferHandle pyramids;
+    size_t imageOffset;
+    Level level;
+};
+
+/// Words that an import sets to zero on its way.
+struct Counters {
+    BufferHandle buffer = nullptr;
+    int words = 0;
+};
+
+/// Fills all that the level stores with 8-bit grey, from around a view too if the level has room for that.
+CV_EXPORTS void importImage(Job& job, const Array& image, const InputRange& range, const ImportTarget& target,
+                            Counters counters = {});
+
+/// Fills the level itself with 0 and 255.
+CV_EXPORTS void importMask(Job& job, const Array& mask, const ImportTarget& target);
+
+} // namespace cv::gpufeat::impl

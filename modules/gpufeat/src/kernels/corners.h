@@ -1,0 +1,61 @@
+#pragma once
+
+#include "kernels/pyramid.h"
+
+BEGIN_SHARED_TYPES
+
+enum {
+    CORNER_THREADS = 256,
+    // A tile scores 128 x 32 pixels. Suppression needs a ring of them, and tiles start on words.
+    CORNER_TILE_WIDTH = 124,
+    CORNER_TILE_HEIGHT = 30,
+    SHORTLIST_CHUNK = 512,
+    SELECTION_BINS = 256,
+};
+
+/// A corner's position is (y << columnBits) | x, so positions sort by row and then by column.
+typedef struct {
+    Level pixels;
+    int margin; // no corner is closer to an edge
+    int columnBits;
+    int bandShift; // position >> bandShift is below SELECTION_BINS
+    int firstSlot; // of the level's part of each corner list, which can hold a corner in every 2 x 2 pixels
+    int shortlistQuota;
+    int quota;
+    float scale;
+    float inverseScale;
+    float keypointSize;
+} CornerLevel;
+
+/// (x, y) is the first scored pixel, one up and left of the first that can be a corner.
+typedef struct {
+    int level;
+    int x;
+    int y;
+} CornerTile;
+
+/// What the stages count for one level of one image. Zero at the start.
+typedef struct {
+    unsigned int cornersByScore[SELECTION_BINS];
+    unsigned int found;
+    unsigned int shortlisted;
+    unsigned int selected;
+    unsigned int padding[29]; // keeps levels on separate cache lines
+} CornerTally;
+
+typedef struct {
+    unsigned int position;
+    float response;
+} RankedCorner;
+
+/// How a batch's images lie in the buffers that the corner stages share.
+typedef struct {
+    Offset pyramidStride;
+    Offset slotStride;
+    int levelCount;
+    int threshold;
+    int hasMask;
+    int useHarris;
+} CornerParams;
+
+END_SHARED_TYPES

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/shared_types.h"
+
+BEGIN_SHARED_TYPES
+
+/// The public FeatureStatus has these values.
+enum { STATUS_COMPLETE = 0, STATUS_OVERFLOW = 1 };
+
+typedef struct {
+    int count;
+    int status;
+} FeatureSummary;
+
+/// The public KeypointColumn has this order.
+typedef struct {
+    float x;
+    float y;
+    float size;
+    float angle;
+    float response;
+    float octave;
+} KeypointRow;
+
+/// Results in one buffer: for each image a summary, `capacity` keypoints and as many descriptors.
+typedef struct {
+    Offset firstImage;
+    Offset imageStride;
+    Offset keypoints; // from the image's start
+    Offset descriptors;
+    int capacity;
+    int descriptorBytes; // 0 without descriptors
+} FeatureLayout;
+
+END_SHARED_TYPES

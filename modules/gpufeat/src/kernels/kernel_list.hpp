@@ -1,0 +1,29 @@
+#pragma once
+
+// Every shared kernel and the file that holds it. cuda/kernels.cu includes the same files.
+#define GPUFEAT_KERNELS(X)                                                                                   \
+    X(findExtremes, "find_extremes")                                                                         \
+    X(importGray, "import_gray")                                                                             \
+    X(buildPyramid, "build_pyramid")                                                                         \
+    X(findCorners, "find_corners")                                                                           \
+    X(shortlistCorners, "shortlist_corners")                                                                 \
+    X(selectCorners, "select_corners")                                                                       \
+    X(orientCorners, "orient_corners")                                                                       \
+    X(describePatches, "describe_patches")
+
+namespace cv::gpufeat::impl {
+
+#define GPUFEAT_ENUMERATOR(function, file) function,
+enum class Kernel { GPUFEAT_KERNELS(GPUFEAT_ENUMERATOR) };
+#undef GPUFEAT_ENUMERATOR
+
+struct KernelName {
+    const char* function;
+    const char* file;
+};
+
+#define GPUFEAT_NAME(function, file) {#function, file},
+inline constexpr KernelName kernelNames[] = {GPUFEAT_KERNELS(GPUFEAT_NAME)};
+#undef GPUFEAT_NAME
+
+} // namespace cv::gpufeat::impl

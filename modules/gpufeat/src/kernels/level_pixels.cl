@@ -1,0 +1,41 @@
+#pragma once
+
+// Reads a level as if it went on without end, mirrored about its last stored pixels (BORDER_REFLECT_101).
+
+#include "kernels/pyramid.h"
+
+BEGIN_SHARED_TYPES
+
+DEVICE int mirrored(int index, int begin, int end) {
+    if (index >= begin && index < end)
+        return index;
+    const int period = max(2 * (end - begin - 1), 1);
+    const int phase = (int)abs(index - begin) % period;
+    return begin + min(phase, period - phase);
+}
+
+DEVICE int columnOf(Level level, int x) {
+    return mirrored(x, level.left, level.right);
+}
+
+/// The offset of pixel (0, y) in the pyramid.
+DEVICE int rowOf(Level level, int y) {
+    return level.origin + mirrored(y, level.top, level.bottom) * level.pitch;
+}
+
+DEVICE bool storesSquare(Level level, int x, int y, int radius) {
+    return x - radius >= level.left && x + radius < level.right && y - radius >= level.top &&
+           y + radius < level.bottom;
+}
+
+/// Four pixels from x, a multiple of 4.
+DEVICE uint wordAt(GLOBAL const uchar* row, Level level, int x) {
+    if (x >= level.left && x + 4 <= level.right)
+        return *(GLOBAL const uint*)(row + x);
+    uint word = 0;
+    for (int i = 0; i < 4; ++i)
+        word |= (uint)row[columnOf(level, x + i)] << (8 * i);
+    return word;
+}
+
+END_SHARED_TYPES

@@ -1,0 +1,44 @@
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <opencv2/core.hpp>
+
+#include <memory>
+#include <string>
+
+namespace cv::gpufeat::impl {
+
+inline void checkCl(cl_int status, const char* action) {
+    if (status != CL_SUCCESS)
+        CV_Error(Error::OpenCLApiCallError, format("OpenCL could not %s: error %d", action, status));
+}
+
+/// A fixed-size property through one of the clGet...Info functions.
+template <class Value, class Query, class Object>
+Value clProperty(Query query, Object object, cl_uint name) {
+    Value value{};
+    checkCl(query(object, name, sizeof(Value), &value, nullptr), "read a property"); // NOLINT(*-sizeof-*)
+    return value;
+}
+
+/// The text that `query(bytes, destination, &neededBytes)` gives.
+template <class Query>
+std::string clText(Query query) {
+    size_t bytes = 0;
+    checkCl(query(0, nullptr, &bytes), "read a property");
+    std::vector<char> text(bytes + 1);
+    checkCl(query(bytes, text.data(), nullptr), "read a property");
+    return text.data();
+}
+
+inline std::string clDeviceText(cl_device_id device, cl_device_info name) {
+    return clText([&](size_t bytes, void* to, size_t* needed) {
+        return clGetDeviceInfo(device, name, bytes, to, needed);
+    });
+}
+
+using ClProgram = std::unique_ptr<_cl_program, decltype(&clReleaseProgram)>;
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,55 @@
+// What the shared kernels may use beside OpenCL C's own functions; cuda/dialect.cuh is the other half.
+
+// Results equal the CPU's only if nothing but fma() fuses.
+#pragma OPENCL FP_CONTRACT OFF
+
+#define KERNEL(name, groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local __attribute__((aligned(16)))
+#define UNROLL _Pragma("unroll")
+
+typedef long Long;
+
+DEVICE int threadIndex(void) { return get_local_id(0); }
+DEVICE int groupX(void) { return get_group_id(0); }
+DEVICE int groupY(void) { return get_group_id(1); }
+DEVICE int groupZ(void) { return get_group_id(2); }
+DEVICE int groupsInX(void) { return get_num_groups(0); }
+DEVICE void syncGroup(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+/// a / b rounded to nearest, for a >= 0 and b > 0. OpenCL's own division may be 2.5 units off.
+DEVICE float divideRounded(float a, float b) {
+    const float rough = a / b;
+    const float close = fma(fma(-rough, b, a), 1.0f / b, rough);
+    const float remainder = fma(-close, b, a);
+    const float neighbour = nextafter(close, remainder > 0.0f ? INFINITY : -INFINITY);
+    return fabs(fma(-neighbour, b, a)) < fabs(remainder) ? neighbour : close;
+}
+
+DEVICE uint bytesAcross(uint low, uint high, int skipped) {
+    return (low >> (8 * skipped)) | (high << (32 - 8 * skipped));
+}
+
+typedef ushort2 Pair;
+DEVICE Pair asPair(uint bits) { return as_ushort2(bits); }
+DEVICE uint pairBits(Pair pair) { return as_uint(pair); }
+DEVICE Pair pairMin(Pair a, Pair b) { return min(a, b); }
+DEVICE Pair pairMax(Pair a, Pair b) { return max(a, b); }
+DEVICE Pair pairMin3(Pair a, Pair b, Pair c) { return min(min(a, b), c); }
+DEVICE Pair pairMax3(Pair a, Pair b, Pair c) { return max(max(a, b), c); }
+
+DEVICE int teamSumUpTo(int value, int lastLane, LOCAL int* scratch) {
+    scratch[threadIndex()] = value;
+    syncGroup();
+    int sum = 0;
+    UNROLL
+    for (int lane = 0; lane < 32; ++lane)
+        sum += lane <= lastLane ? scratch[(threadIndex() & ~31) + lane] : 0;
+    syncGroup();
+    return sum;
+}
+
+DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, threadIndex() % 32, scratch); }
+DEVICE int teamSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, 31, scratch); }

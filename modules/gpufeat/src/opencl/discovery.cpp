@@ -1,0 +1,96 @@
+#include "opencl/opencl_device.hpp"
+#include "runtime/backends.hpp"
+#include "runtime/require.hpp"
+
+#include <map>
+
+namespace cv::gpufeat::impl {
+namespace {
+
+template <class Value>
+Value propertyOf(cl_device_id device, cl_device_info name) {
+    return clProperty<Value>(clGetDeviceInfo, device, name);
+}
+
+bool canRunKernels(cl_device_id device) {
+    // "OpenCL C 1.2 ..." sorts as its version does.
+    return propertyOf<cl_bool>(device, CL_DEVICE_AVAILABLE) &&
+           propertyOf<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) &&
+           propertyOf<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) &&
+           clDeviceText(device, CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 1.2" &&
+           propertyOf<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 256 &&
+           propertyOf<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) >= 32768;
+}
+
+constexpr const char* requirements = "OpenCL 1.2, groups of 256 and 32 KiB of local memory";
+
+/// A GPU with its own memory is best, then any GPU.
+int meritOf(cl_device_id device) {
+    if (!(propertyOf<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU))
+        return 0;
+    return propertyOf<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 2;
+}
+
+std::vector<cl_device_id> usableDevices() {
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+        return {};
+    std::vector<cl_platform_id> platforms(count);
+    checkCl(clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
+    std::vector<cl_device_id> usable;
+    for (cl_platform_id platform : platforms) {
+        if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0)
+            continue;
+        std::vector<cl_device_id> devices(count);
+        checkCl(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr), "list devices");
+        std::copy_if(devices.begin(), devices.end(), std::back_inserter(usable), canRunKernels);
+    }
+    return usable;
+}
+
+DeviceSearch openBestDevice() {
+    std::vector<cl_device_id> devices = usableDevices();
+    std::stable_sort(devices.begin(), devices.end(),
+                     [](cl_device_id a, cl_device_id b) { return meritOf(a) > meritOf(b); });
+    for (cl_device_id device : devices) {
+        const cl_context_properties properties[] = {
+            CL_CONTEXT_PLATFORM,
+            reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)), 0};
+        const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
+            clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
+        if (context)
+            return {&Device::adopt(makeOpenClDevice(context.get(), device)), ""};
+    }
+    return {nullptr, format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
+                            "on the CPU",
+                            requirements)};
+}
+
+} // namespace
+
+DeviceSearch findOpenClDevice() {
+    static const auto& best = *new DeviceSearch(openBestDevice());
+    return best;
+}
+
+DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
+    auto* const borrowed = static_cast<cl_command_queue>(queue);
+    GPUFEAT_REQUIRE(!(clProperty<cl_command_queue_properties>(clGetCommandQueueInfo, borrowed,
+                                                              CL_QUEUE_PROPERTIES) &
+                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+                    "queue runs commands out of order; it must be an in-order queue");
+    auto* const context = clProperty<cl_context>(clGetCommandQueueInfo, borrowed, CL_QUEUE_CONTEXT);
+    auto* const id = clProperty<cl_device_id>(clGetCommandQueueInfo, borrowed, CL_QUEUE_DEVICE);
+
+    static std::mutex mutex;
+    static auto& opened = *new std::map<std::pair<cl_context, cl_device_id>, Device*>;
+    const std::lock_guard lock(mutex);
+    Device*& device = opened[{context, id}];
+    if (!device && !canRunKernels(id))
+        return {nullptr, format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
+    if (!device)
+        device = &Device::adopt(makeOpenClDevice(context, id));
+    return {device, ""};
+}
+
+} // namespace cv::gpufeat::impl

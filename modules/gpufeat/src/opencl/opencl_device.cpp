@@ -1,0 +1,196 @@
+#include "opencl/opencl_device.hpp"
+
+#include "opencl/programs.hpp"
+#include "runtime/require.hpp"
+
+#include <atomic>
+
+namespace cv::gpufeat::impl {
+namespace {
+
+cl_command_queue queueOf(QueueHandle queue) {
+    return static_cast<cl_command_queue>(queue);
+}
+
+cl_mem memoryOf(BufferHandle buffer) {
+    return static_cast<cl_mem>(buffer);
+}
+
+class OpenClFence final : public Fence {
+public:
+    explicit OpenClFence(cl_command_queue queue) {
+        checkCl(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event_), "mark a queue");
+        // Work need not start before a flush, and another queue may come to wait for it.
+        clFlush(queue);
+    }
+    ~OpenClFence() override { clReleaseEvent(event_); }
+
+    bool reached() override {
+        if (!reached_ &&
+            clProperty<cl_int>(clGetEventInfo, event_, CL_EVENT_COMMAND_EXECUTION_STATUS) <= CL_COMPLETE)
+            reached_ = true;
+        return reached_;
+    }
+
+    void wait() override { checkCl(clWaitForEvents(1, &event_), "wait for an event"); }
+
+    void holdBack(QueueHandle queue) override {
+        // A queue lives as long as its commands do, so an equal handle is the same queue.
+        if (!reached_ && clProperty<cl_command_queue>(clGetEventInfo, event_, CL_EVENT_COMMAND_QUEUE) != queue)
+            checkCl(clEnqueueBarrierWithWaitList(queueOf(queue), 1, &event_, nullptr), "order two queues");
+    }
+
+private:
+    cl_event event_ = nullptr;
+    std::atomic<bool> reached_{false};
+};
+
+class OpenClDevice final : public Device {
+public:
+    OpenClDevice(cl_context context, cl_device_id device) : context_(context), device_(device) {
+        checkCl(clRetainContext(context), "keep a context");
+    }
+
+    Backend backend() const override { return BACKEND_OPENCL; }
+
+    std::string description() const override {
+        return format("%s (%s, %zu MiB)", clDeviceText(device_, CL_DEVICE_NAME).c_str(),
+                      clDeviceText(device_, CL_DEVICE_VERSION).c_str(),
+                      size_t{clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20});
+    }
+
+    void launch(QueueHandle queue, Kernel kernel, Grid grid,
+                std::initializer_list<Argument> arguments) override {
+        LoadedKernel& loaded = kernels_.at(static_cast<size_t>(kernel));
+        // A cl_kernel holds its arguments, so threads take turns from the first of them to the launch.
+        const std::lock_guard lock(loaded.mutex);
+        if (!loaded.function)
+            load(kernelNames[static_cast<size_t>(kernel)], loaded);
+        cl_uint index = 0;
+        for (const Argument& argument : arguments)
+            checkCl(clSetKernelArg(loaded.function, index++, argument.bytes, argument.value),
+                    "pass an argument");
+        const size_t items[] = {grid.x * loaded.groupSize[0], static_cast<size_t>(grid.y),
+                                static_cast<size_t>(grid.z)};
+        checkCl(clEnqueueNDRangeKernel(queueOf(queue), loaded.function, 3, nullptr, items, loaded.groupSize,
+                                       0, nullptr, nullptr),
+                "launch a kernel");
+    }
+
+    void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from, size_t bytes) override {
+        checkCl(clEnqueueWriteBuffer(queueOf(queue), memoryOf(to), CL_FALSE, offset, bytes, from, 0, nullptr,
+                                     nullptr),
+                "copy to the device");
+    }
+
+    void download(QueueHandle queue, void* to, BufferHandle from, size_t offset, size_t bytes) override {
+        checkCl(clEnqueueReadBuffer(queueOf(queue), memoryOf(from), CL_FALSE, offset, bytes, to, 0, nullptr,
+                                    nullptr),
+                "copy from the device");
+    }
+
+    void copy(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) override {
+        const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
+        const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
+        const size_t region[] = {rowBytes, rows, 1};
+        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer), memoryOf(to.buffer), fromOrigin,
+                                        toOrigin, region, from.step, 0, to.step, 0, 0, nullptr, nullptr),
+                "copy on the device");
+    }
+
+    void wait(QueueHandle queue) override { checkCl(clFinish(queueOf(queue)), "finish its work"); }
+
+    std::shared_ptr<Fence> mark(QueueHandle queue) override {
+        return std::make_shared<OpenClFence>(queueOf(queue));
+    }
+
+    std::optional<DeviceRows> locate(InputArray array, AccessFlag access) override {
+        if (!array.isUMat())
+            return std::nullopt;
+        const auto& matrix = *static_cast<const UMat*>(array.getObj());
+        if (!matrix.u || !matrix.u->handle ||
+            clProperty<cl_context>(clGetMemObjectInfo, memoryOf(matrix.u->handle), CL_MEM_CONTEXT) != context_)
+            return std::nullopt;
+        // While a Mat from getMat() is alive the host has the elements, and handle() would throw.
+        if (matrix.u->refcount != 0)
+            return std::nullopt;
+        return DeviceRows{matrix.handle(access), matrix.offset, matrix.step[0]};
+    }
+
+    void wrap(DeviceRows rows, Size size, int type, OutputArray header) override {
+        GPUFEAT_REQUIRE(header.isUMat(), "the results are on OpenCL, so a view of them must be a UMat");
+        GPUFEAT_REQUIRE(ocl::Context::getDefault(false).ptr() == context_,
+                        "the results are not in OpenCV's OpenCL context, so no UMat can view them; enqueue "
+                        "on ocl::Queue::getDefault()");
+        UMat view;
+        ocl::convertFromBuffer(rows.buffer, rows.step, size.height, size.width, type, view);
+        view.offset = rows.offset;
+        header.getUMatRef() = view;
+    }
+
+protected:
+    std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
+        const cl_mem_flags flags = CL_MEM_READ_WRITE | (memory == Memory::device ? 0 : CL_MEM_ALLOC_HOST_PTR);
+        cl_int status = CL_SUCCESS;
+        cl_mem created = clCreateBuffer(context_, flags, bytes, nullptr, &status);
+        if (isOutOfMemory(status))
+            return nullptr;
+        checkCl(status, "allocate memory");
+        const std::shared_ptr<_cl_mem> buffer(created, clReleaseMemObject);
+        if (memory == Memory::device)
+            return buffer;
+        // Drivers pin a mapped buffer, and copy from its address without staging.
+        cl_command_queue queue = queueOf(setUpQueue());
+        void* mapped = clEnqueueMapBuffer(queue, created, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                          nullptr, nullptr, &status);
+        if (isOutOfMemory(status))
+            return nullptr;
+        checkCl(status, "map memory");
+        return {mapped, [buffer, queue](void* address) {
+                    clEnqueueUnmapMemObject(queue, buffer.get(), address, 0, nullptr, nullptr);
+                    clFinish(queue);
+                }};
+    }
+
+    QueueHandle createQueue(bool /*followsDefault*/) override {
+        cl_int status = CL_SUCCESS;
+        cl_command_queue queue = clCreateCommandQueue(context_, device_, 0, &status);
+        checkCl(status, "create a queue");
+        return queue;
+    }
+
+private:
+    struct LoadedKernel {
+        std::mutex mutex;
+        cl_kernel function = nullptr;
+        size_t groupSize[3] = {};
+    };
+
+    static bool isOutOfMemory(cl_int status) {
+        return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+               status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
+    }
+
+    void load(const KernelName& name, LoadedKernel& loaded) {
+        const ClProgram program = buildProgram(context_, device_, name.file);
+        cl_int status = CL_SUCCESS;
+        cl_kernel function = clCreateKernel(program.get(), name.function, &status);
+        checkCl(status, "create a kernel");
+        checkCl(clGetKernelWorkGroupInfo(function, device_, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                         sizeof(loaded.groupSize), loaded.groupSize, nullptr),
+                "read a kernel's group size");
+        loaded.function = function;
+    }
+
+    cl_context context_;
+    cl_device_id device_;
+    std::array<LoadedKernel, std::size(kernelNames)> kernels_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device) {
+    return std::make_unique<OpenClDevice>(context, device);
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "opencl/api.hpp"
+#include "runtime/device.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// The device keeps its own reference to the context.
+std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device);
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,69 @@
+#include "opencl/programs.hpp"
+
+#include "runtime/disk_cache.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+constexpr const char* buildOptions = "-cl-std=CL1.2 -w";
+
+ClProgram loadBinary(cl_context context, cl_device_id device, const std::string& binary) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const size_t size = binary.size();
+    ClProgram program(clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr),
+                      clReleaseProgram);
+    if (program && clBuildProgram(program.get(), 1, &device, buildOptions, nullptr, nullptr) != CL_SUCCESS)
+        program.reset();
+    return program;
+}
+
+ClProgram compile(cl_context context, cl_device_id device, const char* file, std::string_view source) {
+    const char* text = source.data();
+    const size_t length = source.size();
+    cl_int status = CL_SUCCESS;
+    ClProgram program(clCreateProgramWithSource(context, 1, &text, &length, &status), clReleaseProgram);
+    checkCl(status, "create a program");
+    if (clBuildProgram(program.get(), 1, &device, buildOptions, nullptr, nullptr) != CL_SUCCESS) {
+        const std::string log = clText([&](size_t bytes, void* to, size_t* needed) {
+            return clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, bytes, to, needed);
+        });
+        CV_Error(Error::OpenCLApiCallError, format("%s could not compile gpufeat's kernel %s; update its "
+                                                   "driver, or report this log:\n",
+                                                   clDeviceText(device, CL_DEVICE_NAME).c_str(), file) +
+                                                log);
+    }
+    return program;
+}
+
+/// Empty if the driver gives none, or if the context has several devices.
+std::string binaryOf(cl_program program) {
+    size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) != CL_SUCCESS)
+        return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr) != CL_SUCCESS)
+        return {};
+    return binary;
+}
+
+} // namespace
+
+ClProgram buildProgram(cl_context context, cl_device_id device, const char* file) {
+    const std::string_view source = embeddedKernelSource(file);
+    std::string key = buildOptions;
+    for (const cl_device_info property : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
+        key += "\n" + clDeviceText(device, property);
+    key += source;
+
+    const DiskCache cache = DiskCache::ofUser();
+    if (const std::optional<std::string> binary = cache.load(key))
+        if (ClProgram program = loadBinary(context, device, *binary))
+            return program;
+    ClProgram program = compile(context, device, file, source);
+    if (const std::string binary = binaryOf(program.get()); !binary.empty())
+        cache.store(key, binary);
+    return program;
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "opencl/api.hpp"
+
+#include <string_view>
+
+namespace cv::gpufeat::impl {
+
+/// A stage file with the dialect before it and its includes in place. The build generates this function.
+std::string_view embeddedKernelSource(std::string_view file);
+
+/// Loads a stage's program from the disk cache, or compiles it and stores it there.
+ClProgram buildProgram(cl_context context, cl_device_id device, const char* file);
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,112 @@
+#include "orb/pipeline.hpp"
+
+#include "runtime/require.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+// Enough to fill any device, while bounding a batch's working memory.
+constexpr size_t maxBatchImages = 256;
+constexpr double maxBatchPixels = 32e6;
+
+/// How many frames from `first` on can share launches.
+size_t batchLength(const Frames& frames, size_t first, const OrbSettings& settings) {
+    const PyramidShape shape = pyramidShapeOf(frames.images[first], settings);
+    const double pixels = Size2d(shape.size).area() * std::pow(shape.scaleFactor, 2 * shape.firstLevel);
+    size_t length = 1;
+    while (first + length < frames.size() && length < maxBatchImages &&
+           pixels * static_cast<double>(length + 1) <= maxBatchPixels &&
+           pyramidShapeOf(frames.images[first + length], settings) == shape &&
+           frames.masks[first + length].empty() == frames.masks[first].empty())
+        ++length;
+    return length;
+}
+
+std::vector<Patch> patchesOf(const std::vector<KeyPoint>& keypoints, const OrbPlan& plan) {
+    std::vector<Patch> patches;
+    patches.reserve(keypoints.size());
+    for (const KeyPoint& keypoint : keypoints) {
+        const Point2f centre = keypoint.pt * plan.levels[keypoint.octave].inverseScale;
+        const float radians = keypoint.angle * static_cast<float>(CV_PI / 180);
+        patches.push_back(
+            {keypoint.octave, cvRound(centre.x), cvRound(centre.y), std::cos(radians), std::sin(radians)});
+    }
+    return patches;
+}
+
+} // namespace
+
+void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames, const FeatureBlock& results) {
+    settings.checkForDetection();
+    for (size_t first = 0, length = 0; first < frames.size(); first += length) {
+        length = batchLength(frames, first, settings);
+        const FeatureBlock block = results.from(first);
+        Job job(target);
+        if (frames.images[first].empty()) {
+            for (size_t i = 0; i < length; ++i)
+                job.upload(block.buffer, block.from(i).layout.firstImage, std::vector<FeatureSummary>(1));
+            continue;
+        }
+        OrbStages stages(job, settings, frames.slice(first, length));
+        stages.buildPyramids();
+        stages.findCorners();
+        stages.shortlistCorners();
+        stages.selectCorners();
+        stages.orientCorners(block);
+        if (block.layout.descriptorBytes > 0)
+            stages.describePatches(block);
+    }
+}
+
+std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, const Array& image,
+                                           const OrbSettings& settings) {
+    // Without a border stock keeps any point, and reads out of bounds for one that is far outside.
+    const Rect2f nearImage(Point2f(-1, -1), Point2f(Point(image.size())) + Point2f(1, 1));
+    const auto isSenseless = [&](const KeyPoint& keypoint) {
+        return image.empty() || !nearImage.contains(keypoint.pt) || !std::isfinite(keypoint.angle);
+    };
+    keypoints.erase(std::remove_if(keypoints.begin(), keypoints.end(), isSenseless), keypoints.end());
+    KeyPointsFilter::runByImageBorder(keypoints, image.size(), std::min(settings.edgeThreshold, INT_MAX / 2));
+    if (keypoints.empty())
+        return keypoints;
+
+    const auto byOctave = [](const KeyPoint& a, const KeyPoint& b) { return a.octave < b.octave; };
+    if (!std::is_sorted(keypoints.begin(), keypoints.end(), byOctave))
+        std::stable_sort(keypoints.begin(), keypoints.end(), byOctave);
+    const PyramidShape shape = pyramidShapeOf(image, settings);
+    shape.checkLimits();
+    for (const int octave : {keypoints.front().octave, keypoints.back().octave})
+        GPUFEAT_REQUIRE(octave >= 0 && octave < OrbSettings::maxLevels && !shape.sizeOf(octave).empty(),
+                        "a keypoint's octave is %d, which is no level of this image's pyramid; it must be 0 or "
+                        "a level that has pixels (SIFT packs other data there: set it to 0)",
+                        octave);
+    return keypoints;
+}
+
+void enqueueOrbDescription(Target target, OrbSettings settings, const Frames& frames,
+                           const std::vector<KeyPoint>* keypoints, const FeatureBlock& results) {
+    // Settings that only detection reads would make needless plans.
+    settings.maxFeatures = 0;
+    for (size_t first = 0, length = 0; first < frames.size(); first += length) {
+        length = batchLength(frames, first, settings);
+        // As in stock, the keypoints decide how many levels there are.
+        int levelCount = 0;
+        for (size_t i = first; i < first + length; ++i)
+            if (!keypoints[i].empty())
+                levelCount = std::max(levelCount, keypoints[i].back().octave + 1);
+        if (levelCount == 0)
+            continue;
+        settings.levelCount = levelCount;
+
+        Job job(target);
+        OrbStages stages(job, settings, frames.slice(first, length));
+        stages.buildPyramids();
+        std::vector<std::vector<Patch>> patches;
+        for (size_t i = first; i < first + length; ++i)
+            patches.push_back(patchesOf(keypoints[i], stages.plan()));
+        stages.supplyPatches(patches, results.layout.capacity);
+        stages.describePatches(results.from(first));
+    }
+}
+
+} // namespace cv::gpufeat::impl

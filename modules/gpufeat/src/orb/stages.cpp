@@ -1,0 +1,113 @@
+#include "orb/stages.hpp"
+
+#include "image/import.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+namespace cv::gpufeat::impl {
+namespace {
+
+// Counts are known only on the device, so grids suit the usual ones and groups loop over any excess.
+constexpr int slotsPerUsualCorner = 12;
+constexpr int maxGroupsAcross = 1 << 16;
+
+int groupsFor(int items, int itemsPerGroup) {
+    return std::clamp(items / itemsPerGroup + 1, 1, maxGroupsAcross);
+}
+
+std::shared_ptr<const OrbPlan> planFor(const Job& job, const OrbSettings& settings, const Array& image) {
+    return job.plan<OrbPlan>({pyramidShapeOf(image, settings), settings.maxFeatures, settings.edgeThreshold,
+                              settings.patchSize, settings.pointsCompared,
+                              settings.scoreType == cv::ORB::HARRIS_SCORE});
+}
+
+} // namespace
+
+PyramidShape pyramidShapeOf(const Array& image, const OrbSettings& settings) {
+    // Stock ORB's border, which it fills from a grey view's parent. Colour is copied before that.
+    const int patchReach = std::max(cvCeil(settings.patchSize / 2 * std::sqrt(2.0)), 4); // NOLINT(*-integer-division)
+    const bool readsBorder = settings.edgeThreshold < patchReach + 3 && CV_MAT_CN(image.type()) == 1;
+    const int border = readsBorder ? std::max(settings.edgeThreshold, patchReach) + 1 : 0;
+    return {image.size(), image.parentMargins(border), settings.scaleFactor, settings.levelCount,
+            settings.firstLevel};
+}
+
+OrbStages::OrbStages(Job& job, const OrbSettings& settings, Frames frames)
+    : job_(job), settings_(settings), frames_(std::move(frames)), imageCount_(static_cast<int>(frames_.size())),
+      plan_(planFor(job, settings, frames_.images[0])),
+      // A corner of score 0 beats no neighbour, so threshold 0 keeps what 1 does.
+      params_{plan_->pyramid->imageStride,         plan_->slotStride,         static_cast<int>(plan_->levels.size()),
+              std::max(settings.fastThreshold, 1), !frames_.masks[0].empty(), plan_->key.useHarris} {}
+
+void OrbStages::buildPyramids() {
+    const PyramidPlan& pyramid = *plan_->pyramid;
+    buffers_.pyramids = scratchFor<uchar>(pyramid.imageStride);
+    buffers_.tallies = scratchFor<CornerTally>(params_.levelCount);
+    if (params_.hasMask)
+        buffers_.masks = scratchFor<uchar>(pyramid.imageStride);
+    const Counters tallies{buffers_.tallies, int{sizeof(CornerTally) / 4} * params_.levelCount * imageCount_};
+    for (int i = 0; i < imageCount_; ++i) {
+        const size_t offset = i * pyramid.imageStride;
+        importImage(job_, frames_.images[i], settings_.inputRange, {buffers_.pyramids, offset, pyramid.base},
+                    i == 0 ? tallies : Counters());
+        if (params_.hasMask)
+            importMask(job_, frames_.masks[i], {buffers_.masks, offset, pyramid.base});
+    }
+    pyramid.build(job_, buffers_.pyramids, imageCount_, false);
+    if (params_.hasMask)
+        pyramid.build(job_, buffers_.masks, imageCount_, true);
+}
+
+void OrbStages::findCorners() {
+    buffers_.positions = scratchFor<unsigned>(params_.slotStride);
+    buffers_.scores = scratchFor<uchar>(params_.slotStride);
+    job_.launch(Kernel::findCorners, {plan_->tileCount, imageCount_}, buffers_.pyramids, buffers_.masks,
+                plan_->levelTable.handle(), plan_->tiles.handle(), buffers_.tallies, buffers_.positions,
+                buffers_.scores, params_);
+}
+
+void OrbStages::shortlistCorners() {
+    buffers_.shortlists = scratchFor<RankedCorner>(params_.slotStride);
+    const int groups = groupsFor(plan_->mostSlots / slotsPerUsualCorner, SHORTLIST_CHUNK);
+    job_.launch(Kernel::shortlistCorners, {groups, params_.levelCount, imageCount_}, buffers_.pyramids,
+                plan_->levelTable.handle(), buffers_.tallies, buffers_.positions, buffers_.scores,
+                buffers_.shortlists, params_);
+}
+
+void OrbStages::selectCorners() {
+    job_.launch(Kernel::selectCorners, {params_.levelCount, imageCount_}, plan_->levelTable.handle(),
+                buffers_.tallies, buffers_.shortlists, buffers_.positions, params_);
+}
+
+void OrbStages::orientCorners(const FeatureBlock& results) {
+    buffers_.patches = scratchFor<Patch>(results.layout.capacity);
+    buffers_.patchCounts = scratchFor<int>(1);
+    // A capacity beyond the quotas is there for ties.
+    const int expected = std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
+    job_.launch(Kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
+                buffers_.pyramids, plan_->levelTable.handle(), plan_->disc.handle(), buffers_.tallies,
+                buffers_.shortlists, buffers_.positions, results.buffer, buffers_.patches,
+                buffers_.patchCounts, OrientParams{params_, results.layout, settings_.patchSize / 2});
+}
+
+void OrbStages::supplyPatches(const std::vector<std::vector<Patch>>& lists, int capacity) {
+    buffers_.patches = scratchFor<Patch>(capacity);
+    buffers_.patchCounts = scratchFor<int>(1);
+    std::vector<int> counts;
+    for (const std::vector<Patch>& list : lists) {
+        job_.upload(buffers_.patches, counts.size() * capacity * sizeof(Patch), list);
+        counts.push_back(static_cast<int>(list.size()));
+    }
+    job_.upload(buffers_.patchCounts, 0, counts);
+}
+
+void OrbStages::describePatches(const FeatureBlock& results) {
+    static const Vec<float, 7> blur = getGaussianKernel(7, 2, CV_32F);
+    const DescribeParams params{params_.pyramidStride,    results.layout, plan_->patternRadius,
+                                settings_.pointsCompared, settings_.blur, {blur[3], blur[4], blur[5], blur[6]}};
+    job_.launch(Kernel::describePatches, {groupsFor(results.layout.capacity, 1), imageCount_},
+                buffers_.pyramids, plan_->levelTable.handle(), plan_->pattern.handle(), buffers_.patches,
+                buffers_.patchCounts, results.buffer, params);
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "features/feature_block.hpp"
+#include "features/frames.hpp"
+#include "orb/plan.hpp"
+#include "orb/settings.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// The pyramid that those settings give an image.
+CV_EXPORTS PyramidShape pyramidShapeOf(const Array& image, const OrbSettings& settings);
+
+/// ORB's stages, in order, on frames that share a pyramid shape and all have a mask or all have none.
+/// Each only enqueues.
+class CV_EXPORTS OrbStages {
+public:
+    OrbStages(Job& job, const OrbSettings& settings, Frames frames);
+
+    void buildPyramids();
+    void findCorners();
+    void shortlistCorners();
+    void selectCorners();
+    void orientCorners(const FeatureBlock& results);
+    /// Instead of the four stages above. Each list fits the capacity.
+    void supplyPatches(const std::vector<std::vector<Patch>>& lists, int capacity);
+    void describePatches(const FeatureBlock& results);
+
+    /// What the stages have written so far.
+    struct Buffers {
+        BufferHandle pyramids = nullptr;
+        BufferHandle masks = nullptr;
+        BufferHandle tallies = nullptr;
+        BufferHandle positions = nullptr; // and later the selection, which takes their place
+        BufferHandle scores = nullptr;
+        BufferHandle shortlists = nullptr;
+        BufferHandle patches = nullptr;
+        BufferHandle patchCounts = nullptr;
+    };
+    const Buffers& buffers() const { return buffers_; }
+    const OrbPlan& plan() const { return *plan_; }
+
+private:
+    template <class Element>
+    BufferHandle scratchFor(size_t perImage) {
+        return job_.scratch(sizeof(Element) * perImage * imageCount_);
+    }
+
+    Job& job_;
+    OrbSettings settings_;
+    Frames frames_;
+    int imageCount_;
+    std::shared_ptr<const OrbPlan> plan_;
+    CornerParams params_;
+    Buffers buffers_;
+};
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,173 @@
+#include "runtime/array.hpp"
+
+#include "runtime/require.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+template <class Container>
+Container& objectOf(InputArray array) {
+    return *static_cast<Container*>(array.getObj());
+}
+
+bool isGpuMatVector(InputArray array) {
+    return array.kind() == _InputArray::STD_VECTOR_CUDA_GPU_MAT;
+}
+
+template <class Matrix>
+std::vector<Array> arraysOf(const std::vector<Matrix>& matrices, const char* name) {
+    std::vector<Array> arrays;
+    arrays.reserve(matrices.size());
+    for (const Matrix& matrix : matrices)
+        arrays.emplace_back(matrix, name);
+    return arrays;
+}
+
+template <class Matrix>
+std::vector<_OutputArray> resized(std::vector<Matrix>& matrices, size_t count) {
+    matrices.resize(count);
+    return {matrices.begin(), matrices.end()};
+}
+
+Mat onHost(const Mat& matrix) {
+    return matrix;
+}
+
+Mat onHost(const UMat& matrix) {
+    return matrix.getMat(ACCESS_READ);
+}
+
+Mat onHost(const cuda::GpuMat& matrix) {
+    Mat copy;
+    matrix.download(copy);
+    return copy;
+}
+
+} // namespace
+
+Array::Array(InputArray array, const char* name) {
+    if (array.isGpuMat()) {
+        matrix_ = objectOf<cuda::GpuMat>(array);
+        return;
+    }
+    GPUFEAT_REQUIRE(!array.isMatVector() && !array.isUMatVector() && !isGpuMatVector(array),
+                    "%s is a vector of matrices; this call takes one Mat, UMat or GpuMat", name);
+    GPUFEAT_REQUIRE(array.dims() <= 2, "%s has %d dimensions; it must have 2", name, array.dims());
+    if (array.isUMat())
+        matrix_ = objectOf<UMat>(array);
+    else
+        matrix_ = array.getMat();
+}
+
+std::vector<Array> Array::listOf(InputArrayOfArrays arrays, const char* name) {
+    if (arrays.kind() == _InputArray::NONE)
+        return {};
+    if (isGpuMatVector(arrays))
+        return arraysOf(objectOf<std::vector<cuda::GpuMat>>(arrays), name);
+    if (arrays.isUMatVector())
+        return arraysOf(objectOf<std::vector<UMat>>(arrays), name);
+    if (!arrays.isMatVector() && arrays.kind() != _InputArray::STD_ARRAY_MAT)
+        return {Array(arrays, name)};
+    std::vector<Mat> matrices;
+    arrays.getMatVector(matrices);
+    return arraysOf(matrices, name);
+}
+
+Size Array::size() const {
+    return std::visit([](const auto& matrix) { return Size(matrix.cols, matrix.rows); }, matrix_);
+}
+
+int Array::type() const {
+    return std::visit([](const auto& matrix) { return matrix.type(); }, matrix_);
+}
+
+Residence Array::residence() const {
+    if (empty() || std::holds_alternative<Mat>(matrix_))
+        return Residence::host;
+    // Where OpenCV has no OpenCL device, a UMat is host memory.
+    if (const auto* matrix = std::get_if<UMat>(&matrix_))
+        return matrix->u->handle ? Residence::openCl : Residence::host;
+    return Residence::cuda;
+}
+
+Margins Array::parentMargins(int reach) const {
+    if (reach == 0 || empty())
+        return {};
+    Size whole;
+    Point corner;
+    std::visit([&](const auto& matrix) { matrix.locateROI(whole, corner); }, matrix_);
+    return {std::min(corner.x, reach), std::min(corner.y, reach),
+            std::min(whole.width - corner.x - size().width, reach),
+            std::min(whole.height - corner.y - size().height, reach)};
+}
+
+Array Array::widened(Margins margins) const {
+    Array wider = *this;
+    if (!(margins == Margins()))
+        std::visit([&](auto& view) { view.adjustROI(margins.top, margins.bottom, margins.left, margins.right); },
+                   wider.matrix_);
+    return wider;
+}
+
+DeviceRows Array::bind(Job& job) const {
+    return std::visit(
+        [&](const auto& matrix) {
+            if (const std::optional<DeviceRows> rows = job.device().locate(matrix, ACCESS_READ))
+                return *rows;
+            const size_t step = matrix.cols * matrix.elemSize();
+            const DeviceRows rows{job.scratch(step * matrix.rows), 0, step};
+            job.upload(rows, onHost(matrix));
+            return rows;
+        },
+        matrix_);
+}
+
+Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>& masks, OutputArray output) {
+    const auto isOnCuda = [](const Array& array) { return array.residence() == Residence::cuda; };
+    if (output.isGpuMat() || isGpuMatVector(output) || std::any_of(inputs.begin(), inputs.end(), isOnCuda) ||
+        std::any_of(masks.begin(), masks.end(), isOnCuda))
+        return Residence::cuda;
+    const auto first = std::find_if(inputs.begin(), inputs.end(), [](const Array& in) { return !in.empty(); });
+    return first == inputs.end() ? Residence::host : first->residence();
+}
+
+std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t count, const char* name) {
+    if (!outputs.needed())
+        return std::vector<_OutputArray>(count);
+    if (outputs.isMatVector())
+        return resized(objectOf<std::vector<Mat>>(outputs), count);
+    if (outputs.isUMatVector())
+        return resized(objectOf<std::vector<UMat>>(outputs), count);
+    GPUFEAT_REQUIRE(isGpuMatVector(outputs), "%s is not a list; it must be a vector of Mat, UMat or GpuMat",
+                    name);
+    return resized(objectOf<std::vector<cuda::GpuMat>>(outputs), count);
+}
+
+void writeOutput(Job& job, const Result& result, OutputArray output) {
+    if (!output.needed())
+        return;
+    if (result.size.empty()) {
+        output.release();
+        return;
+    }
+    // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.
+    if (!output.isGpuMat() || output.size() != result.size || output.type() != result.type)
+        output.create(result.size, result.type);
+    const size_t rowBytes = size_t{1} * result.size.width * CV_ELEM_SIZE(result.type);
+    if (const std::optional<DeviceRows> rows = job.device().locate(output, ACCESS_WRITE)) {
+        job.copy(*rows, result.onDevice, rowBytes, result.size.height);
+        return;
+    }
+    const uchar* bytes = result.onHost;
+    if (!bytes) {
+        bytes = job.download(result.onDevice.buffer, result.onDevice.offset, rowBytes * result.size.height);
+        job.wait();
+    }
+    const Mat rows(result.size, result.type, const_cast<uchar*>(bytes));
+    if (output.isGpuMat())
+        output.getGpuMatRef().upload(rows);
+    else
+        rows.copyTo(output);
+}
+
+} // namespace cv::gpufeat::impl

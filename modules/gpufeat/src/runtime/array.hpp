@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runtime/job.hpp"
+
+#include <variant>
+
+namespace cv::gpufeat::impl {
+
+/// In rising order of their say in the choice of device.
+enum class Residence { host, openCl, cuda };
+
+/// Pixels on each side of a view.
+struct Margins {
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+
+    bool operator==(const Margins& other) const {
+        return left == other.left && top == other.top && right == other.right && bottom == other.bottom;
+    }
+};
+
+/// A two-dimensional input in any container. It holds a reference, so an output may replace the original.
+class CV_EXPORTS Array {
+public:
+    Array() = default;
+    /// @param name What the caller knows the argument as, for messages.
+    Array(InputArray array, const char* name);
+    /// The elements of a vector of matrices, or a single matrix, or nothing for noArray().
+    static std::vector<Array> listOf(InputArrayOfArrays arrays, const char* name);
+
+    Size size() const;
+    int type() const;
+    bool empty() const { return size().empty(); }
+    Residence residence() const;
+
+    /// How much of its parent surrounds a view, up to `reach` pixels.
+    Margins parentMargins(int reach) const;
+    Array widened(Margins margins) const;
+
+    /// The elements on the job's device, copied there unless they are there already.
+    DeviceRows bind(Job& job) const;
+
+private:
+    std::variant<Mat, UMat, cuda::GpuMat> matrix_;
+};
+
+/// Where a call's data is: on CUDA if any of it is a GpuMat, otherwise with its first input.
+Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>& masks,
+                      OutputArray output = noArray());
+
+/// Resizes a vector of Mat, UMat or GpuMat and returns its elements; for noArray(), as many of that.
+std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t count, const char* name);
+
+/// Continuous rows on the job's device, and their copy on the host if one was fetched.
+struct Result {
+    Size size;
+    int type = 0;
+    DeviceRows onDevice;
+    const uchar* onHost = nullptr;
+};
+
+/// Fills an output of any kind. A copy on the device is only enqueued.
+void writeOutput(Job& job, const Result& result, OutputArray output);
+
+} // namespace cv::gpufeat::impl

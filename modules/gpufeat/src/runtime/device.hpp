@@ -1,0 +1,108 @@
+#pragma once
+
+#include "kernels/kernel_list.hpp"
+#include "runtime/buffer_pool.hpp"
+#include "runtime/plan_cache.hpp"
+
+#include <opencv2/gpufeat/device.hpp>
+
+#include <array>
+#include <initializer_list>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace cv::gpufeat::impl {
+
+/// Work groups along each axis. A kernel declares its own group size.
+struct Grid {
+    int x = 1;
+    int y = 1;
+    int z = 1;
+};
+
+struct Argument {
+    const void* value;
+    size_t bytes;
+};
+
+/// Rows of bytes in device memory. `buffer` is aligned, so alignment can be read from the other two.
+struct DeviceRows {
+    BufferHandle buffer = nullptr;
+    size_t offset = 0;
+    size_t step = 0;
+};
+
+/// One GPU behind CUDA or OpenCL. Devices are never destroyed, so that objects can be at process exit.
+/// Every method may be called from any thread; those that take a queue only enqueue, except wait().
+class CV_EXPORTS Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    virtual Backend backend() const = 0;
+    virtual std::string description() const = 0;
+
+    virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
+                        std::initializer_list<Argument> arguments) = 0;
+    virtual void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from,
+                        size_t bytes) = 0;
+    virtual void download(QueueHandle queue, void* to, BufferHandle from, size_t offset, size_t bytes) = 0;
+    virtual void copy(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) = 0;
+    virtual void wait(QueueHandle queue) = 0;
+    /// A fence behind all that the queue holds now.
+    virtual std::shared_ptr<Fence> mark(QueueHandle queue) = 0;
+
+    /// Where a GpuMat's or UMat's elements are, if they are on this device.
+    virtual std::optional<DeviceRows> locate(InputArray array, AccessFlag access) = 0;
+    /// The reverse of locate(): points a GpuMat or UMat at memory that it does not own.
+    virtual void wrap(DeviceRows rows, Size size, int type, OutputArray header) = 0;
+
+    /// Gives cached memory back and tries again before it throws.
+    Buffer allocate(Memory memory, size_t bytes);
+    /// Device memory that holds a copy of `data` when this returns.
+    Buffer allocateFilled(const void* data, size_t bytes);
+    template <class Element>
+    Buffer allocateFilled(const std::vector<Element>& table) {
+        return allocateFilled(table.data(), table.size() * sizeof(Element));
+    }
+
+    /// A queue for the calling thread. Threads share one only when there are many.
+    QueueHandle ownQueue();
+
+    BufferPool& pool(Memory memory) { return memory == Memory::device ? scratch_ : staging_; }
+    PlanCache& plans() { return plans_; }
+    void releaseCachedMemory();
+
+    /// Hands a new device to the list that releaseDeviceMemory() walks.
+    static Device& adopt(std::unique_ptr<Device> device);
+
+protected:
+    /// Null if memory has run out.
+    virtual std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) = 0;
+    /// `followsDefault`: its work waits for that on CUDA's default stream, where a GpuMat may be written.
+    virtual QueueHandle createQueue(bool followsDefault) = 0;
+    /// For set-up that has to wait, so that it never waits behind a caller's work.
+    QueueHandle setUpQueue() { return queueAt(threadQueueCount); }
+
+private:
+    static constexpr size_t threadQueueCount = 8;
+
+    QueueHandle queueAt(size_t index);
+
+    BufferPool scratch_{*this, Memory::device};
+    BufferPool staging_{*this, Memory::pinnedHost};
+    PlanCache plans_;
+    std::mutex queuesMutex_;
+    std::array<QueueHandle, threadQueueCount + 1> queues_{}; // the last one is for set-up
+};
+
+/// Where a call's work goes.
+struct Target {
+    Device* device = nullptr;
+    QueueHandle queue = nullptr;
+};
+
+} // namespace cv::gpufeat::impl

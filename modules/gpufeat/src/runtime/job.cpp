@@ -1,0 +1,96 @@
+#include "runtime/job.hpp"
+
+#include <opencv2/core/utility.hpp>
+#include <opencv2/core/utils/logger.hpp>
+
+#include <cstring>
+
+namespace cv::gpufeat::impl {
+namespace {
+
+size_t tune(const char* name, size_t value) { // TUNING
+    const char* text = getenv(name);
+    return text ? atol(text) << 10 : value;
+}
+
+void copyRows(const Mat& from, Range rows, uchar* to, size_t step) {
+    const size_t rowBytes = from.cols * from.elemSize();
+    if (from.step == rowBytes && step == rowBytes) {
+        std::memcpy(to + rows.start * step, from.ptr(rows.start), rows.size() * step);
+        return;
+    }
+    for (int y = rows.start; y < rows.end; ++y)
+        std::memcpy(to + y * step, from.ptr(y), rowBytes);
+}
+
+} // namespace
+
+Job::~Job() {
+    try {
+        const std::shared_ptr<Fence> fence = pending_ ? mark() : nullptr;
+        device().pool(Memory::device).giveBack(std::move(scratch_), target_.queue, fence);
+        device().pool(Memory::pinnedHost).giveBack(std::move(staging_), target_.queue, fence);
+    } catch (const std::exception& error) {
+        CV_LOG_WARNING(nullptr, "gpufeat: working memory is freed instead of reused: " << error.what());
+    }
+}
+
+QueueHandle Job::queueForWork() {
+    pending_ = true;
+    fence_.reset();
+    return target_.queue;
+}
+
+BufferHandle Job::scratch(size_t bytes) {
+    return scratch_.emplace_back(device().pool(Memory::device).take(bytes, queueForWork())).handle();
+}
+
+uchar* Job::staging(size_t bytes) {
+    const Buffer& buffer = staging_.emplace_back(device().pool(Memory::pinnedHost).take(bytes, target_.queue));
+    return static_cast<uchar*>(buffer.handle());
+}
+
+void Job::upload(DeviceRows to, const Mat& from) {
+    const size_t bandBytes = tune("BAND", 4 << 20);
+    const size_t stripeBytes = tune("STRIPE", 256 << 10);
+    uchar* pinned = staging(from.rows * to.step);
+    // One core fills pinned memory more slowly than the bus drains it, so several share each band, and a
+    // band travels while the next is filled.
+    const int bandRows = static_cast<int>(std::clamp<size_t>(bandBytes / to.step, 1, from.rows));
+    for (int top = 0; top < from.rows; top += bandRows) {
+        const Range band(top, std::min(top + bandRows, from.rows));
+        const size_t bytes = band.size() * to.step;
+        const size_t stripes = bytes / stripeBytes;
+        if (stripes < 2)
+            copyRows(from, band, pinned, to.step);
+        else
+            parallel_for_(
+                band, [&](const Range& rows) { copyRows(from, rows, pinned, to.step); },
+                static_cast<double>(stripes));
+        device().upload(queueForWork(), to.buffer, to.offset + top * to.step, pinned + top * to.step, bytes);
+    }
+}
+
+const uchar* Job::download(BufferHandle from, size_t offset, size_t bytes) {
+    uchar* pinned = staging(bytes);
+    device().download(queueForWork(), pinned, from, offset, bytes);
+    return pinned;
+}
+
+void Job::copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) {
+    device().copy(queueForWork(), to, from, rowBytes, rows);
+}
+
+void Job::wait() {
+    if (pending_)
+        device().wait(target_.queue);
+    pending_ = false;
+}
+
+std::shared_ptr<Fence> Job::mark() {
+    if (!fence_)
+        fence_ = device().mark(target_.queue);
+    return fence_;
+}
+
+} // namespace cv::gpufeat::impl

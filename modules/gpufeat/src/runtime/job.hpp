@@ -1,0 +1,64 @@
+#pragma once
+
+#include "runtime/device.hpp"
+
+#include <type_traits>
+
+namespace cv::gpufeat::impl {
+
+/// Work on one queue, and the memory lent to it. That memory goes back when the job ends, and is not
+/// touched by anyone else until the device is done with it.
+class CV_EXPORTS Job {
+public:
+    explicit Job(Target target) : target_(target) {}
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    ~Job();
+
+    Target target() const { return target_; }
+    Device& device() const { return *target_.device; }
+
+    template <class Plan>
+    std::shared_ptr<const Plan> plan(const typename Plan::Key& key) const {
+        return device().plans().get<Plan>(device(), key);
+    }
+
+    /// Device memory with undefined contents.
+    BufferHandle scratch(size_t bytes);
+
+    /// Arguments are buffer handles and plain structs, in the kernel's order. An empty grid does nothing.
+    template <class... Arguments>
+    void launch(Kernel kernel, Grid grid, const Arguments&... arguments) {
+        static_assert((std::is_trivially_copyable_v<Arguments> && ...));
+        if (grid.x > 0 && grid.y > 0 && grid.z > 0)
+            device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(Arguments)}...});
+    }
+
+    /// Sends a matrix's rows, `to.step` apart. The matrix is free to change when this returns.
+    void upload(DeviceRows to, const Mat& from);
+    template <class Element>
+    void upload(BufferHandle to, size_t offset, const std::vector<Element>& table) {
+        if (!table.empty())
+            upload({to, offset, sizeof(Element)},
+                   Mat(static_cast<int>(table.size()), sizeof(Element), CV_8U, const_cast<Element*>(table.data())));
+    }
+    /// Host memory that holds those bytes from the next wait() until the job ends.
+    const uchar* download(BufferHandle from, size_t offset, size_t bytes);
+    void copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows);
+
+    void wait();
+    /// A fence behind the work so far.
+    std::shared_ptr<Fence> mark();
+
+private:
+    uchar* staging(size_t bytes);
+    QueueHandle queueForWork();
+
+    Target target_;
+    std::vector<Buffer> scratch_;
+    std::vector<Buffer> staging_;
+    bool pending_ = false; // whether the queue may still use the lent memory
+    std::shared_ptr<Fence> fence_;
+};
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,16 @@
+#include "test_precomp.hpp"
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    // OpenCV would otherwise leave UMat on the host where the only OpenCL device is a CPU.
+    setenv("OPENCV_OPENCL_DEVICE", ":ALL:", 0); // NOLINT(concurrency-mt-unsafe)
+    testing::InitGoogleTest(&argc, argv);
+    std::cout << "OpenCV " << CV_VERSION << "\n" << cv::gpufeat::deviceInfo() << "\n";
+    if (!cv::gpufeat::available()) {
+        std::cerr << "The back end under test has no device.\n";
+        return 1;
+    }
+    testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
+    return RUN_ALL_TESTS();
+}

@@ -1,0 +1,119 @@
+#pragma once
+
+// The suite runs on the back end that a Mat gets, so GPUFEAT_BACKEND chooses it.
+
+#include "features.hpp"
+#include "sample_images.hpp"
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+namespace opencv_test {
+
+using namespace cv;
+
+#define EXPECT_SAME_FEATURES(actual, expected) EXPECT_EQ(difference(actual, expected), "")
+
+inline bool areEqual(InputArray a, InputArray b) {
+    return a.size() == b.size() && a.type() == b.type() && (a.empty() || cv::norm(a, b, NORM_INF) == 0);
+}
+
+/// Whether `call` throws a cv::Exception whose message has all of those words.
+inline testing::AssertionResult refuses(const std::function<void()>& call, const std::vector<std::string>& words) {
+    try {
+        call();
+    } catch (const cv::Exception& error) {
+        for (const std::string& word : words)
+            if (error.err.find(word) == std::string::npos)
+                return testing::AssertionFailure() << "no '" << word << "' in: " << error.err;
+        return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << "nothing was thrown";
+}
+
+inline gpufeat::Backend testedBackend() {
+    return gpufeat::deviceInfo().rfind("CUDA", 0) == 0 ? gpufeat::BACKEND_CUDA : gpufeat::BACKEND_OPENCL;
+}
+
+inline bool wantsLargeTests() {
+    return std::getenv("GPUFEAT_TEST_LARGE") != nullptr; // NOLINT(concurrency-mt-unsafe)
+}
+
+/// Suites named Cuda... and OpenCl... are for that back end alone, and ...Large ones run only on request.
+inline std::string withExclusions(const std::string& filter) {
+    return filter + (filter.find('-') == std::string::npos ? "-" : ":") +
+           (testedBackend() == gpufeat::BACKEND_CUDA ? "OpenCl*" : "Cuda*") + (wantsLargeTests() ? "" : ":*Large.*");
+}
+
+/// Whether this OpenCV can make a GpuMat.
+inline bool hasGpuMat() {
+    return cuda::getCudaEnabledDeviceCount() > 0;
+}
+
+/// Calls `check` with an empty Mat, UMat and, where there is one, GpuMat.
+template <class Check>
+void forEachContainer(Check check) {
+    {
+        SCOPED_TRACE("Mat");
+        check(Mat());
+    }
+    {
+        SCOPED_TRACE("UMat");
+        check(UMat());
+    }
+    if (hasGpuMat()) {
+        SCOPED_TRACE("GpuMat");
+        check(cuda::GpuMat());
+    }
+}
+
+template <class Container>
+Container copyAs(const Container& /*kind*/, const Mat& from) {
+    Container to;
+    if constexpr (std::is_same_v<Container, cuda::GpuMat>) {
+        if (!from.empty())
+            to.upload(from);
+    } else {
+        from.copyTo(to);
+    }
+    return to;
+}
+
+template <class Container>
+std::vector<Container> copyEachAs(const Container& kind, const std::vector<Mat>& from) {
+    std::vector<Container> to(from.size());
+    std::transform(from.begin(), from.end(), to.begin(), [&](const Mat& one) { return copyAs(kind, one); });
+    return to;
+}
+
+inline Mat copyToMat(InputArray from) {
+    Mat to;
+    if (!from.isGpuMat())
+        from.copyTo(to);
+    else if (!from.empty())
+        static_cast<const cuda::GpuMat*>(from.getObj())->download(to);
+    return to;
+}
+
+/// A queue of the application's own on the tested back end, where this OpenCV can make one.
+class UserQueue {
+public:
+    UserQueue() {
+        if (testedBackend() == gpufeat::BACKEND_CUDA && hasGpuMat())
+            stream_ = makePtr<cuda::Stream>();
+    }
+
+    gpufeat::Queue get() const {
+        if (stream_)
+            return *stream_;
+        if (testedBackend() == gpufeat::BACKEND_OPENCL && ocl::useOpenCL())
+            return ocl::Queue::getDefault();
+        return {};
+    }
+
+private:
+    Ptr<cuda::Stream> stream_;
+};
+
+} // namespace opencv_test

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Building OpenCV from source. Source it; do not run it.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+shopt -s inherit_errexit
+
+opencv_version=4.13.0
+
+# Prints a folder that holds opencv/ and opencv_contrib/, from OpenCV's own Python source package.
+opencv_source() {
+    local folder=$cache/opencv-$opencv_version-source download
+    if [ ! -d "$folder" ]; then
+        install_packages python3-pip
+        say "Downloading OpenCV $opencv_version into $folder"
+        mkdir -p "$cache"
+        download=$(mktemp -d "$cache/download.XXXXXX")
+        python3 -m pip download -q --no-deps --no-binary opencv-contrib-python -d "$download" \
+            "opencv-contrib-python==$opencv_version.90" >&2
+        mkdir "$download/tree"
+        tar -xzf "$download"/*.tar.gz -C "$download/tree" --strip-components=1
+        mv "$download/tree" "$folder"
+        rm -r "$download"
+    fi
+    echo "$folder"
+}
+
+# Prints the root of a CUDA toolkit that has NPP, which OpenCV's CUDA build needs.
+cuda_toolkit() {
+    local installed
+    if installed=$(command -v nvcc); then
+        installed=$(dirname "$(dirname "$(readlink -f "$installed")")")
+        if [ -f "$installed/include/npp.h" ]; then
+            echo "$installed"
+            return
+        fi
+    fi
+    if [ ! -x "$cache/cuda/bin/nvcc" ]; then
+        command -v micromamba >/dev/null || die "install the CUDA Toolkit with NPP, or micromamba to fetch it"
+        say "Installing CUDA 13.0 from conda-forge into $cache/cuda"
+        micromamba create -y -q -p "$cache/cuda" -c conda-forge cuda-version=13.0 cuda-nvcc-impl \
+            cuda-cudart-dev cuda-cudart-static cuda-driver-dev libnpp-dev libcufft-dev cuda-cuobjdump >&2
+    fi
+    echo "$cache/cuda"
+}
+
+# configure_opencv SOURCE FOLDER cuda|opencl [CMAKE OPTION...]: a small OpenCV with no outside libraries.
+configure_opencv() {
+    local source_tree=$1 folder=$2 backend=$3 toolkit feature options=()
+    shift 3
+    install_build_tools
+    for feature in IPP ITT ADE CUBLAS CUDNN NVCUVID NVCUVENC EIGEN LAPACK TIFF WEBP OPENJPEG JASPER OPENEXR \
+        AVIF PROTOBUF FLATBUFFERS VA VA_INTEL GTK FFMPEG GSTREAMER 1394 V4L VTK OPENCLAMDFFT OPENCLAMDBLAS; do
+        options+=("-DWITH_$feature=OFF")
+    done
+    if [ "$backend" = cuda ]; then
+        toolkit=$(cuda_toolkit)
+        options+=(-DWITH_CUDA=ON -DENABLE_CUDA_FIRST_CLASS_LANGUAGE=ON -DCUDA_ARCH_PTX=
+            -DCMAKE_CUDA_COMPILER="$toolkit/bin/nvcc" -DCUDAToolkit_ROOT="$toolkit"
+            -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache -DOPENCV_CMAKE_HOOKS_DIR="$root/cmake/opencv-hooks")
+    fi
+    mkdir -p "$folder"
+    quietly "$folder/configure.log" cmake -S "$source_tree/opencv" -B "$folder" -G Ninja \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DCPU_DISPATCH=AVX2 -DWITH_OPENCL=ON \
+        -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+        -DBUILD_ZLIB=ON -DBUILD_PNG=ON -DBUILD_JPEG=ON -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF \
+        "${options[@]}" "$@"
+}
