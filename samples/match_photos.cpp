@@ -54,7 +54,8 @@ Features extractAndCompare(const std::string& path, const cv::Mat& image) {
     Features ours = extract(*cv::gpufeat::ORB::create(featureCount), image);
     const Features stock = extract(*cv::ORB::create(featureCount), image);
     std::cout << path << cv::format(" (%dx%d)\n", image.cols, image.rows)
-              << cv::format("  cv::gpufeat::ORB %9.3f ms  %zu features\n", ours.milliseconds, ours.keypoints.size())
+              << cv::format("  cv::gpufeat::ORB %9.3f ms  %zu features\n", ours.milliseconds,
+                            ours.keypoints.size())
               << cv::format("  cv::ORB          %9.3f ms  %zu features, %zu of them identical in gpufeat\n",
                             stock.milliseconds, stock.keypoints.size(), countIdentical(ours, stock));
     return ours;
@@ -95,8 +96,9 @@ int main(int argc, char** argv) try {
     const Features second = extractAndCompare(argv[2], secondImage);
     const std::vector<cv::DMatch> matches = distinctMatches(first, second);
     cv::Mat picture;
-    cv::drawMatches(firstImage, first.keypoints, secondImage, second.keypoints, matches, picture, cv::Scalar::all(-1),
-                    cv::Scalar::all(-1), {}, cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
+    cv::drawMatches(firstImage, first.keypoints, secondImage, second.keypoints, matches, picture,
+                    cv::Scalar::all(-1), cv::Scalar::all(-1), {},
+                    cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
     if (!cv::imwrite(argv[3], picture))
         throw std::runtime_error(std::string("cannot write ") + argv[3]);
     std::cout << matches.size() << " matches drawn in " << argv[3] << "\n";

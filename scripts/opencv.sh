@@ -6,17 +6,21 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 shopt -s inherit_errexit
 
 opencv_version=4.13.0
+opencv_sha256=177d75b048021df8a2632cb5998b3827a30143f88540be2791cac5497e8592dd
 
 # Prints a folder that holds opencv/ and opencv_contrib/, from OpenCV's own Python source package.
 opencv_source() {
-    local folder=$cache/opencv-$opencv_version-source download
+    local folder=$cache/opencv-$opencv_version-source download url
     if [ ! -d "$folder" ]; then
-        install_packages python3-pip
+        install_packages python3-pip curl
         say "Downloading OpenCV $opencv_version into $folder"
         mkdir -p "$cache"
         download=$(mktemp -d "$cache/download.XXXXXX")
-        python3 -m pip download -q --no-deps --no-binary opencv-contrib-python -d "$download" \
-            "opencv-contrib-python==$opencv_version.90" >&2
+        # "pip download" would run the package's build script, so pip only finds the address.
+        url=$(python3 -m pip index versions -vv opencv-contrib-python 2>&1 |
+            grep -oE "https?://[^ ]*-$opencv_version\.90\.tar\.gz" | sort -u) || die "pip cannot find OpenCV's source"
+        curl -fsSL -o "$download/source.tar.gz" "$url"
+        sha256sum --quiet -c <<<"$opencv_sha256  $download/source.tar.gz" >&2
         mkdir "$download/tree"
         tar -xzf "$download"/*.tar.gz -C "$download/tree" --strip-components=1
         mv "$download/tree" "$folder"

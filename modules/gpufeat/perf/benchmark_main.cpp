@@ -24,14 +24,16 @@ double medianMilliseconds(const std::function<void()>& work, int runs) {
     for (double spent = 0; runs > 1 && spent < warmUpMilliseconds;)
         spent += millisecondsOf(work);
     std::vector<double> times;
-    for (double spent = 0; static_cast<int>(times.size()) < runs && (times.size() < 3 || spent < budgetMilliseconds);)
+    for (double spent = 0;
+         static_cast<int>(times.size()) < runs && (times.size() < 3 || spent < budgetMilliseconds);)
         spent += times.emplace_back(millisecondsOf(work));
     std::sort(times.begin(), times.end());
     return times[times.size() / 2];
 }
 
 int benchmark(const std::regex& filter, int runs) {
-    std::cerr << cv::gpufeat::deviceInfo() << "\nOpenCV " << CV_VERSION << ", " << cv::getNumThreads() << " threads\n";
+    std::cerr << cv::gpufeat::deviceInfo() << "\nOpenCV " << CV_VERSION << ", " << cv::getNumThreads()
+              << " threads\n";
     std::cout << "case,backend,ms\n";
     int failures = 0;
     for (const opencv_test::BenchmarkCase& entry : opencv_test::allCases()) {

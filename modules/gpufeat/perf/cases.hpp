@@ -10,7 +10,8 @@ namespace opencv_test {
 struct PreparedCase {
     /// One timed unit of work, ending in its wait.
     std::function<void()> run;
-    /// Throws if gpufeat's last result was wrong. Returns a remark, such as how far a peer agrees, or nothing.
+    /// Throws if gpufeat's last result was wrong. Returns a remark, such as how far a peer agrees, or
+    /// nothing.
     std::function<std::string()> check = [] { return std::string(); };
     /// The time is divided by this: the frames of a batch, or the calls before one wait.
     int items = 1;
@@ -26,8 +27,6 @@ struct BenchmarkCase {
 /// These leave out what this build and machine cannot run.
 std::vector<BenchmarkCase> orbCases();
 
-inline std::vector<BenchmarkCase> allCases() {
-    return orbCases();
-}
+inline std::vector<BenchmarkCase> allCases() { return orbCases(); }
 
 } // namespace opencv_test

@@ -39,8 +39,9 @@ struct Workload {
     std::string check(const Features& actual) const {
         if (const std::string fault = difference(actual, expected()); !fault.empty())
             CV_Error(Error::StsError, name + ": " + fault);
-        return format("all %zu features equal stock's; %.1f bytes of device memory a pixel", actual.keypoints.size(),
-                      static_cast<double>(gpufeat::deviceMemoryInUse()) / static_cast<double>(image().total()));
+        return format(
+            "all %zu features equal stock's; %.1f bytes of device memory a pixel", actual.keypoints.size(),
+            static_cast<double>(gpufeat::deviceMemoryInUse()) / static_cast<double>(image().total()));
     }
 };
 
@@ -54,19 +55,37 @@ Workload workload(const std::string& name, const std::function<Mat()>& image, in
 }
 
 std::vector<Workload> standardWorkloads() {
-    return {workload("small", [] { return mosaic("small"); }, 1000), workload("hd", [] { return mosaic("hd"); }, 2000),
-            workload("4k", [] { return mosaic("4k"); }, 8000)};
+    return {workload(
+                "small", [] { return mosaic("small"); }, 1000),
+            workload(
+                "hd", [] { return mosaic("hd"); }, 2000),
+            workload(
+                "4k", [] { return mosaic("4k"); }, 8000)};
 }
 
 /// Inputs and settings that nothing was tuned on.
 std::vector<Workload> otherWorkloads() {
     const auto hd = [] { return mosaic("hd"); };
-    return {workload("box-324x223", [] { return sampleImage("box.png"); }, 500),
-            workload("aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }, 2000),
-            workload("8k", [] { return repeat(mosaic("4k"), 2, 2); }, 20000),
-            workload("hd-bgr", [] { return mosaic("hd", IMREAD_COLOR); }, 2000),
-            workload("hd-noise", [] { return noiseImage({1920, 1080}); }, 2000),
-            workload("hd-dots", [] { return dotGrid({1920, 1080}); }, 2000),
+    return {workload(
+                "box-324x223", [] { return sampleImage("box.png"); }, 500),
+            workload(
+                "aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }, 2000),
+            workload(
+                "8k", [] { return repeat(mosaic("4k"), 2, 2); }, 20000),
+            workload(
+                "hd-bgr", [] { return mosaic("hd", IMREAD_COLOR); }, 2000),
+            workload(
+                "hd-noise",
+                [] {
+                    return noiseImage({1920, 1080});
+                },
+                2000),
+            workload(
+                "hd-dots",
+                [] {
+                    return dotGrid({1920, 1080});
+                },
+                2000),
             workload("hd-50000", hd, 50000),
             workload("hd-fast7", hd, 2000, [](cv::ORB& orb) { orb.setFastThreshold(7); }),
             workload("hd-patch63", hd, 2000, [](cv::ORB& orb) { orb.setPatchSize(63); }),
@@ -98,7 +117,9 @@ template <class Place>
 PreparedCase onDevice(const Workload& work, Feed feed) {
     const Mat image = work.image();
     // Rotating inputs take far more memory than an L2 cache has.
-    const size_t copies = feed == Feed::rotating ? (size_t{200} << 20) / image.total() : feed == Feed::batchOf16 ? 16 : 1;
+    const size_t copies = feed == Feed::rotating    ? (size_t{200} << 20) / image.total()
+                          : feed == Feed::batchOf16 ? 16
+                                                    : 1;
     const auto place = std::make_shared<Place>();
     for (size_t i = 0; i < copies; ++i)
         place->add(image);
@@ -108,18 +129,22 @@ PreparedCase onDevice(const Workload& work, Feed feed) {
                 if (feed == Feed::batchOf16)
                     orb->detectAndComputeAsync(place->images, noArray(), features, place->queue);
                 else
-                    orb->detectAndComputeAsync(place->images[next++ % copies], noArray(), features, place->queue);
+                    orb->detectAndComputeAsync(place->images[next++ % copies], noArray(), features,
+                                               place->queue);
                 place->wait();
             },
-            [=] { return work.check(downloaded(features, features.imageCount() - 1)); }, feed == Feed::batchOf16 ? 16 : 1};
+            [=] { return work.check(downloaded(features, features.imageCount() - 1)); },
+            feed == Feed::batchOf16 ? 16 : 1};
 }
 
 /// The call that stock code makes. `detector` gives the object for each call.
-PreparedCase blocking(const std::function<Ptr<Feature2D>()>& detector, const std::function<_InputArray()>& input,
+PreparedCase blocking(const std::function<Ptr<Feature2D>()>& detector,
+                      const std::function<_InputArray()>& input,
                       const std::function<std::string(const Features&)>& check) {
     const auto features = std::make_shared<Features>();
-    return {[=] { detector()->detectAndCompute(input(), noArray(), features->keypoints, features->descriptors); },
-            [=] { return check(*features); }};
+    return {
+        [=] { detector()->detectAndCompute(input(), noArray(), features->keypoints, features->descriptors); },
+        [=] { return check(*features); }};
 }
 
 template <class Value>
@@ -129,7 +154,9 @@ auto holding(Value value) {
 
 std::string agreementWithStock(const Workload& work, const Features& actual) {
     const Features expected = work.expected();
-    const auto placeOf = [](const KeyPoint& k) { return std::tuple(k.octave, cvRound(k.pt.x), cvRound(k.pt.y)); };
+    const auto placeOf = [](const KeyPoint& k) {
+        return std::tuple(k.octave, cvRound(k.pt.x), cvRound(k.pt.y));
+    };
     std::map<std::tuple<int, int, int>, int> rows;
     for (int i = 0; i < actual.descriptors.rows; ++i)
         rows[placeOf(actual.keypoints[i])] = i;
@@ -140,7 +167,8 @@ std::string agreementWithStock(const Workload& work, const Features& actual) {
             ++samePlace;
             sameDescriptor += cv::norm(actual.descriptors.row(row->second), expected.descriptors.row(i)) == 0;
         }
-    return format("%.1f%% of stock's keypoints, %.1f%% with the same descriptor", 100 * samePlace / expected.descriptors.rows,
+    return format("%.1f%% of stock's keypoints, %.1f%% with the same descriptor",
+                  100 * samePlace / expected.descriptors.rows,
                   100 * sameDescriptor / expected.descriptors.rows);
 }
 
@@ -152,8 +180,9 @@ PreparedCase cudaPeer(const Workload& work, bool fromHost) {
         Features features;
     };
     const auto stock = work.create<cv::ORB>();
-    const auto orb = cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()), 8, 31, 0, 2,
-                                       cv::ORB::HARRIS_SCORE, stock->getPatchSize(), stock->getFastThreshold(), true);
+    const auto orb =
+        cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()), 8, 31, 0, 2,
+                          cv::ORB::HARRIS_SCORE, stock->getPatchSize(), stock->getFastThreshold(), true);
     const Mat image = work.image();
     const auto state = std::make_shared<State>();
     state->image.upload(image);
@@ -164,7 +193,8 @@ PreparedCase cudaPeer(const Workload& work, bool fromHost) {
     return {[=] {
                 if (fromHost)
                     state->image.upload(image, state->stream);
-                orb->detectAndComputeAsync(state->image, noArray(), state->keypoints, state->descriptors, false, state->stream);
+                orb->detectAndComputeAsync(state->image, noArray(), state->keypoints, state->descriptors,
+                                           false, state->stream);
                 state->stream.waitForCompletion();
                 if (fromHost)
                     fetch();
@@ -177,18 +207,21 @@ PreparedCase cudaPeer(const Workload& work, bool fromHost) {
 #endif
 
 template <class Place>
-void addGpufeatCases(std::vector<BenchmarkCase>& cases, const Workload& work, bool isStandard, bool hasContainer) {
+void addGpufeatCases(std::vector<BenchmarkCase>& cases, const Workload& work, bool isStandard,
+                     bool hasContainer) {
     if (!gpufeat::available(Place::backend))
         return;
     const auto add = [&](const char* suffix, const std::function<PreparedCase()>& prepare) {
-        cases.push_back({work.name + suffix, Place::backend == gpufeat::BACKEND_CUDA ? "cuda" : "opencl", prepare});
+        cases.push_back(
+            {work.name + suffix, Place::backend == gpufeat::BACKEND_CUDA ? "cuda" : "opencl", prepare});
     };
     const auto check = [=](const Features& features) { return work.check(features); };
     if (hasContainer)
         add("", [=] { return onDevice<Place>(work, Feed::oneImage); });
     add("/host", [=] { return blocking(holding(work.gpu(Place::backend)), holding(work.image()), check); });
     if (isStandard)
-        add("/create", [=] { return blocking([=] { return work.gpu(Place::backend); }, holding(work.image()), check); });
+        add("/create",
+            [=] { return blocking([=] { return work.gpu(Place::backend); }, holding(work.image()), check); });
     if (!isStandard || !hasContainer)
         return;
     add("/to-host", [=] {
@@ -216,10 +249,12 @@ void addCases(std::vector<BenchmarkCase>& cases, const Workload& work, bool isSt
         cases.push_back({work.name, "cv-opencl", [=] {
                              OnOpenCl place;
                              place.add(work.image());
-                             return blocking(holding(work.create<cv::ORB>()), holding(place.images[0]), agreement);
+                             return blocking(holding(work.create<cv::ORB>()), holding(place.images[0]),
+                                             agreement);
                          }});
-    cases.push_back({work.name + "/host", "cv-cpu",
-                     [=] { return blocking(holding(work.create<cv::ORB>()), holding(work.image()), agreement); }});
+    cases.push_back({work.name + "/host", "cv-cpu", [=] {
+                         return blocking(holding(work.create<cv::ORB>()), holding(work.image()), agreement);
+                     }});
 }
 
 } // namespace

@@ -15,7 +15,8 @@ struct Features {
     cv::Mat descriptors;
 };
 
-inline Features detectWith(cv::Feature2D& detector, cv::InputArray image, cv::InputArray mask = cv::noArray()) {
+inline Features detectWith(cv::Feature2D& detector, cv::InputArray image,
+                           cv::InputArray mask = cv::noArray()) {
     Features features;
     detector.detectAndCompute(image, mask, features.keypoints, features.descriptors);
     return features;
@@ -32,8 +33,9 @@ inline std::vector<cv::KeyPoint> keypointsOfRows(const cv::Mat_<float>& rows) {
     std::vector<cv::KeyPoint> keypoints;
     keypoints.reserve(rows.rows);
     for (int i = 0; i < rows.rows; ++i)
-        keypoints.emplace_back(rows(i, KEYPOINT_X), rows(i, KEYPOINT_Y), rows(i, KEYPOINT_SIZE), rows(i, KEYPOINT_ANGLE),
-                               rows(i, KEYPOINT_RESPONSE), cvRound(rows(i, KEYPOINT_OCTAVE)));
+        keypoints.emplace_back(rows(i, KEYPOINT_X), rows(i, KEYPOINT_Y), rows(i, KEYPOINT_SIZE),
+                               rows(i, KEYPOINT_ANGLE), rows(i, KEYPOINT_RESPONSE),
+                               cvRound(rows(i, KEYPOINT_OCTAVE)));
     return keypoints;
 }
 
@@ -56,8 +58,8 @@ inline Features inRasterOrder(const Features& features) {
 }
 
 inline std::string textOf(const cv::KeyPoint& k) {
-    return cv::format("(%.9g, %.9g) size %.9g angle %.9g response %.9g octave %d class %d", k.pt.x, k.pt.y, k.size,
-                      k.angle, k.response, k.octave, k.class_id);
+    return cv::format("(%.9g, %.9g) size %.9g angle %.9g response %.9g octave %d class %d", k.pt.x, k.pt.y,
+                      k.size, k.angle, k.response, k.octave, k.class_id);
 }
 
 /// The first difference in any field, byte or order; empty if there is none.
@@ -70,8 +72,9 @@ inline std::string difference(const Features& actual, const Features& expected) 
     if (actual.descriptors.empty() != expected.descriptors.empty() ||
         (!actual.descriptors.empty() && (actual.descriptors.size() != expected.descriptors.size() ||
                                          actual.descriptors.type() != expected.descriptors.type())))
-        return cv::format("descriptors of %dx%d instead of %dx%d, or of another type", actual.descriptors.cols,
-                          actual.descriptors.rows, expected.descriptors.cols, expected.descriptors.rows);
+        return cv::format("descriptors of %dx%d instead of %dx%d, or of another type",
+                          actual.descriptors.cols, actual.descriptors.rows, expected.descriptors.cols,
+                          expected.descriptors.rows);
     for (int i = 0; i < static_cast<int>(actual.keypoints.size()); ++i) {
         if (fieldsOf(actual.keypoints[i]) != fieldsOf(expected.keypoints[i]))
             return cv::format("keypoint %d is ", i) + textOf(actual.keypoints[i]) + " instead of " +

@@ -28,15 +28,13 @@ struct OrbParams {
     }
 
     std::string text() const {
-        return format("ORB(%d, %g, %d, %d, %d, %d, %d, %d, %d)", nfeatures, scaleFactor, nlevels, edgeThreshold,
-                      firstLevel, wtaK, scoreType, patchSize, fastThreshold);
+        return format("ORB(%d, %g, %d, %d, %d, %d, %d, %d, %d)", nfeatures, scaleFactor, nlevels,
+                      edgeThreshold, firstLevel, wtaK, scoreType, patchSize, fastThreshold);
     }
 };
 
 /// Finds corners right up to the edges of even a tiny image.
-inline OrbParams borderless(int nlevels = 3) {
-    return {300, 1.2F, nlevels, 0};
-}
+inline OrbParams borderless(int nlevels = 3) { return {300, 1.2F, nlevels, 0}; }
 
 /// Returns how many features stock ORB found, so that callers can tell that there was something to compare.
 inline size_t expectSameAsStock(const OrbParams& params, const Mat& image, const Mat& mask = Mat()) {
@@ -49,7 +47,8 @@ inline size_t expectSameAsStock(const OrbParams& params, const Mat& image, const
 /// Shapes with curved and straight edges, holes, and specks that the pyramid wears away.
 inline Mat patternedMask(Size size) {
     Mat mask = Mat::zeros(size, CV_8UC1);
-    cv::ellipse(mask, {size.width / 2, size.height / 2}, {size.width * 2 / 5, size.height / 3}, 20, 0, 360, 255, FILLED);
+    cv::ellipse(mask, {size.width / 2, size.height / 2}, {size.width * 2 / 5, size.height / 3}, 20, 0, 360,
+                255, FILLED);
     mask.colRange(0, size.width / 4) = 255;
     cv::circle(mask, {size.width / 2, size.height / 2}, size.height / 9, 0, FILLED);
     mask.setTo(0, noiseImage(size, 5) == 0);

@@ -20,13 +20,41 @@ inline cv::Mat sampleImage(const std::string& name, int flags = cv::IMREAD_GRAYS
 }
 
 inline std::vector<std::string> photographNames() {
-    return {"aero1.jpg",       "aero3.jpg",       "aloeL.jpg",        "aloeR.jpg",        "apple.jpg",
-            "baboon.jpg",      "basketball1.png", "blox.jpg",         "board.jpg",        "box.png",
-            "box_in_scene.png", "building.jpg",   "butterfly.jpg",    "chicky_512.png",   "ela_original.jpg",
-            "fruits.jpg",      "graf1.png",       "graf3.png",        "HappyFish.jpg",    "home.jpg",
-            "left.jpg",        "left01.jpg",      "leuvenA.jpg",      "leuvenB.jpg",      "licenseplate_motion.jpg",
-            "messi5.jpg",      "orange.jpg",      "right07.jpg",      "rubberwhale1.png", "smarties.png",
-            "squirrel_cls.jpg", "starry_night.jpg", "stuff.jpg",      "sudoku.png",       "text_defocus.jpg"};
+    return {"aero1.jpg",
+            "aero3.jpg",
+            "aloeL.jpg",
+            "aloeR.jpg",
+            "apple.jpg",
+            "baboon.jpg",
+            "basketball1.png",
+            "blox.jpg",
+            "board.jpg",
+            "box.png",
+            "box_in_scene.png",
+            "building.jpg",
+            "butterfly.jpg",
+            "chicky_512.png",
+            "ela_original.jpg",
+            "fruits.jpg",
+            "graf1.png",
+            "graf3.png",
+            "HappyFish.jpg",
+            "home.jpg",
+            "left.jpg",
+            "left01.jpg",
+            "leuvenA.jpg",
+            "leuvenB.jpg",
+            "licenseplate_motion.jpg",
+            "messi5.jpg",
+            "orange.jpg",
+            "right07.jpg",
+            "rubberwhale1.png",
+            "smarties.png",
+            "squirrel_cls.jpg",
+            "starry_night.jpg",
+            "stuff.jpg",
+            "sudoku.png",
+            "text_defocus.jpg"};
 }
 
 /// "hd" is 1920x1080 from six photographs, "4k" is that mirrored 2x2, and "small" its top-left 752x480.
@@ -35,7 +63,8 @@ inline cv::Mat mosaic(const std::string& size, int flags = cv::IMREAD_GRAYSCALE)
                            "aloeL.jpg", "starry_night.jpg", "ela_original.jpg"};
     cv::Mat hd(1080, 1920, flags == cv::IMREAD_GRAYSCALE ? CV_8UC1 : CV_8UC3);
     for (int i = 0; i < 6; ++i)
-        sampleImage(names[i], flags)(cv::Rect(0, 0, 640, 540)).copyTo(hd(cv::Rect(i % 3 * 640, i / 3 * 540, 640, 540)));
+        sampleImage(names[i], flags)(cv::Rect(0, 0, 640, 540))
+            .copyTo(hd(cv::Rect(i % 3 * 640, i / 3 * 540, 640, 540)));
     if (size == "small")
         return hd(cv::Rect(0, 0, 752, 480)).clone();
     if (size == "hd")

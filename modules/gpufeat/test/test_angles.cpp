@@ -31,13 +31,9 @@ int wrongRotations(int stride) {
     return wrong;
 }
 
-TEST(Angles, RotationIsTheCLibrarys) {
-    EXPECT_EQ(wrongRotations(61), 0);
-}
+TEST(Angles, RotationIsTheCLibrarys) { EXPECT_EQ(wrongRotations(61), 0); }
 
-TEST(AnglesLarge, RotationIsTheCLibrarysForEveryFloat) {
-    EXPECT_EQ(wrongRotations(1), 0);
-}
+TEST(AnglesLarge, RotationIsTheCLibrarysForEveryFloat) { EXPECT_EQ(wrongRotations(1), 0); }
 
 TEST(Angles, AtanIsOpenCvs) {
     RNG random(1);

@@ -143,7 +143,8 @@ TEST(OrbAgreement, TiesAreAllKept) {
 
 TEST(OrbAgreement, MoreFeaturesThanAnIntHolds) {
     const Mat image = sampleImage("box.png");
-    EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(INT_MAX), image), OrbParams{1000000}.expected(image));
+    EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(INT_MAX), image),
+                         OrbParams{1000000}.expected(image));
 }
 
 TEST(OrbAgreement, DetectAlone) {
@@ -160,7 +161,8 @@ TEST(OrbKernels, EveryPath) {
     const Rect view(3, 2, 141, 83);
     EXPECT_GT(expectSameAsStock({40}, gray(Rect(0, 0, 170, 130)).clone()), 20U);
     EXPECT_GT(expectSameAsStock({40, 1.2F, 9, 0, 0, 3}, gray(view)), 20U);
-    EXPECT_GT(expectSameAsStock({20, 1.5F, 3, 4, 1, 4, harris, 45}, colour(view), patternedMask(view.size())), 10U);
+    EXPECT_GT(expectSameAsStock({20, 1.5F, 3, 4, 1, 4, harris, 45}, colour(view), patternedMask(view.size())),
+              10U);
     EXPECT_GT(expectSameAsStock({5, 1.2F, 1, 0, 0, 2, fastScore, 4}, dotGrid({200, 190})), 2048U);
 
     const auto orb = OrbParams{30, 1.2F, 2, 0}.gpu();

@@ -20,7 +20,8 @@ Features viewed(const gpufeat::DeviceFeatures& onDevice, int image, int count, V
     onDevice.view(keypoints, descriptors, summary, image);
     EXPECT_EQ(keypoints.rows, onDevice.capacity());
     EXPECT_EQ(Vec2i(copyToMat(summary)), expectedSummary);
-    return {keypointsOfRows(copyToMat(keypoints.rowRange(0, count))), copyToMat(descriptors.rowRange(0, count))};
+    return {keypointsOfRows(copyToMat(keypoints.rowRange(0, count))),
+            copyToMat(descriptors.rowRange(0, count))};
 }
 
 void onEightThreads(const std::function<void(int)>& work) {
@@ -33,7 +34,8 @@ void onEightThreads(const std::function<void(int)>& work) {
 }
 
 TEST(OrbAsync, BatchOnEachQueue) {
-    const std::vector<Mat> images{sampleImage("aero1.jpg"), sampleImage("aero3.jpg"), Mat(), sampleImage("box.png")};
+    const std::vector<Mat> images{sampleImage("aero1.jpg"), sampleImage("aero3.jpg"), Mat(),
+                                  sampleImage("box.png")};
     const UserQueue own;
     gpufeat::DeviceFeatures features;
     for (const gpufeat::Queue& queue : {gpufeat::Queue(), own.get()})
@@ -44,7 +46,8 @@ TEST(OrbAsync, BatchOnEachQueue) {
             for (int i = 0; i < 4; ++i)
                 EXPECT_SAME_FEATURES(downloaded(features, i), OrbParams().expected(images[i])) << i;
             gpufeat::ORB::create()->detectAsync(inputs[3], noArray(), features, queue);
-            EXPECT_SAME_FEATURES(downloaded(features), (Features{OrbParams().expected(images[3]).keypoints, Mat()}));
+            EXPECT_SAME_FEATURES(downloaded(features),
+                                 (Features{OrbParams().expected(images[3]).keypoints, Mat()}));
         });
 }
 
@@ -59,7 +62,8 @@ TEST(OrbAsync, ManyCallsBeforeOneWaitWhileTheMatIsReused) {
         frame = 0;
     }
     for (int i = 0; i < 12; ++i)
-        EXPECT_SAME_FEATURES(downloaded(results[i]), borderless().expected(noiseImage({160 + i % 3, 120}, i + 1)));
+        EXPECT_SAME_FEATURES(downloaded(results[i]),
+                             borderless().expected(noiseImage({160 + i % 3, 120}, i + 1)));
 }
 
 TEST(OrbAsync, OverflowLeavesAPrefixAndTheTrueCount) {
@@ -77,11 +81,15 @@ TEST(OrbAsync, OverflowLeavesAPrefixAndTheTrueCount) {
     EXPECT_SAME_FEATURES(downloaded(features, 1), fitting);
     EXPECT_TRUE(refuses([&] { features.count(2); }, {"image is 2"}));
 
-    const Features prefix{{all.keypoints.begin(), all.keypoints.begin() + 777}, all.descriptors.rowRange(0, 777)};
+    const Features prefix{{all.keypoints.begin(), all.keypoints.begin() + 777},
+                          all.descriptors.rowRange(0, 777)};
     const auto expectViews = [&](auto kind) {
         using Container = decltype(kind);
-        EXPECT_SAME_FEATURES(viewed<Container>(features, 0, 777, {total, gpufeat::FEATURES_OVERFLOW}), prefix);
-        EXPECT_SAME_FEATURES(viewed<Container>(features, 1, fittingCount, {fittingCount, gpufeat::FEATURES_COMPLETE}), fitting);
+        EXPECT_SAME_FEATURES(viewed<Container>(features, 0, 777, {total, gpufeat::FEATURES_OVERFLOW}),
+                             prefix);
+        EXPECT_SAME_FEATURES(
+            viewed<Container>(features, 1, fittingCount, {fittingCount, gpufeat::FEATURES_COMPLETE}),
+            fitting);
     };
     if (queue.get().backend() == gpufeat::BACKEND_CUDA)
         expectViews(cuda::GpuMat());
@@ -99,7 +107,8 @@ TEST(CudaOrb, RawStreamAndRawPointer) {
     void* pixels = nullptr;
     ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
     ASSERT_EQ(cudaMalloc(&pixels, image.total()), cudaSuccess);
-    ASSERT_EQ(cudaMemcpyAsync(pixels, image.data, image.total(), cudaMemcpyHostToDevice, stream), cudaSuccess);
+    ASSERT_EQ(cudaMemcpyAsync(pixels, image.data, image.total(), cudaMemcpyHostToDevice, stream),
+              cudaSuccess);
     const cuda::GpuMat wrapped(image.size(), CV_8UC1, pixels);
     gpufeat::DeviceFeatures features;
     const auto orb = gpufeat::ORB::create();
@@ -112,7 +121,8 @@ TEST(CudaOrb, RawStreamAndRawPointer) {
     EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
     cudaGraphDestroy(graph);
     orb->setBackend(gpufeat::BACKEND_OPENCL);
-    EXPECT_TRUE(refuses([&] { orb->detectAsync(wrapped, noArray(), features, stream); }, {"queue is on CUDA"}));
+    EXPECT_TRUE(
+        refuses([&] { orb->detectAsync(wrapped, noArray(), features, stream); }, {"queue is on CUDA"}));
     cudaStreamDestroy(stream);
     cudaFree(pixels);
 }
@@ -129,7 +139,8 @@ TEST(OrbLoad, HundredCallsGiveTheSameBytes) {
 TEST(OrbLoad, ThreadsWithTheirOwnQueuesAndSettings) {
     const Mat image = sampleImage("box.png");
     onEightThreads([&](int thread) {
-        const OrbParams params{200 + 50 * thread, 1.2F + 0.05F * static_cast<float>(thread), 4, 31 - thread, 0, 2 + thread % 3};
+        const OrbParams params{
+            200 + 50 * thread, 1.2F + 0.05F * static_cast<float>(thread), 4, 31 - thread, 0, 2 + thread % 3};
         const Features expected = params.expected(image);
         const UserQueue queue;
         gpufeat::DeviceFeatures features;
@@ -147,7 +158,8 @@ TEST(OrbLoad, ThreadsSharingOneObject) {
         const Mat image = photograph(Rect(thread, 0, 200 + 9 * thread, 180)).clone();
         const Features expected = OrbParams().expected(image);
         for (int i = 0; i < 4; ++i)
-            forEachContainer([&](auto kind) { EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, image)), expected); });
+            forEachContainer(
+                [&](auto kind) { EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, image)), expected); });
     });
 }
 

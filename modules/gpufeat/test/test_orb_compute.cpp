@@ -11,7 +11,8 @@ Features computeWith(Feature2D& extractor, InputArray image, const std::vector<K
     return features;
 }
 
-void expectComputesAsStock(const OrbParams& params, const Mat& image, const std::vector<KeyPoint>& keypoints) {
+void expectComputesAsStock(const OrbParams& params, const Mat& image,
+                           const std::vector<KeyPoint>& keypoints) {
     const Features expected = computeWith(*params.stock(), image, keypoints);
     ASSERT_GT(expected.keypoints.size(), 20U);
     EXPECT_SAME_FEATURES(computeWith(*params.gpu(), image, keypoints), expected) << params.text();
@@ -47,7 +48,8 @@ TEST(OrbCompute, KeypointsNearTheBorderInAnyOrder) {
     const Mat image = sampleImage("baboon.jpg")(Rect(20, 30, 203, 151)).clone();
     expectComputesAsStock({}, image, scatteredKeypoints(image.size(), 12));
     expectComputesAsStock({500, 1.2F, 8, 0}, image, scatteredKeypoints(image.size(), 30));
-    expectComputesAsStock({500, 1.4F, 8, 2, 2, 4, cv::ORB::HARRIS_SCORE, 51}, image, scatteredKeypoints(image.size(), 6));
+    expectComputesAsStock({500, 1.4F, 8, 2, 2, 4, cv::ORB::HARRIS_SCORE, 51}, image,
+                          scatteredKeypoints(image.size(), 6));
 }
 
 TEST(OrbCompute, ViewReadsItsParent) {
@@ -66,7 +68,8 @@ TEST(OrbCompute, SenselessKeypointsAreDropped) {
     keypoints.emplace_back(100.F, 100.F, 31.F, NAN);
     keypoints.emplace_back(100.F, 100.F, 31.F, INFINITY);
     for (const OrbParams& params : {OrbParams{}, borderless()})
-        EXPECT_SAME_FEATURES(computeWith(*params.gpu(), image, keypoints), computeWith(*params.stock(), image, {good}));
+        EXPECT_SAME_FEATURES(computeWith(*params.gpu(), image, keypoints),
+                             computeWith(*params.stock(), image, {good}));
     EXPECT_SAME_FEATURES(computeWith(*gpufeat::ORB::create(), image, {}), Features());
     EXPECT_SAME_FEATURES(computeWith(*gpufeat::ORB::create(), image, {keypoints[1]}), Features());
 }
@@ -76,7 +79,9 @@ TEST(OrbCompute, OctaveThatNamesNoLevelIsRefused) {
     std::vector<KeyPoint> fromSift;
     cv::SIFT::create()->detect(image, fromSift);
     const auto orb = gpufeat::ORB::create();
-    const auto withOctave = [](int octave) { return std::vector<KeyPoint>{{99, 99, 31, 0, 0, octave}, {0, 0, 31}}; };
+    const auto withOctave = [](int octave) {
+        return std::vector<KeyPoint>{{99, 99, 31, 0, 0, octave}, {0, 0, 31}};
+    };
     for (std::vector<KeyPoint> keypoints : {fromSift, withOctave(-1), withOctave(40), withOctave(INT_MAX)}) {
         const size_t count = keypoints.size();
         Mat descriptors;
@@ -86,10 +91,12 @@ TEST(OrbCompute, OctaveThatNamesNoLevelIsRefused) {
 }
 
 TEST(OrbCompute, ListsOfImages) {
-    const std::vector<Mat> images{sampleImage("left01.jpg"), sampleImage("right07.jpg"), Mat(), sampleImage("box.png"),
-                                  sampleImage("home.jpg")};
+    const std::vector<Mat> images{sampleImage("left01.jpg"), sampleImage("right07.jpg"), Mat(),
+                                  sampleImage("box.png"), sampleImage("home.jpg")};
     const std::vector<std::vector<KeyPoint>> supplied{scatteredKeypoints(images[0].size(), 2),
-                                                      scatteredKeypoints(images[1].size(), 9), {}, {},
+                                                      scatteredKeypoints(images[1].size(), 9),
+                                                      {},
+                                                      {},
                                                       scatteredKeypoints(images[4].size(), 1)};
     forEachContainer([&](auto kind) {
         std::vector<decltype(kind)> descriptors;

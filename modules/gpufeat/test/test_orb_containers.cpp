@@ -13,8 +13,8 @@ TEST(OrbContainers, AnyMix) {
         forEachContainer([&](auto maskKind) {
             forEachContainer([&](auto descriptors) {
                 std::vector<KeyPoint> keypoints;
-                gpufeat::ORB::create()->detectAndCompute(copyAs(imageKind, image), copyAs(maskKind, mask), keypoints,
-                                                         descriptors);
+                gpufeat::ORB::create()->detectAndCompute(copyAs(imageKind, image), copyAs(maskKind, mask),
+                                                         keypoints, descriptors);
                 EXPECT_SAME_FEATURES((Features{keypoints, copyToMat(descriptors)}), expected);
             });
         });
@@ -25,15 +25,18 @@ TEST(OrbContainers, ViewsAgreeWithStockOnTheSameView) {
     const Mat gray = sampleImage("baboon.jpg");
     const Mat mask = patternedMask(gray.size());
     const OrbParams params{3000, 1.2F, 3, 2};
-    ASSERT_NE(difference(params.expected(gray(Rect(41, 33, 201, 150))), params.expected(gray(Rect(41, 33, 201, 150)).clone())), "")
+    ASSERT_NE(difference(params.expected(gray(Rect(41, 33, 201, 150))),
+                         params.expected(gray(Rect(41, 33, 201, 150)).clone())),
+              "")
         << "these settings are meant to read the parent";
     for (const Mat& image : {gray, sampleImage("baboon.jpg", IMREAD_COLOR)})
-        for (const Rect view : {Rect(41, 33, 201, 150), Rect(3, 1, 100, 90), Rect(0, 0, 77, 80), Rect(402, 440, 105, 70),
-                                Rect(6, 200, 30, 12)})
+        for (const Rect view : {Rect(41, 33, 201, 150), Rect(3, 1, 100, 90), Rect(0, 0, 77, 80),
+                                Rect(402, 440, 105, 70), Rect(6, 200, 30, 12)})
             forEachContainer([&](auto kind) {
                 for (const OrbParams& tried : {params, OrbParams{}, OrbParams{900, 1.2F, 3, 4, 1}})
-                    EXPECT_SAME_FEATURES(detectWith(*tried.gpu(), copyAs(kind, image)(view), copyAs(kind, mask)(view)),
-                                         tried.expected(image(view), mask(view)))
+                    EXPECT_SAME_FEATURES(
+                        detectWith(*tried.gpu(), copyAs(kind, image)(view), copyAs(kind, mask)(view)),
+                        tried.expected(image(view), mask(view)))
                         << view << tried.text();
             });
 }
@@ -66,7 +69,8 @@ TEST(OrbContainers, OutputMayBeTheInput) {
 
 TEST(OrbContainers, UMatThatSharesAMat) {
     const Mat image = sampleImage("box.png");
-    EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(), image.getUMat(ACCESS_READ)), OrbParams().expected(image));
+    EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(), image.getUMat(ACCESS_READ)),
+                         OrbParams().expected(image));
     const UMat onDevice = copyAs(UMat(), image);
     const Mat mapped = onDevice.getMat(ACCESS_READ);
     EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(), onDevice), OrbParams().expected(mapped));
@@ -117,7 +121,8 @@ TEST(OrbContainers, ListLongerThanABatch) {
     std::vector<Mat> descriptors;
     borderless(2).gpu()->detectAndComputeBatch(images, noArray(), keypoints, descriptors);
     for (size_t i = 0; i < images.size(); ++i)
-        EXPECT_SAME_FEATURES((Features{keypoints[i], descriptors[i]}), borderless(2).expected(images[i])) << i;
+        EXPECT_SAME_FEATURES((Features{keypoints[i], descriptors[i]}), borderless(2).expected(images[i]))
+            << i;
 }
 
 TEST(OrbWideSamples, GiveTheAnswerOfTheEightBitForm) {
@@ -132,8 +137,9 @@ TEST(OrbWideSamples, GiveTheAnswerOfTheEightBitForm) {
         image(Rect(100, 100, 1, 1)).setTo(0);
         image(Rect(101, 100, 1, 1)).setTo(255);
         const Features expected = borderless().expected(image(view));
-        for (const Encoding& encoding : {Encoding{CV_16U, 0, 65535}, Encoding{CV_16U, 100, 4195}, Encoding{CV_16S, -1000, 3000},
-                                         Encoding{CV_32F, 0, 1}, Encoding{CV_32F, 9999, 10001}, Encoding{CV_32F, -1e38, 1e38}}) {
+        for (const Encoding& encoding :
+             {Encoding{CV_16U, 0, 65535}, Encoding{CV_16U, 100, 4195}, Encoding{CV_16S, -1000, 3000},
+              Encoding{CV_32F, 0, 1}, Encoding{CV_32F, 9999, 10001}, Encoding{CV_32F, -1e38, 1e38}}) {
             Mat wide;
             image.convertTo(wide, CV_64F, (encoding.high - encoding.low) / 255, encoding.low);
             wide.convertTo(wide, encoding.depth);
@@ -143,7 +149,8 @@ TEST(OrbWideSamples, GiveTheAnswerOfTheEightBitForm) {
                 EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, wide)(view)), expected) << encoding.high;
                 orb->setInputRange(encoding.low, encoding.high);
                 EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, wide)(view)), expected) << encoding.high;
-                EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, image)(view)), expected) << "8 bits stay as they are";
+                EXPECT_SAME_FEATURES(detectWith(*orb, copyAs(kind, image)(view)), expected)
+                    << "8 bits stay as they are";
             });
         }
     }
@@ -155,7 +162,8 @@ TEST(OrbWideSamples, ExtremesIgnoreAlphaAndWhatIsNotFinite) {
     Mat wide;
     multiply(image, Scalar(1, 1, 1, 1000), wide, 1, CV_32F);
     int x = 100;
-    for (const auto& [value, clean] : {std::pair{NAN, 0}, {INFINITY, 255}, {-INFINITY, 0}, {0.F, 0}, {255.F, 255}}) {
+    for (const auto& [value, clean] :
+         {std::pair{NAN, 0}, {INFINITY, 255}, {-INFINITY, 0}, {0.F, 0}, {255.F, 255}}) {
         wide.at<Vec4f>(90, x) = Vec4f::all(value);
         image.at<Vec4b>(90, x) = Vec4b::all(clean);
         x += 9;

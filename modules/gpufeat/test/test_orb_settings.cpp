@@ -8,8 +8,11 @@ namespace {
 const OrbParams unusual{321, 1.35F, 5, 17, 1, 3, cv::ORB::FAST_SCORE, 25, 13};
 
 OrbParams paramsOf(const cv::ORB& orb) {
-    return {orb.getMaxFeatures(), static_cast<float>(orb.getScaleFactor()), orb.getNLevels(), orb.getEdgeThreshold(),
-            orb.getFirstLevel(), orb.getWTA_K(), orb.getScoreType(), orb.getPatchSize(), orb.getFastThreshold()};
+    return {orb.getMaxFeatures(),  static_cast<float>(orb.getScaleFactor()),
+            orb.getNLevels(),      orb.getEdgeThreshold(),
+            orb.getFirstLevel(),   orb.getWTA_K(),
+            orb.getScoreType(),    orb.getPatchSize(),
+            orb.getFastThreshold()};
 }
 
 void readText(Feature2D& detector, const std::string& text) {
@@ -17,7 +20,8 @@ void readText(Feature2D& detector, const std::string& text) {
 }
 
 TEST(OrbSettings, DefaultsAndDescriptionsAreStock) {
-    for (const auto& [ours, stock] : {std::pair{gpufeat::ORB::create(), cv::ORB::create()}, {unusual.gpu(), unusual.stock()}}) {
+    for (const auto& [ours, stock] :
+         {std::pair{gpufeat::ORB::create(), cv::ORB::create()}, {unusual.gpu(), unusual.stock()}}) {
         EXPECT_EQ(paramsOf(*ours).text(), paramsOf(*stock).text());
         EXPECT_EQ(ours->getScaleFactor(), stock->getScaleFactor());
         EXPECT_EQ(ours->descriptorSize(), stock->descriptorSize());
@@ -68,11 +72,12 @@ TEST(OrbSettings, WriteThenReadRestoresEverything) {
 
 // What users have stored must always open: never edit these texts.
 TEST(OrbSettings, StoredFilesOpen) {
-    const std::string fromStock = "%YAML:1.0\n---\nname: \"Feature2D.ORB\"\nnfeatures: 321\nscaleFactor: 1.3500000238418579\n"
-                                  "nlevels: 5\nedgeThreshold: 17\nfirstLevel: 1\nwta_k: 3\nscoreType: 1\npatchSize: 25\n"
-                                  "fastThreshold: 13\n";
-    const std::string format1 =
-        fromStock + "blurForDescriptor: 0\ninputLow: 5.\ninputHigh: 4095.\nautoInputRange: 0\nbackend: 1\ngpufeatFormat: 1\n";
+    const std::string fromStock =
+        "%YAML:1.0\n---\nname: \"Feature2D.ORB\"\nnfeatures: 321\nscaleFactor: 1.3500000238418579\n"
+        "nlevels: 5\nedgeThreshold: 17\nfirstLevel: 1\nwta_k: 3\nscoreType: 1\npatchSize: 25\n"
+        "fastThreshold: 13\n";
+    const std::string format1 = fromStock + "blurForDescriptor: 0\ninputLow: 5.\ninputHigh: "
+                                            "4095.\nautoInputRange: 0\nbackend: 1\ngpufeatFormat: 1\n";
     const auto orb = gpufeat::ORB::create();
     readText(*orb, fromStock);
     EXPECT_EQ(paramsOf(*orb).text(), unusual.text());
@@ -87,7 +92,8 @@ TEST(OrbSettings, MalformedFileChangesNothing) {
     const auto orb = unusual.gpu();
     for (const std::string line : {"nlevels: many", "nlevels: 2.5", "nlevels: 0", "scaleFactor: [1, 2]",
                                    "blurForDescriptor: 3", "gpufeatFormat: 2", "backend: 9"}) {
-        EXPECT_TRUE(refuses([&] { readText(*orb, "%YAML:1.0\nnfeatures: 9\n" + line + "\n"); }, {line.substr(0, line.find(':'))}));
+        EXPECT_TRUE(refuses([&] { readText(*orb, "%YAML:1.0\nnfeatures: 9\n" + line + "\n"); },
+                            {line.substr(0, line.find(':'))}));
         EXPECT_EQ(paramsOf(*orb).text(), unusual.text());
     }
     EXPECT_TRUE(refuses([&] { orb->read(FileNode()); }, {"no settings"}));
@@ -109,8 +115,10 @@ TEST(OrbRefusals, SenselessParameters) {
     EXPECT_TRUE(refuses([&] { gpufeat::ORB::create(500, 1.2F, 8, 31, 0, 1); }, {"WTA_K is 1"}));
     EXPECT_TRUE(refuses([&] { gpufeat::DeviceFeatures(-1); }, {"capacity is -1"}));
     const Mat image = sampleImage("box.png");
-    EXPECT_TRUE(refuses([&] { detectWith(*gpufeat::ORB::create(500, 1), image); }, {"scaleFactor is 1", "nlevels is 8"}));
-    EXPECT_TRUE(refuses([&] { detectWith(*gpufeat::ORB::create(500, 2, 8, 31, 20), image); }, {"324x223", "limits"}));
+    EXPECT_TRUE(refuses([&] { detectWith(*gpufeat::ORB::create(500, 1), image); },
+                        {"scaleFactor is 1", "nlevels is 8"}));
+    EXPECT_TRUE(
+        refuses([&] { detectWith(*gpufeat::ORB::create(500, 2, 8, 31, 20), image); }, {"324x223", "limits"}));
     EXPECT_SAME_FEATURES(detectWith(*orb, image), OrbParams().expected(image));
 }
 

@@ -76,8 +76,10 @@ Mat descriptorOf(const Mat& level, const Mat& blurred, const Patch& patch) {
 class Staged {
 public:
     explicit Staged(const OrbSettings& settings, const Mat& colour = sampleImage("messi5.jpg", IMREAD_COLOR))
-        : image(colour), mask(patternedMask(image.size())), job(chooseTarget(gpufeat::BACKEND_AUTO, Residence::host)),
-          stages(job, settings, {{Array(image, "image")}, {Array(mask / 255, "mask")}}), levels(stages.plan().levels) {
+        : image(colour), mask(patternedMask(image.size())),
+          job(chooseTarget(gpufeat::BACKEND_AUTO, Residence::host)),
+          stages(job, settings, {{Array(image, "image")}, {Array(mask / 255, "mask")}}),
+          levels(stages.plan().levels) {
         stages.buildPyramids();
     }
 
@@ -85,8 +87,8 @@ public:
     std::vector<Element> read(BufferHandle buffer, size_t first, size_t count) {
         if (count == 0)
             return {};
-        const auto* elements =
-            reinterpret_cast<const Element*>(job.download(buffer, first * sizeof(Element), count * sizeof(Element)));
+        const auto* elements = reinterpret_cast<const Element*>(
+            job.download(buffer, first * sizeof(Element), count * sizeof(Element)));
         job.wait();
         return {elements, elements + count};
     }
@@ -101,7 +103,8 @@ public:
     CornerTally tally(size_t level) { return read<CornerTally>(stages.buffers().tallies, level, 1)[0]; }
 
     Corners found(size_t level) {
-        const auto positions = read<unsigned>(stages.buffers().positions, levels[level].firstSlot, tally(level).found);
+        const auto positions =
+            read<unsigned>(stages.buffers().positions, levels[level].firstSlot, tally(level).found);
         const auto scores = read<uchar>(stages.buffers().scores, levels[level].firstSlot, positions.size());
         Corners corners;
         for (size_t i = 0; i < positions.size(); ++i)
@@ -110,7 +113,8 @@ public:
     }
 
     std::vector<RankedCorner> shortlist(size_t level) {
-        return read<RankedCorner>(stages.buffers().shortlists, levels[level].firstSlot, tally(level).shortlisted);
+        return read<RankedCorner>(stages.buffers().shortlists, levels[level].firstSlot,
+                                  tally(level).shortlisted);
     }
 
     Point pointOf(size_t level, unsigned position) const {
@@ -120,7 +124,7 @@ public:
 
     /// Runs every later stage, and returns the patches.
     std::vector<Patch> finish() {
-        results = {nullptr, FeatureBlock::layoutFor(2000, 32)};
+        results = {nullptr, FeatureBlock::layoutFor(2000, {32, CV_8U})};
         results.buffer = job.scratch(results.layout.imageStride);
         stages.findCorners();
         stages.shortlistCorners();
@@ -167,7 +171,8 @@ void expectPyramid(const OrbSettings& settings, const Mat& colour) {
             sourceMask = expectedMask = expectedMask == 255;
         }
         EXPECT_TRUE(areEqual(actual, expected)) << "level " << level;
-        EXPECT_TRUE(areEqual(run.pixels(level, run.stages.buffers().masks), expectedMask)) << "mask level " << level;
+        EXPECT_TRUE(areEqual(run.pixels(level, run.stages.buffers().masks), expectedMask))
+            << "mask level " << level;
     }
 }
 
@@ -189,11 +194,13 @@ TEST(OrbStages, Corners) {
     run.stages.findCorners();
     for (size_t level = 0; level < run.levels.size(); ++level) {
         std::vector<KeyPoint> keypoints;
-        FastFeatureDetector::create(20)->detect(run.pixels(level), keypoints, run.pixels(level, run.stages.buffers().masks));
+        FastFeatureDetector::create(20)->detect(run.pixels(level), keypoints,
+                                                run.pixels(level, run.stages.buffers().masks));
         Corners expected;
         std::vector<unsigned> byScore(256);
         for (const KeyPoint& keypoint : keypoints) {
-            expected[cvRound(keypoint.pt.y) << run.levels[level].columnBits | cvRound(keypoint.pt.x)] = keypoint.response;
+            expected[cvRound(keypoint.pt.y) << run.levels[level].columnBits | cvRound(keypoint.pt.x)] =
+                keypoint.response;
             ++byScore[cvRound(keypoint.response)];
         }
         ASSERT_GT(expected.size(), 10U);
@@ -223,8 +230,8 @@ TEST(OrbStages, Selection) {
     for (size_t level = 0; level < run.levels.size(); ++level) {
         const std::vector<RankedCorner> shortlist = run.shortlist(level);
         std::vector<RankedCorner> selected;
-        for (const unsigned index : run.read<unsigned>(run.stages.buffers().positions, run.levels[level].firstSlot,
-                                                       run.tally(level).selected))
+        for (const unsigned index : run.read<unsigned>(
+                 run.stages.buffers().positions, run.levels[level].firstSlot, run.tally(level).selected))
             selected.push_back(shortlist.at(index));
         EXPECT_EQ(cornersOf(selected), bestWithTies(cornersOf(shortlist), run.levels[level].quota));
         const int shift = run.levels[level].bandShift;
@@ -245,7 +252,8 @@ TEST(OrbStages, Orientation) {
             const Point centre = run.pointOf(level, corner.first);
             const float radians = angleAt(pixels, centre) * static_cast<float>(CV_PI / 180);
             EXPECT_EQ(std::tuple(patch.level, patch.x, patch.y, patch.cosine, patch.sine),
-                      std::tuple(static_cast<int>(level), centre.x, centre.y, std::cos(radians), std::sin(radians)));
+                      std::tuple(static_cast<int>(level), centre.x, centre.y, std::cos(radians),
+                                 std::sin(radians)));
         }
     }
     EXPECT_EQ(next, patches.size());

@@ -20,7 +20,8 @@ inline bool areEqual(InputArray a, InputArray b) {
 }
 
 /// Whether `call` throws a cv::Exception whose message has all of those words.
-inline testing::AssertionResult refuses(const std::function<void()>& call, const std::vector<std::string>& words) {
+inline testing::AssertionResult refuses(const std::function<void()>& call,
+                                        const std::vector<std::string>& words) {
     try {
         call();
     } catch (const cv::Exception& error) {
@@ -43,13 +44,12 @@ inline bool wantsLargeTests() {
 /// Suites named Cuda... and OpenCl... are for that back end alone, and ...Large ones run only on request.
 inline std::string withExclusions(const std::string& filter) {
     return filter + (filter.find('-') == std::string::npos ? "-" : ":") +
-           (testedBackend() == gpufeat::BACKEND_CUDA ? "OpenCl*" : "Cuda*") + (wantsLargeTests() ? "" : ":*Large.*");
+           (testedBackend() == gpufeat::BACKEND_CUDA ? "OpenCl*" : "Cuda*") +
+           (wantsLargeTests() ? "" : ":*Large.*");
 }
 
 /// Whether this OpenCV can make a GpuMat.
-inline bool hasGpuMat() {
-    return cuda::getCudaEnabledDeviceCount() > 0;
-}
+inline bool hasGpuMat() { return cuda::getCudaEnabledDeviceCount() > 0; }
 
 /// Calls `check` with an empty Mat, UMat and, where there is one, GpuMat.
 template <class Check>

@@ -48,7 +48,8 @@ TEST(DeviceChoice, MatGoesToCudaIfThereIsAny) {
     EXPECT_EQ(chooseTarget(gpufeat::BACKEND_AUTO, Residence::host).device->backend(),
               hasCuda ? gpufeat::BACKEND_CUDA : gpufeat::BACKEND_OPENCL);
     if (!hasCuda) {
-        EXPECT_TRUE(refuses([] { chooseTarget(gpufeat::BACKEND_CUDA, Residence::host); }, {"no device", "CUDA"}));
+        EXPECT_TRUE(
+            refuses([] { chooseTarget(gpufeat::BACKEND_CUDA, Residence::host); }, {"no device", "CUDA"}));
     }
 }
 

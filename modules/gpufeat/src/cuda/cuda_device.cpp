@@ -22,13 +22,9 @@ void check(cudaError_t status, const char* action) {
         CV_Error(Error::GpuApiCallError, format("CUDA could not %s: %s", action, cudaGetErrorString(status)));
 }
 
-cudaStream_t streamOf(QueueHandle queue) {
-    return static_cast<cudaStream_t>(queue);
-}
+cudaStream_t streamOf(QueueHandle queue) { return static_cast<cudaStream_t>(queue); }
 
-uchar* addressOf(BufferHandle buffer, size_t offset) {
-    return static_cast<uchar*>(buffer) + offset;
-}
+uchar* addressOf(BufferHandle buffer, size_t offset) { return static_cast<uchar*>(buffer) + offset; }
 
 class CudaFence final : public Fence {
 public:
@@ -82,7 +78,6 @@ public:
         launch.stream = streamOf(queue);
         launch.attrs = &earlyStart;
         launch.numAttrs = startsKernelsEarly_ ? 1 : 0;
-        if (getenv("NOPDL")) launch.numAttrs = 0; // TUNING
         check(cudaLaunchKernelExC(&launch, function.entry, values.data()), "launch a kernel");
     }
 
@@ -102,7 +97,9 @@ public:
               "copy on the device");
     }
 
-    void wait(QueueHandle queue) override { check(cudaStreamSynchronize(streamOf(queue)), "finish its work"); }
+    void wait(QueueHandle queue) override {
+        check(cudaStreamSynchronize(streamOf(queue)), "finish its work");
+    }
 
     std::shared_ptr<Fence> mark(QueueHandle queue) override {
         return std::make_shared<CudaFence>(streamOf(queue));

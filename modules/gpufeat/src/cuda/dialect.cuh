@@ -14,6 +14,8 @@
 #define LOCAL
 #define SHARED __shared__ __align__(16)
 #define UNROLL _Pragma("unroll")
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL_BY(times) PRAGMA(unroll times)
 
 namespace cv::gpufeat::impl {
 

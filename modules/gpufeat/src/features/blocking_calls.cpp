@@ -48,7 +48,7 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, co
         for (size_t i = 0; i < fetch.imageCount; ++i)
             largestCount = std::max(largestCount, summaryOf(fetch.bytesOf(i)).count);
         if (largestCount > layout.capacity) {
-            layout = FeatureBlock::layoutFor(largestCount, layout.descriptorBytes);
+            layout = FeatureBlock::layoutFor(largestCount, FeatureBlock::formatOf(layout));
             continue;
         }
         for (size_t i = 0; i < fetch.imageCount; ++i)
@@ -59,13 +59,13 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, co
     return largestCount;
 }
 
-void describeBlocking(Target target, const Frames& frames, const std::vector<std::vector<KeyPoint>>& keypoints,
-                      int descriptorBytes, const EnqueueDescription& enqueue,
-                      const std::vector<_OutputArray>& descriptors) {
+void describeBlocking(Target target, const Frames& frames,
+                      const std::vector<std::vector<KeyPoint>>& keypoints, DescriptorFormat format,
+                      const EnqueueDescription& enqueue, const std::vector<_OutputArray>& descriptors) {
     size_t longest = 0;
     for (const std::vector<KeyPoint>& list : keypoints)
         longest = std::max(longest, list.size());
-    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(longest), descriptorBytes, false);
+    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(longest), format, false);
     for (size_t first = 0; first < frames.size();) {
         Fetch fetch(target, layout, frames.size() - first);
         enqueue(frames.slice(first, fetch.imageCount), &keypoints[first], fetch.block);

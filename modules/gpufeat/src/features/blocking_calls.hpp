@@ -17,15 +17,16 @@ struct FeatureOutput {
 };
 
 using EnqueueDetection = std::function<void(const Frames&, const FeatureBlock&)>;
-using EnqueueDescription = std::function<void(const Frames&, const std::vector<KeyPoint>*, const FeatureBlock&)>;
+using EnqueueDescription =
+    std::function<void(const Frames&, const std::vector<KeyPoint>*, const FeatureBlock&)>;
 
 /// Runs again with more room than `layout` has if that overflows. Returns the largest count.
 int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, const EnqueueDetection& enqueue,
                    const std::vector<FeatureOutput>& outputs);
 
 /// `keypoints` has a list for each frame.
-void describeBlocking(Target target, const Frames& frames, const std::vector<std::vector<KeyPoint>>& keypoints,
-                      int descriptorBytes, const EnqueueDescription& enqueue,
-                      const std::vector<_OutputArray>& descriptors);
+void describeBlocking(Target target, const Frames& frames,
+                      const std::vector<std::vector<KeyPoint>>& keypoints, DescriptorFormat format,
+                      const EnqueueDescription& enqueue, const std::vector<_OutputArray>& descriptors);
 
 } // namespace cv::gpufeat::impl

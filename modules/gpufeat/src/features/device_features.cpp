@@ -42,13 +42,9 @@ DeviceFeatures::DeviceFeatures(int capacity) : state_(makePtr<State>(capacity)) 
     requireInRange("capacity", capacity, 0, INT_MAX);
 }
 
-int DeviceFeatures::imageCount() const {
-    return state_->imageCount();
-}
+int DeviceFeatures::imageCount() const { return state_->imageCount(); }
 
-int DeviceFeatures::capacity() const {
-    return state_->capacity();
-}
+int DeviceFeatures::capacity() const { return state_->capacity(); }
 
 int DeviceFeatures::count(int image) const {
     const FeatureBlock block = state_->blockOf(image);

@@ -12,19 +12,29 @@ constexpr int partAlignment = 32;
 
 Result partOf(const FeatureBlock& block, size_t offset, Size size, int type, const uchar* fetched) {
     const size_t step = size_t{1} * size.width * CV_ELEM_SIZE(type);
-    return {size, type, {block.buffer, block.layout.firstImage + offset, step}, fetched ? fetched + offset : nullptr};
+    return {size,
+            type,
+            {block.buffer, block.layout.firstImage + offset, step},
+            fetched ? fetched + offset : nullptr};
 }
 
 } // namespace
 
-FeatureLayout FeatureBlock::layoutFor(int capacity, int descriptorBytes, bool hasKeypoints) {
+FeatureLayout FeatureBlock::layoutFor(int capacity, DescriptorFormat descriptors, bool hasKeypoints) {
     FeatureLayout layout{};
     layout.capacity = capacity;
-    layout.descriptorBytes = descriptorBytes;
+    layout.descriptorBytes = descriptors.length * CV_ELEM_SIZE(descriptors.depth);
+    layout.descriptorDepth = descriptors.depth;
     layout.keypoints = partAlignment;
-    layout.descriptors = alignSize(layout.keypoints + (hasKeypoints ? capacity * sizeof(KeypointRow) : 0), partAlignment);
-    layout.imageStride = alignSize(layout.descriptors + size_t{1} * capacity * descriptorBytes, partAlignment);
+    layout.descriptors =
+        alignSize(layout.keypoints + (hasKeypoints ? capacity * sizeof(KeypointRow) : 0), partAlignment);
+    layout.imageStride =
+        alignSize(layout.descriptors + size_t{1} * capacity * layout.descriptorBytes, partAlignment);
     return layout;
+}
+
+DescriptorFormat FeatureBlock::formatOf(const FeatureLayout& layout) {
+    return {layout.descriptorBytes / CV_ELEM_SIZE(layout.descriptorDepth), layout.descriptorDepth};
 }
 
 FeatureBlock FeatureBlock::from(size_t image) const {
@@ -38,12 +48,11 @@ Result FeatureBlock::keypoints(int count, const uchar* fetched) const {
 }
 
 Result FeatureBlock::descriptors(int count, const uchar* fetched) const {
-    return partOf(*this, layout.descriptors, {layout.descriptorBytes, count}, CV_8U, fetched);
+    return partOf(*this, layout.descriptors, {formatOf(layout).length, count}, layout.descriptorDepth,
+                  fetched);
 }
 
-int defaultCapacity(int64 requested) {
-    return saturate_cast<int>(requested + requested / 4 + 256);
-}
+int defaultCapacity(int64 requested) { return saturate_cast<int>(requested + requested / 4 + 256); }
 
 FeatureSummary summaryOf(const uchar* fetched) {
     FeatureSummary summary{};

@@ -7,12 +7,19 @@
 
 namespace cv::gpufeat::impl {
 
+/// A row of descriptors. It has no elements for a call that only detects.
+struct DescriptorFormat {
+    int length = 0;
+    int depth = CV_8U;
+};
+
 /// Results for a batch in device memory; FeatureLayout describes them.
 struct CV_EXPORTS FeatureBlock {
     BufferHandle buffer = nullptr;
     FeatureLayout layout{};
 
-    static FeatureLayout layoutFor(int capacity, int descriptorBytes, bool hasKeypoints = true);
+    static FeatureLayout layoutFor(int capacity, DescriptorFormat descriptors, bool hasKeypoints = true);
+    static DescriptorFormat formatOf(const FeatureLayout& layout);
     /// The block that starts at that image.
     FeatureBlock from(size_t image) const;
 

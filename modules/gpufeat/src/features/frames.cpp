@@ -7,7 +7,9 @@ namespace {
 
 Frames checked(Frames frames, const InputRange& range) {
     for (size_t i = 0; i < frames.size(); ++i) {
-        const auto nameOf = [&](const char* noun) { return frames.size() == 1 ? noun : format("%ss[%zu]", noun, i); };
+        const auto nameOf = [&](const char* noun) {
+            return frames.size() == 1 ? noun : format("%ss[%zu]", noun, i);
+        };
         checkImage(frames.images[i], range, nameOf("image").c_str());
         if (!frames.images[i].empty())
             checkMask(frames.masks[i], frames.images[i].size(), nameOf("mask").c_str());

@@ -11,9 +11,7 @@ constexpr int currentFormat = 1;
 
 } // namespace
 
-void writeParameterFormat(FileStorage& storage) {
-    storage << formatKey << currentFormat;
-}
+void writeParameterFormat(FileStorage& storage) { storage << formatKey << currentFormat; }
 
 void checkParameterFormat(const FileNode& node) {
     GPUFEAT_REQUIRE(node.isMap(), "the file node holds no settings; it must be a map, as write() makes");

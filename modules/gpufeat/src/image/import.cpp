@@ -5,7 +5,8 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-static_assert(int{EXTREMES_GROUPS} == int{IMPORT_THREADS}, "each importing thread reads one group's extremes");
+static_assert(int{EXTREMES_GROUPS} == int{IMPORT_THREADS},
+              "each importing thread reads one group's extremes");
 
 int sampleTypeOf(int type) {
     switch (CV_MAT_DEPTH(type)) {
@@ -22,11 +23,15 @@ int sampleTypeOf(int type) {
 
 ImportParams paramsFor(const Array& source, DeviceRows rows, const ImportTarget& target, Margins margins) {
     ImportParams params{};
-    params.source = {rows.offset,          rows.step, source.size().width, source.size().height,
-                     CV_MAT_CN(source.type()), sampleTypeOf(source.type())};
+    params.source = {rows.offset,
+                     rows.step,
+                     source.size().width,
+                     source.size().height,
+                     CV_MAT_CN(source.type()),
+                     sampleTypeOf(source.type())};
     params.lead = -margins.left & 3;
-    params.target =
-        target.imageOffset + (target.level.origin - margins.top * target.level.pitch - margins.left - params.lead);
+    params.target = target.imageOffset +
+                    (target.level.origin - margins.top * target.level.pitch - margins.left - params.lead);
     params.targetPitch = target.level.pitch;
     params.tilesAcross = divUp(params.lead + source.size().width, 4 * IMPORT_TILE_WORDS);
     return params;

@@ -16,8 +16,14 @@ Level placeLevel(Size size, Margins margins, size_t& end) {
     const int pitch = static_cast<int>(alignSize(lead + size.width + margins.right, rowAlignment));
     const int origin = static_cast<int>(end) + margins.top * pitch + lead;
     end += size_t{1} * pitch * (margins.top + size.height + margins.bottom);
-    return {origin,        pitch,        size.width, size.height,
-            -margins.left, -margins.top, size.width + margins.right, size.height + margins.bottom};
+    return {origin,
+            pitch,
+            size.width,
+            size.height,
+            -margins.left,
+            -margins.top,
+            size.width + margins.right,
+            size.height + margins.bottom};
 }
 
 } // namespace
@@ -28,22 +34,25 @@ float PyramidShape::scaleOf(int level) const {
 
 Size PyramidShape::sizeOf(int level) const {
     const float inverse = 1.F / scaleOf(level);
-    return {cvRound(static_cast<float>(size.width) * inverse), cvRound(static_cast<float>(size.height) * inverse)};
+    return {cvRound(static_cast<float>(size.width) * inverse),
+            cvRound(static_cast<float>(size.height) * inverse)};
 }
 
 void PyramidShape::checkLimits() const {
-    const Size2d stored(size.width + margins.left + margins.right + 4, size.height + margins.top + margins.bottom);
+    const Size2d stored(size.width + margins.left + margins.right + 4,
+                        size.height + margins.top + margins.bottom);
     double bytes = (stored.width + rowAlignment) * stored.height;
     double enlargement = std::pow(scaleFactor, firstLevel);
     const double longestSide = std::max(size.width, size.height) * enlargement;
     for (int level = 0; level < levelCount; ++level, enlargement /= scaleFactor)
         if (level != firstLevel)
             bytes += (size.width * enlargement + rowAlignment) * (size.height * enlargement + 1);
-    GPUFEAT_REQUIRE(longestSide <= maxSide && bytes <= maxPyramidBytes,
-                    "image is %dx%d, and with scaleFactor %g, %d levels and firstLevel %d its pyramid has %.3g "
-                    "pixels and a side of %.0f; the limits are %.3g and %.0f",
-                    size.width, size.height, scaleFactor, levelCount, firstLevel, bytes, longestSide,
-                    maxPyramidBytes, maxSide);
+    GPUFEAT_REQUIRE(
+        longestSide <= maxSide && bytes <= maxPyramidBytes,
+        "image is %dx%d, and with scaleFactor %g, %d levels and firstLevel %d its pyramid has %.3g "
+        "pixels and a side of %.0f; the limits are %.3g and %.0f",
+        size.width, size.height, scaleFactor, levelCount, firstLevel, bytes, longestSide, maxPyramidBytes,
+        maxSide);
 }
 
 PyramidPlan::PyramidPlan(Device& device, const Key& shape) : key(shape) {
@@ -61,7 +70,8 @@ PyramidPlan::PyramidPlan(Device& device, const Key& shape) : key(shape) {
         }
         const bool reduces = level > shape.firstLevel;
         const auto first = levels.begin() + level;
-        const TiledRun run = tileRun(reduces ? first[-1] : base, {first, reduces ? levels.end() : first + 1}, axes);
+        const TiledRun run =
+            tileRun(reduces ? first[-1] : base, {first, reduces ? levels.end() : first + 1}, axes);
         runs_.push_back({run.params, run.tileCount, reduces});
         level += run.params.levelCount;
     }

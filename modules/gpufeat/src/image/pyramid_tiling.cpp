@@ -8,11 +8,6 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-int tune(const char* name, int value) { // TUNING
-    const char* text = getenv(name);
-    return text ? atoi(text) : value;
-}
-
 constexpr unsigned weightMask = (1U << TAP_WEIGHT_BITS) - 1;
 constexpr int spanWords = offsetof(TileAxis, taps) / sizeof(unsigned);
 
@@ -45,7 +40,7 @@ Range hull(Range a, Range b) {
 /// The tiles along one axis.
 struct AxisTiling {
     std::vector<TileAxis> tiles;
-    int tapCount = 0;     // of the tile with the most
+    int tapCount = 0; // of the tile with the most
     int longestSpan = 0;
 };
 
@@ -81,8 +76,8 @@ std::optional<TileAxis> planTile(const std::vector<Taps>& chain, int tile, int t
         const unsigned origin = step == 0 ? 0 : static_cast<unsigned>(axis.spans[step - 1].begin);
         // Pixels that only fill out a word repeat a neighbour, whose sources are at hand.
         for (int i = span.begin; i < span.begin + span.count; ++i)
-            axis.taps[tapCount++] =
-                chain[step][std::clamp(i, needed[step].start, needed[step].end - 1)] - (origin << TAP_WEIGHT_BITS);
+            axis.taps[tapCount++] = chain[step][std::clamp(i, needed[step].start, needed[step].end - 1)] -
+                                    (origin << TAP_WEIGHT_BITS);
     }
     return axis;
 }
@@ -116,13 +111,13 @@ int append(const AxisTiling& tiling, std::vector<unsigned>& axes) {
 /// Small levels get small tiles so that they still fill the device; large tiles recompute less.
 Size tileSizeFor(const Level& first) {
     const bool isLarge = int64{first.width} * first.height > 1000000;
-    return {tune("TW", isLarge ? 112 : 80), tune("TH", isLarge ? 48 : 24)};
+    return isLarge ? Size(112, 48) : Size(80, 24);
 }
 
 } // namespace
 
 TiledRun tileRun(const Level& source, std::vector<Level> chain, std::vector<unsigned>& axes) {
-    chain.resize(std::min<size_t>(chain.size(), tune("RUN", PYRAMID_RUN_LEVELS)));
+    chain.resize(std::min<size_t>(chain.size(), PYRAMID_RUN_LEVELS));
     std::vector<Taps> columnTaps;
     std::vector<Taps> rowTaps;
     for (size_t step = 0; step < chain.size(); ++step) {

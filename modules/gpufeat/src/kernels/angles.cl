@@ -30,9 +30,7 @@ typedef struct {
 } Rotation;
 
 /// Both factors and the product have 62 bits of fraction.
-DEVICE Long fixedProduct(Long a, Long b) {
-    return mul_hi(a, b) * 4;
-}
+DEVICE Long fixedProduct(Long a, Long b) { return mul_hi(a, b) * 4; }
 
 /// glibc's cosf and sinf for 0 to 2 pi. They are polynomials in double that do not always round to nearest,
 /// so these are the same polynomials, in fixed point because a device may have no doubles.

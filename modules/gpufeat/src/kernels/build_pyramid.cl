@@ -32,7 +32,8 @@ DEVICE uint fullBytes(uint word) {
 // A macro, because OpenCL 1.2 has no pointer that can be both global and local.
 #define RESIZED_PIXEL(source, column, row)                                                                   \
     interpolate((source)[(row).first + (column).first], (source)[(row).first + (column).second],             \
-                (source)[(row).second + (column).first], (source)[(row).second + (column).second], column, row)
+                (source)[(row).second + (column).first], (source)[(row).second + (column).second], column,   \
+                row)
 
 DEVICE void loadAxis(LOCAL TileAxis* axis, GLOBAL const uint* stored, int words) {
     UNROLL
@@ -42,9 +43,9 @@ DEVICE void loadAxis(LOCAL TileAxis* axis, GLOBAL const uint* stored, int words)
 }
 
 /// Computes the tile on one level: from the pyramid for the run's first, else from the tile before.
-DEVICE void resizeTile(bool fromPyramid, GLOBAL const uchar* source, LOCAL const uchar* tileBefore, int sourcePitch,
-                       LOCAL const TileAxis* columns, LOCAL const TileAxis* rows, int step, LOCAL uint* tile,
-                       GLOBAL uchar* level, int pitch, bool erodes) {
+DEVICE void resizeTile(bool fromPyramid, GLOBAL const uchar* source, LOCAL const uchar* tileBefore,
+                       int sourcePitch, LOCAL const TileAxis* columns, LOCAL const TileAxis* rows, int step,
+                       LOCAL uint* tile, GLOBAL uchar* level, int pitch, bool erodes) {
     const Span across = columns->spans[step];
     const Span down = rows->spans[step];
     const int words = across.count / 4;
@@ -59,14 +60,14 @@ DEVICE void resizeTile(bool fromPyramid, GLOBAL const uchar* source, LOCAL const
     for (int i = 0; i < 4; ++i)
         column[i] = unpackTap(columns->taps[across.firstTap + x + i], 1);
 
-    _Pragma("unroll 2")
+    UNROLL_BY(2)
     for (int y = firstRow; y < down.count; y += rowStep) {
         const Tap row = unpackTap(rows->taps[down.firstTap + y], sourcePitch);
         uint word = 0;
         UNROLL
         for (int i = 0; i < 4; ++i) {
-            const uint value =
-                fromPyramid ? RESIZED_PIXEL(source, column[i], row) : RESIZED_PIXEL(tileBefore, column[i], row);
+            const uint value = fromPyramid ? RESIZED_PIXEL(source, column[i], row)
+                                           : RESIZED_PIXEL(tileBefore, column[i], row);
             word |= value << (8 * i);
         }
         if (erodes)
@@ -81,7 +82,8 @@ KERNEL(buildPyramid, PYRAMID_THREADS)(GLOBAL uchar* pyramids, GLOBAL const uint*
     SHARED TileAxis columns;
     SHARED TileAxis rows;
     SHARED uint tiles[2][PYRAMID_TILE_BYTES / 4];
-    loadAxis(&columns, axes + run.firstColumn + groupX() % run.tilesAcross * run.columnWords, run.columnWords);
+    loadAxis(&columns, axes + run.firstColumn + groupX() % run.tilesAcross * run.columnWords,
+             run.columnWords);
     loadAxis(&rows, axes + run.firstRow + groupX() / run.tilesAcross * run.rowWords, run.rowWords);
     syncGroup();
 

@@ -18,7 +18,8 @@ DEVICE void blurRows(GLOBAL const uchar* pyramid, Level level, int left, int top
                      const float weights[4], LOCAL float* rowSums) {
     const bool isStored = left - 4 >= level.left && left + BLOCK_WIDTH + 4 <= level.right &&
                           top - BLUR_RADIUS >= level.top && top + height + BLUR_RADIUS <= level.bottom;
-    for (int item = threadIndex(); item < (height + 2 * BLUR_RADIUS) * BLOCK_WORDS; item += DESCRIBE_THREADS) {
+    for (int item = threadIndex(); item < (height + 2 * BLUR_RADIUS) * BLOCK_WORDS;
+         item += DESCRIBE_THREADS) {
         const int x = (uint)item % BLOCK_WORDS * 4;
         const int y = top - BLUR_RADIUS + (uint)item / BLOCK_WORDS;
         if (x >= width)
@@ -26,8 +27,10 @@ DEVICE void blurRows(GLOBAL const uchar* pyramid, Level level, int left, int top
         uint words[3];
         UNROLL
         for (int i = 0; i < 3; ++i)
-            words[i] = isStored ? ((GLOBAL const uint*)(pyramid + (level.origin + y * level.pitch + left + x)))[i - 1]
-                                : wordAt(pyramid + rowOf(level, y), level, left + x + 4 * (i - 1));
+            words[i] =
+                isStored
+                    ? ((GLOBAL const uint*)(pyramid + (level.origin + y * level.pitch + left + x)))[i - 1]
+                    : wordAt(pyramid + rowOf(level, y), level, left + x + 4 * (i - 1));
         float pixels[10];
         UNROLL
         for (int i = 0; i < 10; ++i)
@@ -44,9 +47,7 @@ DEVICE void blurRows(GLOBAL const uchar* pyramid, Level level, int left, int top
 }
 
 /// Rounds to nearest, ties to even, faster than a conversion. For magnitudes below 2^22.
-DEVICE int roundSmall(float value) {
-    return (int)as_uint(value + 0x1.8p23f) - 0x4B400000;
-}
+DEVICE int roundSmall(float value) { return (int)as_uint(value + 0x1.8p23f) - 0x4B400000; }
 
 /// Stock OpenCV sums pairs of rows from the centre out.
 DEVICE int blurColumn(LOCAL const float* centre, const float weights[4]) {
@@ -62,11 +63,14 @@ DEVICE uint twoBits(const int values[4], int pointsCompared) {
         return (values[0] < values[1]) | (values[2] < values[3]) << 1;
     if (pointsCompared == 3)
         return values[2] > values[1] ? (values[2] > values[0] ? 2 : 0) : values[1] > values[0];
-    return max(values[0], values[1]) > max(values[2], values[3]) ? values[1] > values[0] : 2 + (values[3] > values[2]);
+    return max(values[0], values[1]) > max(values[2], values[3]) ? values[1] > values[0]
+                                                                 : 2 + (values[3] > values[2]);
 }
 
-KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels, GLOBAL const PatternTuple* pattern,
- GLOBAL const Patch* patches, GLOBAL const int* patchCounts, GLOBAL uchar* features, DescribeParams p) {
+KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels,
+                                          GLOBAL const PatternTuple* pattern, GLOBAL const Patch* patches,
+                                          GLOBAL const int* patchCounts, GLOBAL uchar* features,
+                                          DescribeParams p) {
     SHARED float rowSums[(BLOCK_HEIGHT + 2 * BLUR_RADIUS) * BLOCK_WIDTH];
     SHARED uint bitWords[DESCRIBE_THREADS / 4];
     GLOBAL const uchar* pyramid = pyramids + groupY() * p.pyramidStride;
@@ -87,7 +91,8 @@ KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL c
             x[i] = patch.x + roundSmall(tuple.x[i] * patch.cosine - tuple.y[i] * patch.sine);
             y[i] = patch.y + roundSmall(tuple.x[i] * patch.sine + tuple.y[i] * patch.cosine);
             // Stock OpenCV does not blur the border around a level.
-            const bool isBlurred = p.blur && (uint)x[i] < (uint)level.width && (uint)y[i] < (uint)level.height;
+            const bool isBlurred =
+                p.blur && (uint)x[i] < (uint)level.width && (uint)y[i] < (uint)level.height;
             values[i] = isBlurred ? 0 : pyramid[rowOf(level, y[i]) + columnOf(level, x[i])];
         }
 
@@ -102,7 +107,8 @@ KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL c
                 UNROLL
                 for (int i = 0; i < 4; ++i)
                     if ((uint)(x[i] - left) < (uint)width && (uint)(y[i] - top) < (uint)height)
-                        values[i] = blurColumn(rowSums + (y[i] - top + BLUR_RADIUS) * BLOCK_WIDTH + x[i] - left, weights);
+                        values[i] = blurColumn(
+                            rowSums + (y[i] - top + BLUR_RADIUS) * BLOCK_WIDTH + x[i] - left, weights);
                 syncGroup();
             }
         }
@@ -111,7 +117,8 @@ KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL c
         syncGroup();
         // The product gathers the low two bits of each byte in the top byte.
         if (threadIndex() < ORB_DESCRIPTOR_BYTES)
-            descriptors[(Offset)index * ORB_DESCRIPTOR_BYTES + threadIndex()] = (bitWords[threadIndex()] * 0x01041040U) >> 24;
+            descriptors[(Offset)index * ORB_DESCRIPTOR_BYTES + threadIndex()] =
+                (bitWords[threadIndex()] * 0x01041040U) >> 24;
         syncGroup();
     }
 }

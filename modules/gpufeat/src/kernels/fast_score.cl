@@ -7,9 +7,7 @@
 BEGIN_SHARED_TYPES
 
 /// The upper 7 bits of each of four pixels, so that sums of two never carry into the next.
-DEVICE uint halvedPixels(uint word) {
-    return (word >> 1) & 0x7F7F7F7FU;
-}
+DEVICE uint halvedPixels(uint word) { return (word >> 1) & 0x7F7F7F7FU; }
 
 /// 0x7F in each byte whose top bit is set.
 DEVICE uint lowBitsWhereTopBit(uint word) {

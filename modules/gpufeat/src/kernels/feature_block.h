@@ -30,6 +30,7 @@ typedef struct {
     Offset descriptors;
     int capacity;
     int descriptorBytes; // 0 without descriptors
+    int descriptorDepth; // CV_8U or CV_32F
 } FeatureLayout;
 
 END_SHARED_TYPES

@@ -69,9 +69,10 @@ DEVICE bool beatsNeighbours(LOCAL const uchar* score) {
     return *score > best;
 }
 
-KERNEL(findCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const uchar* masks, GLOBAL const CornerLevel* levels,
- GLOBAL const CornerTile* tiles, GLOBAL CornerTally* tallies, GLOBAL uint* positions,
- GLOBAL uchar* cornerScores, CornerParams p) {
+KERNEL(findCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const uchar* masks,
+                                    GLOBAL const CornerLevel* levels, GLOBAL const CornerTile* tiles,
+                                    GLOBAL CornerTally* tallies, GLOBAL uint* positions,
+                                    GLOBAL uchar* cornerScores, CornerParams p) {
     SHARED uint pixels[LOADED_COUNT];
     SHARED uint halved[LOADED_COUNT];
     SHARED uint scoreWords[SCORED_WORDS * SCORED_HEIGHT];
@@ -114,8 +115,10 @@ KERNEL(findCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const u
     for (uint i = threadIndex(); i < candidateCount; i += CORNER_THREADS) {
         const int x = candidates[i] % SCORED_WIDTH;
         const int y = candidates[i] / SCORED_WIDTH;
-        const int score = fastScore((LOCAL const uchar*)pixels + (y + 3) * (4 * LOADED_WORDS) + x + 4, 4 * LOADED_WORDS);
-        const bool hasRing = tile.x + x >= 3 && tile.x + x < width - 3 && tile.y + y >= 3 && tile.y + y < height - 3;
+        const int score =
+            fastScore((LOCAL const uchar*)pixels + (y + 3) * (4 * LOADED_WORDS) + x + 4, 4 * LOADED_WORDS);
+        const bool hasRing =
+            tile.x + x >= 3 && tile.x + x < width - 3 && tile.y + y >= 3 && tile.y + y < height - 3;
         if (score >= p.threshold && hasRing)
             scores[candidates[i]] = score;
     }
@@ -148,7 +151,8 @@ KERNEL(findCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const u
     for (uint i = threadIndex(); i < cornerCount; i += CORNER_THREADS) {
         const Offset slot = groupY() * p.slotStride + (level.firstSlot + firstFound + i);
         const int index = corners[i];
-        positions[slot] = ((uint)(tile.y + index / SCORED_WIDTH) << level.columnBits) | (tile.x + index % SCORED_WIDTH);
+        positions[slot] =
+            ((uint)(tile.y + index / SCORED_WIDTH) << level.columnBits) | (tile.x + index % SCORED_WIDTH);
         cornerScores[slot] = scores[index];
     }
 }

@@ -4,13 +4,14 @@
 
 BEGIN_SHARED_TYPES
 
-KERNEL(findExtremes, EXTREMES_THREADS)(GLOBAL const uchar* image, GLOBAL Extremes* extremes, SourceImage source) {
+KERNEL(findExtremes, EXTREMES_THREADS)(GLOBAL const uchar* image, GLOBAL Extremes* extremes,
+                                       SourceImage source) {
     SHARED Extremes merged;
     Extremes own = {0xFFFFFFFFU, 0};
     const int rowSamples = source.width * source.channels;
     for (int y = groupX(); y < source.height; y += EXTREMES_GROUPS) {
         GLOBAL const uchar* row = image + source.offset + y * source.step;
-        _Pragma("unroll 4")
+        UNROLL_BY(4)
         for (int i = threadIndex(); i < rowSamples; i += EXTREMES_THREADS) {
             const float value = wideSample(row, source.sampleType, i);
             const bool isAlpha = source.channels == 4 && i % 4 == 3;

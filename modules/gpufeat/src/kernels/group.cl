@@ -12,9 +12,7 @@ DEVICE uint orderedKey(float value) {
     return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
-DEVICE float valueOfKey(uint key) {
-    return as_float(key >> 31 ? key & 0x7FFFFFFFU : ~key);
-}
+DEVICE float valueOfKey(uint key) { return as_float(key >> 31 ? key & 0x7FFFFFFFU : ~key); }
 
 /// The sum over earlier threads. `scratch` has a word for each thread.
 DEVICE int groupExclusiveSum(int value, LOCAL int* scratch) {

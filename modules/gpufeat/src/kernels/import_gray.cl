@@ -42,10 +42,11 @@ DEVICE uint nonzeroBytes(uint word) {
     return (((((word & 0x7F7F7F7FU) + 0x7F7F7F7FU) | word) >> 7) & 0x01010101U) * 255;
 }
 
-KERNEL(importGray, IMPORT_THREADS)(GLOBAL const uchar* image, GLOBAL const Extremes* extremes, GLOBAL uchar* pyramid,
- GLOBAL uint* cleared, ImportParams p) {
+KERNEL(importGray, IMPORT_THREADS)(GLOBAL const uchar* image, GLOBAL const Extremes* extremes,
+                                   GLOBAL uchar* pyramid, GLOBAL uint* cleared, ImportParams p) {
     SHARED Extremes merged;
-    for (int i = groupX() * IMPORT_THREADS + threadIndex(); i < p.clearedWords; i += groupsInX() * IMPORT_THREADS)
+    for (int i = groupX() * IMPORT_THREADS + threadIndex(); i < p.clearedWords;
+         i += groupsInX() * IMPORT_THREADS)
         cleared[i] = 0;
 
     const SourceImage source = p.source;
@@ -70,7 +71,8 @@ KERNEL(importGray, IMPORT_THREADS)(GLOBAL const uchar* image, GLOBAL const Extre
     uint words[ROWS];
     UNROLL
     for (int i = 0; i < ROWS; ++i) {
-        GLOBAL const uchar* row = image + source.offset + min(top + i * ROW_STEP, source.height - 1) * source.step;
+        GLOBAL const uchar* row =
+            image + source.offset + min(top + i * ROW_STEP, source.height - 1) * source.step;
         if (isWholeWord) {
             words[i] = *(GLOBAL const uint*)(row + x);
         } else {

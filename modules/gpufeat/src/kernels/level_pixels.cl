@@ -14,9 +14,7 @@ DEVICE int mirrored(int index, int begin, int end) {
     return begin + min(phase, period - phase);
 }
 
-DEVICE int columnOf(Level level, int x) {
-    return mirrored(x, level.left, level.right);
-}
+DEVICE int columnOf(Level level, int x) { return mirrored(x, level.left, level.right); }
 
 /// The offset of pixel (0, y) in the pyramid.
 DEVICE int rowOf(Level level, int y) {

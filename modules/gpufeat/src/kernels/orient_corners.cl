@@ -54,9 +54,11 @@ DEVICE Moments discMoments(GLOBAL const uchar* pyramid, Level level, int x, int 
     return moments;
 }
 
-KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels, GLOBAL const int* halfHeights,
- GLOBAL const CornerTally* allTallies, GLOBAL const RankedCorner* shortlists, GLOBAL const uint* selections,
- GLOBAL uchar* features, GLOBAL Patch* patches, GLOBAL int* patchCounts, OrientParams p) {
+KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels,
+                                      GLOBAL const int* halfHeights, GLOBAL const CornerTally* allTallies,
+                                      GLOBAL const RankedCorner* shortlists, GLOBAL const uint* selections,
+                                      GLOBAL uchar* features, GLOBAL Patch* patches, GLOBAL int* patchCounts,
+                                      OrientParams p) {
     SHARED int scratch[ORIENT_THREADS];
     const int lane = threadIndex() % 32;
     const int capacity = p.features.capacity;
@@ -85,19 +87,22 @@ KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const
         const RankedCorner corner = shortlist[selection[entry]];
         const int x = corner.position & ((1U << level.columnBits) - 1);
         const int y = corner.position >> level.columnBits;
-        const int moves = movesWithinBand(shortlist, selection, count, entry, corner.position, level.bandShift);
+        const int moves =
+            movesWithinBand(shortlist, selection, count, entry, corner.position, level.bandShift);
         const Moments moments = discMoments(pyramids + groupZ() * p.corners.pyramidStride, level.pixels, x, y,
                                             p.discRadius, halfHeights);
         const int place = onEarlierLevels + entry + teamSum(moves, scratch);
         const float momentX = convert_float_rte(teamSum(moments.x, scratch));
         const float momentY = convert_float_rte(teamSum(moments.y, scratch));
         if (lane == 0 && first + threadIndex() / 32 < count && place < capacity) {
-            const KeypointRow keypoint = {(float)x * level.scale, (float)y * level.scale, level.keypointSize,
-                                          fastAtan2Degrees(momentY, momentX), corner.response, (float)groupY()};
+            const KeypointRow keypoint = {(float)x * level.scale, (float)y * level.scale,
+                                          level.keypointSize,     fastAtan2Degrees(momentY, momentX),
+                                          corner.response,        (float)groupY()};
             ((GLOBAL KeypointRow*)(results + p.features.keypoints))[place] = keypoint;
             const Rotation rotation = rotationOf(keypoint.angle * 0.017453292519943295f);
             const Patch patch = {groupY(), convert_int_rte(keypoint.x * level.inverseScale),
-                                 convert_int_rte(keypoint.y * level.inverseScale), rotation.cosine, rotation.sine};
+                                 convert_int_rte(keypoint.y * level.inverseScale), rotation.cosine,
+                                 rotation.sine};
             patches[(Offset)groupZ() * capacity + place] = patch;
         }
     }

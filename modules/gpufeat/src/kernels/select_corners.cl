@@ -27,7 +27,8 @@ DEVICE CornerBatch loadCornerBatch(GLOBAL const RankedCorner* shortlist, int fir
 }
 
 KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL CornerTally* tallies,
- GLOBAL const RankedCorner* shortlists, GLOBAL uint* selections, CornerParams p) {
+                                      GLOBAL const RankedCorner* shortlists, GLOBAL uint* selections,
+                                      CornerParams p) {
     SHARED uint bins[SELECTION_BINS];
     SHARED int scratch[CORNER_THREADS];
     SHARED Cut sharedCut;

@@ -34,7 +34,8 @@ DEVICE float harrisResponse(GLOBAL const uchar* pyramid, Level level, int x, int
             smoothed[row % 3][i] = pixels[i] + 2 * pixels[i + 1] + pixels[i + 2];
             if (row < 2)
                 continue;
-            const int dx = differences[(row + 1) % 3][i] + 2 * differences[(row + 2) % 3][i] + differences[row % 3][i];
+            const int dx =
+                differences[(row + 1) % 3][i] + 2 * differences[(row + 2) % 3][i] + differences[row % 3][i];
             const int dy = smoothed[row % 3][i] - smoothed[(row + 1) % 3][i];
             xx += dx * dx;
             yy += dy * dy;
@@ -45,11 +46,14 @@ DEVICE float harrisResponse(GLOBAL const uchar* pyramid, Level level, int x, int
     const float b = convert_float_rte(yy);
     const float c = convert_float_rte(xy);
     const float gradientScale = 0x1.25b802p-13f; // 1 / (4 * 7 * 255)
-    return (a * b - c * c - 0.04f * (a + b) * (a + b)) * (gradientScale * gradientScale * gradientScale * gradientScale);
+    return (a * b - c * c - 0.04f * (a + b) * (a + b)) *
+           (gradientScale * gradientScale * gradientScale * gradientScale);
 }
 
-KERNEL(shortlistCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels, GLOBAL CornerTally* tallies,
- GLOBAL const uint* positions, GLOBAL const uchar* scores, GLOBAL RankedCorner* shortlists, CornerParams p) {
+KERNEL(shortlistCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels,
+                                         GLOBAL CornerTally* tallies, GLOBAL const uint* positions,
+                                         GLOBAL const uchar* scores, GLOBAL RankedCorner* shortlists,
+                                         CornerParams p) {
     SHARED int scratch[CORNER_THREADS];
     SHARED Cut sharedCut;
     SHARED RankedCorner kept[SHORTLIST_CHUNK];

@@ -9,6 +9,8 @@
 #define LOCAL __local
 #define SHARED __local __attribute__((aligned(16)))
 #define UNROLL _Pragma("unroll")
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL_BY(times) PRAGMA(unroll times)
 
 typedef long Long;
 
@@ -51,5 +53,7 @@ DEVICE int teamSumUpTo(int value, int lastLane, LOCAL int* scratch) {
     return sum;
 }
 
-DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, threadIndex() % 32, scratch); }
+DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
+    return teamSumUpTo(value, threadIndex() % 32, scratch);
+}
 DEVICE int teamSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, 31, scratch); }

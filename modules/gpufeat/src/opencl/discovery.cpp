@@ -55,7 +55,8 @@ DeviceSearch openBestDevice() {
     for (cl_device_id device : devices) {
         const cl_context_properties properties[] = {
             CL_CONTEXT_PLATFORM,
-            reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)), 0};
+            reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)),
+            0};
         const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
             clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
         if (context)
@@ -75,10 +76,10 @@ DeviceSearch findOpenClDevice() {
 
 DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
     auto* const borrowed = static_cast<cl_command_queue>(queue);
-    GPUFEAT_REQUIRE(!(clProperty<cl_command_queue_properties>(clGetCommandQueueInfo, borrowed,
-                                                              CL_QUEUE_PROPERTIES) &
-                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
-                    "queue runs commands out of order; it must be an in-order queue");
+    GPUFEAT_REQUIRE(
+        !(clProperty<cl_command_queue_properties>(clGetCommandQueueInfo, borrowed, CL_QUEUE_PROPERTIES) &
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+        "queue runs commands out of order; it must be an in-order queue");
     auto* const context = clProperty<cl_context>(clGetCommandQueueInfo, borrowed, CL_QUEUE_CONTEXT);
     auto* const id = clProperty<cl_device_id>(clGetCommandQueueInfo, borrowed, CL_QUEUE_DEVICE);
 
@@ -87,7 +88,8 @@ DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
     const std::lock_guard lock(mutex);
     Device*& device = opened[{context, id}];
     if (!device && !canRunKernels(id))
-        return {nullptr, format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
+        return {nullptr,
+                format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
     if (!device)
         device = &Device::adopt(makeOpenClDevice(context, id));
     return {device, ""};

@@ -8,13 +8,9 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-cl_command_queue queueOf(QueueHandle queue) {
-    return static_cast<cl_command_queue>(queue);
-}
+cl_command_queue queueOf(QueueHandle queue) { return static_cast<cl_command_queue>(queue); }
 
-cl_mem memoryOf(BufferHandle buffer) {
-    return static_cast<cl_mem>(buffer);
-}
+cl_mem memoryOf(BufferHandle buffer) { return static_cast<cl_mem>(buffer); }
 
 class OpenClFence final : public Fence {
 public:
@@ -36,7 +32,8 @@ public:
 
     void holdBack(QueueHandle queue) override {
         // A queue lives as long as its commands do, so an equal handle is the same queue.
-        if (!reached_ && clProperty<cl_command_queue>(clGetEventInfo, event_, CL_EVENT_COMMAND_QUEUE) != queue)
+        if (!reached_ &&
+            clProperty<cl_command_queue>(clGetEventInfo, event_, CL_EVENT_COMMAND_QUEUE) != queue)
             checkCl(clEnqueueBarrierWithWaitList(queueOf(queue), 1, &event_, nullptr), "order two queues");
     }
 
@@ -54,9 +51,10 @@ public:
     Backend backend() const override { return BACKEND_OPENCL; }
 
     std::string description() const override {
-        return format("%s (%s, %zu MiB)", clDeviceText(device_, CL_DEVICE_NAME).c_str(),
-                      clDeviceText(device_, CL_DEVICE_VERSION).c_str(),
-                      size_t{clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20});
+        return format(
+            "%s (%s, %zu MiB)", clDeviceText(device_, CL_DEVICE_NAME).c_str(),
+            clDeviceText(device_, CL_DEVICE_VERSION).c_str(),
+            size_t{clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20});
     }
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
@@ -93,8 +91,9 @@ public:
         const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
         const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
         const size_t region[] = {rowBytes, rows, 1};
-        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer), memoryOf(to.buffer), fromOrigin,
-                                        toOrigin, region, from.step, 0, to.step, 0, 0, nullptr, nullptr),
+        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer), memoryOf(to.buffer),
+                                        fromOrigin, toOrigin, region, from.step, 0, to.step, 0, 0, nullptr,
+                                        nullptr),
                 "copy on the device");
     }
 
@@ -109,7 +108,8 @@ public:
             return std::nullopt;
         const auto& matrix = *static_cast<const UMat*>(array.getObj());
         if (!matrix.u || !matrix.u->handle ||
-            clProperty<cl_context>(clGetMemObjectInfo, memoryOf(matrix.u->handle), CL_MEM_CONTEXT) != context_)
+            clProperty<cl_context>(clGetMemObjectInfo, memoryOf(matrix.u->handle), CL_MEM_CONTEXT) !=
+                context_)
             return std::nullopt;
         // While a Mat from getMat() is alive the host has the elements, and handle() would throw.
         if (matrix.u->refcount != 0)

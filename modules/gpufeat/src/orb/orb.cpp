@@ -10,10 +10,12 @@ namespace cv::gpufeat {
 namespace impl {
 namespace {
 
+constexpr DescriptorFormat orbDescriptors{ORB_DESCRIPTOR_BYTES, CV_8U};
+
 Target targetFor(const OrbSettings& settings, const Frames& frames, OutputArray output = noArray(),
                  const Queue& queue = Queue()) {
-    return chooseTarget(static_cast<Backend>(settings.backend), residenceOf(frames.images, frames.masks, output),
-                        queue);
+    return chooseTarget(static_cast<Backend>(settings.backend),
+                        residenceOf(frames.images, frames.masks, output), queue);
 }
 
 /// The features asked for, but no more than one for every `pixelsEach` pixels of the largest frame.
@@ -32,7 +34,8 @@ public:
                           OutputArray descriptors, bool useProvidedKeypoints) override {
         const OrbSettings now = settings();
         if (!useProvidedKeypoints) {
-            detectInto(now, Frames::one(image, mask, now.inputRange), descriptors, {{&keypoints, {}, descriptors}});
+            detectInto(now, Frames::one(image, mask, now.inputRange), descriptors,
+                       {{&keypoints, {}, descriptors}});
         } else if (descriptors.needed()) {
             const Frames frames = Frames::one(image, noArray(), now.inputRange);
             keypoints = std::move(describe(now, frames, &keypoints, descriptors, {descriptors})[0]);
@@ -42,7 +45,8 @@ public:
     void detectAndComputeArrays(InputArray image, InputArray mask, OutputArray keypoints,
                                 OutputArray descriptors) override {
         const OrbSettings now = settings();
-        detectInto(now, Frames::one(image, mask, now.inputRange), descriptors, {{nullptr, keypoints, descriptors}});
+        detectInto(now, Frames::one(image, mask, now.inputRange), descriptors,
+                   {{nullptr, keypoints, descriptors}});
     }
 
     void detectAndComputeBatch(InputArrayOfArrays images, InputArrayOfArrays masks,
@@ -50,7 +54,8 @@ public:
                                OutputArrayOfArrays descriptors) override {
         const OrbSettings now = settings();
         const Frames frames = Frames::list(images, masks, now.inputRange);
-        const std::vector<_OutputArray> matrices = resizeOutputList(descriptors, frames.size(), "descriptors");
+        const std::vector<_OutputArray> matrices =
+            resizeOutputList(descriptors, frames.size(), "descriptors");
         keypoints.resize(frames.size());
         std::vector<FeatureOutput> outputs;
         for (size_t i = 0; i < frames.size(); ++i)
@@ -73,19 +78,20 @@ public:
         const OrbSettings now = settings();
         const Frames frames = Frames::list(images, noArray(), now.inputRange);
         GPUFEAT_REQUIRE(keypoints.size() == frames.size(),
-                        "keypoints has %zu lists; it must have one for each of the %zu images", keypoints.size(),
-                        frames.size());
+                        "keypoints has %zu lists; it must have one for each of the %zu images",
+                        keypoints.size(), frames.size());
         keypoints = describe(now, frames, keypoints.data(), descriptors,
                              resizeOutputList(descriptors, frames.size(), "descriptors"));
     }
 
     void detectAndComputeAsync(InputArray images, InputArray masks, DeviceFeatures& features,
                                const Queue& queue) override {
-        enqueue(images, masks, ORB_DESCRIPTOR_BYTES, features.state(), queue);
+        enqueue(images, masks, orbDescriptors, features.state(), queue);
     }
 
-    void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features, const Queue& queue) override {
-        enqueue(images, masks, 0, features.state(), queue);
+    void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
+                     const Queue& queue) override {
+        enqueue(images, masks, {}, features.state(), queue);
     }
 
     int descriptorSize() const override { return ORB_DESCRIPTOR_BYTES; }
@@ -97,7 +103,8 @@ public:
     }
 
     void write(FileStorage& storage) const override {
-        GPUFEAT_REQUIRE(storage.isOpened(), "the file storage is not open; check that its path can be written");
+        GPUFEAT_REQUIRE(storage.isOpened(),
+                        "the file storage is not open; check that its path can be written");
         storage << "name" << getDefaultName();
         settings().write(storage);
     }
@@ -164,8 +171,10 @@ private:
         const int last = lastCount_;
         const int capacity = defaultCapacity(last > defaultCapacity(plausible) ? last : plausible);
         lastCount_ = detectBlocking(
-            target, frames, FeatureBlock::layoutFor(capacity, descriptors.needed() ? ORB_DESCRIPTOR_BYTES : 0),
-            [&](const Frames& part, const FeatureBlock& block) { enqueueOrb(target, now, part, block); }, outputs);
+            target, frames,
+            FeatureBlock::layoutFor(capacity, descriptors.needed() ? orbDescriptors : DescriptorFormat()),
+            [&](const Frames& part, const FeatureBlock& block) { enqueueOrb(target, now, part, block); },
+            outputs);
     }
 
     /// Returns the keypoints that were kept.
@@ -178,7 +187,7 @@ private:
             kept.push_back(describableKeypoints(supplied[i], frames.images[i], now));
         const Target target = targetFor(now, frames, descriptors);
         describeBlocking(
-            target, frames, kept, ORB_DESCRIPTOR_BYTES,
+            target, frames, kept, orbDescriptors,
             [&](const Frames& part, const std::vector<KeyPoint>* keypoints, const FeatureBlock& block) {
                 enqueueOrbDescription(target, now, part, keypoints, block);
             },
@@ -186,14 +195,14 @@ private:
         return kept;
     }
 
-    void enqueue(InputArray images, InputArray masks, int descriptorBytes, DeviceFeatures::State& features,
-                 const Queue& queue) const {
+    void enqueue(InputArray images, InputArray masks, DescriptorFormat format,
+                 DeviceFeatures::State& features, const Queue& queue) const {
         const OrbSettings now = settings();
         const Frames frames = Frames::list(images, masks, now.inputRange);
         const Target target = targetFor(now, frames, noArray(), queue);
         const int requested = features.requestedCapacity();
         const int capacity = requested > 0 ? requested : defaultCapacity(plausibleCount(now, frames, 1));
-        features.fill(target, static_cast<int>(frames.size()), FeatureBlock::layoutFor(capacity, descriptorBytes),
+        features.fill(target, static_cast<int>(frames.size()), FeatureBlock::layoutFor(capacity, format),
                       [&](const FeatureBlock& block) { enqueueOrb(target, now, frames, block); });
     }
 
@@ -205,8 +214,9 @@ private:
 } // namespace
 } // namespace impl
 
-Ptr<gpufeat::ORB> ORB::create(int nfeatures, float scaleFactor, int nlevels, int edgeThreshold, int firstLevel,
-                              int WTA_K, cv::ORB::ScoreType scoreType, int patchSize, int fastThreshold) {
+Ptr<gpufeat::ORB> ORB::create(int nfeatures, float scaleFactor, int nlevels, int edgeThreshold,
+                              int firstLevel, int WTA_K, cv::ORB::ScoreType scoreType, int patchSize,
+                              int fastThreshold) {
     impl::OrbSettings settings;
     settings.maxFeatures = nfeatures;
     settings.scaleFactor = scaleFactor;

@@ -20,7 +20,8 @@ std::vector<Point> pointPool(int patchSize) {
     RNG random(poolSeed);
     const int* standard = standardCoordinates;
     const auto nextCoordinate = [&] {
-        return patchSize == standardPatchSize ? *standard++ : random.uniform(-patchSize / 2, patchSize / 2 + 1);
+        return patchSize == standardPatchSize ? *standard++
+                                              : random.uniform(-patchSize / 2, patchSize / 2 + 1);
     };
     std::vector<Point> pool(poolSize);
     for (Point& point : pool) {

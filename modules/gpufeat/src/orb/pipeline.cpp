@@ -36,7 +36,8 @@ std::vector<Patch> patchesOf(const std::vector<KeyPoint>& keypoints, const OrbPl
 
 } // namespace
 
-void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames, const FeatureBlock& results) {
+void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames,
+                const FeatureBlock& results) {
     settings.checkForDetection();
     for (size_t first = 0, length = 0; first < frames.size(); first += length) {
         length = batchLength(frames, first, settings);
@@ -76,10 +77,11 @@ std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, cons
     const PyramidShape shape = pyramidShapeOf(image, settings);
     shape.checkLimits();
     for (const int octave : {keypoints.front().octave, keypoints.back().octave})
-        GPUFEAT_REQUIRE(octave >= 0 && octave < OrbSettings::maxLevels && !shape.sizeOf(octave).empty(),
-                        "a keypoint's octave is %d, which is no level of this image's pyramid; it must be 0 or "
-                        "a level that has pixels (SIFT packs other data there: set it to 0)",
-                        octave);
+        GPUFEAT_REQUIRE(
+            octave >= 0 && octave < OrbSettings::maxLevels && !shape.sizeOf(octave).empty(),
+            "a keypoint's octave is %d, which is no level of this image's pyramid; it must be 0 or "
+            "a level that has pixels (SIFT packs other data there: set it to 0)",
+            octave);
     return keypoints;
 }
 

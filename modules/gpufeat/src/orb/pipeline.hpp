@@ -5,7 +5,8 @@
 namespace cv::gpufeat::impl {
 
 /// Enqueues detection on any frames, and description if the results have room for descriptors.
-void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames, const FeatureBlock& results);
+void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames,
+                const FeatureBlock& results);
 
 /// The supplied keypoints that stock ORB would describe, in its order. Drops those whose position or angle
 /// is no number or that lie outside the image, and refuses an octave that names no level.

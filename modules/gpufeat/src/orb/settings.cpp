@@ -31,7 +31,8 @@ void forEachField(Settings& settings, Visitor visit) {
 void OrbSettings::checkEach() const {
     requireInRange("nfeatures", maxFeatures, 0, INT_MAX);
     GPUFEAT_REQUIRE(scaleFactor >= 1 && std::isfinite(scaleFactor),
-                    "scaleFactor is %g; it must be finite and above 1, or 1 with a single level", scaleFactor);
+                    "scaleFactor is %g; it must be finite and above 1, or 1 with a single level",
+                    scaleFactor);
     requireInRange("nlevels", levelCount, 1, maxLevels);
     requireInRange("edgeThreshold", edgeThreshold, 0, INT_MAX);
     requireInRange("firstLevel", firstLevel, 0, maxLevels - 1);

@@ -25,7 +25,8 @@ std::shared_ptr<const OrbPlan> planFor(const Job& job, const OrbSettings& settin
 
 PyramidShape pyramidShapeOf(const Array& image, const OrbSettings& settings) {
     // Stock ORB's border, which it fills from a grey view's parent. Colour is copied before that.
-    const int patchReach = std::max(cvCeil(settings.patchSize / 2 * std::sqrt(2.0)), 4); // NOLINT(*-integer-division)
+    const int patchReach =
+        std::max(cvCeil(settings.patchSize / 2 * std::sqrt(2.0)), 4); // NOLINT(*-integer-division)
     const bool readsBorder = settings.edgeThreshold < patchReach + 3 && CV_MAT_CN(image.type()) == 1;
     const int border = readsBorder ? std::max(settings.edgeThreshold, patchReach) + 1 : 0;
     return {image.size(), image.parentMargins(border), settings.scaleFactor, settings.levelCount,
@@ -33,11 +34,15 @@ PyramidShape pyramidShapeOf(const Array& image, const OrbSettings& settings) {
 }
 
 OrbStages::OrbStages(Job& job, const OrbSettings& settings, Frames frames)
-    : job_(job), settings_(settings), frames_(std::move(frames)), imageCount_(static_cast<int>(frames_.size())),
-      plan_(planFor(job, settings, frames_.images[0])),
+    : job_(job), settings_(settings), frames_(std::move(frames)),
+      imageCount_(static_cast<int>(frames_.size())), plan_(planFor(job, settings, frames_.images[0])),
       // A corner of score 0 beats no neighbour, so threshold 0 keeps what 1 does.
-      params_{plan_->pyramid->imageStride,         plan_->slotStride,         static_cast<int>(plan_->levels.size()),
-              std::max(settings.fastThreshold, 1), !frames_.masks[0].empty(), plan_->key.useHarris} {}
+      params_{plan_->pyramid->imageStride,
+              plan_->slotStride,
+              static_cast<int>(plan_->levels.size()),
+              std::max(settings.fastThreshold, 1),
+              !frames_.masks[0].empty(),
+              plan_->key.useHarris} {}
 
 void OrbStages::buildPyramids() {
     const PyramidPlan& pyramid = *plan_->pyramid;
@@ -83,7 +88,8 @@ void OrbStages::orientCorners(const FeatureBlock& results) {
     buffers_.patches = scratchFor<Patch>(results.layout.capacity);
     buffers_.patchCounts = scratchFor<int>(1);
     // A capacity beyond the quotas is there for ties.
-    const int expected = std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
+    const int expected =
+        std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
     job_.launch(Kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->disc.handle(), buffers_.tallies,
                 buffers_.shortlists, buffers_.positions, results.buffer, buffers_.patches,
@@ -103,8 +109,9 @@ void OrbStages::supplyPatches(const std::vector<std::vector<Patch>>& lists, int 
 
 void OrbStages::describePatches(const FeatureBlock& results) {
     static const Vec<float, 7> blur = getGaussianKernel(7, 2, CV_32F);
-    const DescribeParams params{params_.pyramidStride,    results.layout, plan_->patternRadius,
-                                settings_.pointsCompared, settings_.blur, {blur[3], blur[4], blur[5], blur[6]}};
+    const DescribeParams params{params_.pyramidStride, results.layout,
+                                plan_->patternRadius,  settings_.pointsCompared,
+                                settings_.blur,        {blur[3], blur[4], blur[5], blur[6]}};
     job_.launch(Kernel::describePatches, {groupsFor(results.layout.capacity, 1), imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->pattern.handle(), buffers_.patches,
                 buffers_.patchCounts, results.buffer, params);

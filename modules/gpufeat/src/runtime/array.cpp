@@ -10,9 +10,7 @@ Container& objectOf(InputArray array) {
     return *static_cast<Container*>(array.getObj());
 }
 
-bool isGpuMatVector(InputArray array) {
-    return array.kind() == _InputArray::STD_VECTOR_CUDA_GPU_MAT;
-}
+bool isGpuMatVector(InputArray array) { return array.kind() == _InputArray::STD_VECTOR_CUDA_GPU_MAT; }
 
 template <class Matrix>
 std::vector<Array> arraysOf(const std::vector<Matrix>& matrices, const char* name) {
@@ -29,13 +27,9 @@ std::vector<_OutputArray> resized(std::vector<Matrix>& matrices, size_t count) {
     return {matrices.begin(), matrices.end()};
 }
 
-Mat onHost(const Mat& matrix) {
-    return matrix;
-}
+Mat onHost(const Mat& matrix) { return matrix; }
 
-Mat onHost(const UMat& matrix) {
-    return matrix.getMat(ACCESS_READ);
-}
+Mat onHost(const UMat& matrix) { return matrix.getMat(ACCESS_READ); }
 
 Mat onHost(const cuda::GpuMat& matrix) {
     Mat copy;
@@ -104,8 +98,9 @@ Margins Array::parentMargins(int reach) const {
 Array Array::widened(Margins margins) const {
     Array wider = *this;
     if (!(margins == Margins()))
-        std::visit([&](auto& view) { view.adjustROI(margins.top, margins.bottom, margins.left, margins.right); },
-                   wider.matrix_);
+        std::visit(
+            [&](auto& view) { view.adjustROI(margins.top, margins.bottom, margins.left, margins.right); },
+            wider.matrix_);
     return wider;
 }
 
@@ -127,7 +122,8 @@ Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>
     if (output.isGpuMat() || isGpuMatVector(output) || std::any_of(inputs.begin(), inputs.end(), isOnCuda) ||
         std::any_of(masks.begin(), masks.end(), isOnCuda))
         return Residence::cuda;
-    const auto first = std::find_if(inputs.begin(), inputs.end(), [](const Array& in) { return !in.empty(); });
+    const auto first =
+        std::find_if(inputs.begin(), inputs.end(), [](const Array& in) { return !in.empty(); });
     return first == inputs.end() ? Residence::host : first->residence();
 }
 

@@ -74,9 +74,7 @@ void Device::releaseCachedMemory() {
 
 } // namespace impl
 
-size_t deviceMemoryInUse() {
-    return impl::allocatedBytes;
-}
+size_t deviceMemoryInUse() { return impl::allocatedBytes; }
 
 void releaseDeviceMemory() {
     const std::lock_guard lock(impl::deviceList().mutex);

@@ -9,9 +9,7 @@ namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-const char* nameOf(Backend backend) {
-    return backend == BACKEND_CUDA ? "CUDA" : "OpenCL";
-}
+const char* nameOf(Backend backend) { return backend == BACKEND_CUDA ? "CUDA" : "OpenCL"; }
 
 Backend overriddenByEnvironment(Backend backend) {
     checkBackend(backend);
@@ -28,9 +26,7 @@ DeviceSearch findDevice(Backend backend) {
     return backend == BACKEND_CUDA ? findCudaDevice() : findOpenClDevice();
 }
 
-Backend bestBackend() {
-    return findCudaDevice().device ? BACKEND_CUDA : BACKEND_OPENCL;
-}
+Backend bestBackend() { return findCudaDevice().device ? BACKEND_CUDA : BACKEND_OPENCL; }
 
 Backend backendForMat(Backend preferred) {
     const Backend backend = overriddenByEnvironment(preferred);
@@ -38,7 +34,8 @@ Backend backendForMat(Backend preferred) {
 }
 
 std::string describe(Backend backend, const DeviceSearch& search) {
-    return std::string(nameOf(backend)) + ": " + (search.device ? search.device->description() : search.problem);
+    return std::string(nameOf(backend)) + ": " +
+           (search.device ? search.device->description() : search.problem);
 }
 
 Device& deviceOrThrow(Backend backend, const DeviceSearch& search) {
@@ -89,9 +86,7 @@ Target chooseTarget(Backend preferred, Residence residence, const Queue& queue) 
 
 } // namespace impl
 
-bool available(Backend backend) {
-    return impl::findDevice(impl::backendForMat(backend)).device != nullptr;
-}
+bool available(Backend backend) { return impl::findDevice(impl::backendForMat(backend)).device != nullptr; }
 
 String deviceInfo(Backend backend) {
     const Backend first = impl::backendForMat(backend);
@@ -108,8 +103,9 @@ Queue::Queue(const cuda::Stream& stream) : backend_(BACKEND_CUDA), handle_(strea
 Queue::Queue(CUstream_st* stream) : backend_(BACKEND_CUDA), handle_(stream) {}
 
 Queue::Queue(const ocl::Queue& queue) : backend_(BACKEND_OPENCL), handle_(queue.ptr()) {
-    GPUFEAT_REQUIRE(handle_, "queue is an empty ocl::Queue; OpenCV must have an OpenCL device (it takes a CPU "
-                             "only with OPENCV_OPENCL_DEVICE=:CPU:)");
+    GPUFEAT_REQUIRE(handle_,
+                    "queue is an empty ocl::Queue; OpenCV must have an OpenCL device (it takes a CPU "
+                    "only with OPENCV_OPENCL_DEVICE=:CPU:)");
 }
 
 } // namespace cv::gpufeat

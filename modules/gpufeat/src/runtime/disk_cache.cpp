@@ -14,14 +14,10 @@ namespace cv::gpufeat::impl {
 namespace fs = std::filesystem;
 namespace {
 
-std::string hashOf(const std::string& text) {
-    return std::to_string(std::hash<std::string>()(text));
-}
+std::string hashOf(const std::string& text) { return std::to_string(std::hash<std::string>()(text)); }
 
 /// A file's first line, which ties its contents to the key and shows damage.
-std::string sealOf(const std::string& key, const std::string& value) {
-    return hashOf(key + value);
-}
+std::string sealOf(const std::string& key, const std::string& value) { return hashOf(key + value); }
 
 fs::path pathIn(const char* variable) {
     const char* value = std::getenv(variable); // NOLINT(concurrency-mt-unsafe)

@@ -8,10 +8,8 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-size_t tune(const char* name, size_t value) { // TUNING
-    const char* text = getenv(name);
-    return text ? atol(text) << 10 : value;
-}
+constexpr size_t bandBytes = size_t{4} << 20;
+constexpr size_t stripeBytes = size_t{64} << 10;
 
 void copyRows(const Mat& from, Range rows, uchar* to, size_t step) {
     const size_t rowBytes = from.cols * from.elemSize();
@@ -46,13 +44,12 @@ BufferHandle Job::scratch(size_t bytes) {
 }
 
 uchar* Job::staging(size_t bytes) {
-    const Buffer& buffer = staging_.emplace_back(device().pool(Memory::pinnedHost).take(bytes, target_.queue));
+    const Buffer& buffer =
+        staging_.emplace_back(device().pool(Memory::pinnedHost).take(bytes, target_.queue));
     return static_cast<uchar*>(buffer.handle());
 }
 
 void Job::upload(DeviceRows to, const Mat& from) {
-    const size_t bandBytes = tune("BAND", 4 << 20);
-    const size_t stripeBytes = tune("STRIPE", 256 << 10);
     uchar* pinned = staging(from.rows * to.step);
     // One core fills pinned memory more slowly than the bus drains it, so several share each band, and a
     // band travels while the next is filled.

@@ -39,8 +39,8 @@ public:
     template <class Element>
     void upload(BufferHandle to, size_t offset, const std::vector<Element>& table) {
         if (!table.empty())
-            upload({to, offset, sizeof(Element)},
-                   Mat(static_cast<int>(table.size()), sizeof(Element), CV_8U, const_cast<Element*>(table.data())));
+            upload({to, offset, sizeof(Element)}, Mat(static_cast<int>(table.size()), sizeof(Element), CV_8U,
+                                                      const_cast<Element*>(table.data())));
     }
     /// Host memory that holds those bytes from the next wait() until the job ends.
     const uchar* download(BufferHandle from, size_t offset, size_t bytes);

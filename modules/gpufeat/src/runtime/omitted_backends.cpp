@@ -15,9 +15,7 @@ DeviceSearch findOpenClDevice() {
     return {nullptr, "not in this build; install ocl-icd-opencl-dev and build gpufeat again"};
 }
 
-DeviceSearch findOpenClDeviceOf(QueueHandle /*queue*/) {
-    return findOpenClDevice();
-}
+DeviceSearch findOpenClDeviceOf(QueueHandle /*queue*/) { return findOpenClDevice(); }
 #endif
 
 } // namespace cv::gpufeat::impl
