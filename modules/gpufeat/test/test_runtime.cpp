@@ -55,7 +55,7 @@ TEST(DeviceChoice, MatGoesToCudaIfThereIsAny) {
 
 TEST(OpenClRuntime, UMatStaysWithOpenCvsQueue) {
     const Variable unset("GPUFEAT_BACKEND", "");
-    const UMat image(8, 8, CV_8U, Scalar(1));
+    const UMat image = copyAs(UMat(), noiseImage({8, 8}));
     const Array array(image, "image");
     const Target target = chooseTarget(gpufeat::BACKEND_OPENCL, array.residence());
     const bool openCvHasOpenCl = getBuildInformation().find("  OpenCL:") != std::string::npos &&

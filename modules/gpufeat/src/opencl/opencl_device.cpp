@@ -1,5 +1,6 @@
 #include "opencl/opencl_device.hpp"
 
+#include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
 #include "runtime/require.hpp"
 
@@ -44,7 +45,8 @@ private:
 
 class OpenClDevice final : public Device {
 public:
-    OpenClDevice(cl_context context, cl_device_id device) : context_(context), device_(device) {
+    OpenClDevice(cl_context context, cl_device_id device)
+        : context_(context), device_(device), isPocl_(isPocl(device)) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
@@ -70,9 +72,11 @@ public:
                     "pass an argument");
         const size_t items[] = {grid.x * loaded.groupSize[0], static_cast<size_t>(grid.y),
                                 static_cast<size_t>(grid.z)};
-        checkCl(clEnqueueNDRangeKernel(queueOf(queue), loaded.function, 3, nullptr, items, loaded.groupSize,
-                                       0, nullptr, nullptr),
-                "launch a kernel");
+        const auto enqueue = [&](cl_uint waitCount, const cl_event* waitList, cl_event* event) {
+            return clEnqueueNDRangeKernel(queueOf(queue), loaded.function, 3, nullptr, items,
+                                          loaded.groupSize, waitCount, waitList, event);
+        };
+        checkCl(isPocl_ ? launchOnPocl(context_, enqueue) : enqueue(0, nullptr, nullptr), "launch a kernel");
     }
 
     void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from, size_t bytes) override {
@@ -184,6 +188,7 @@ private:
 
     cl_context context_;
     cl_device_id device_;
+    bool isPocl_;
     std::array<LoadedKernel, std::size(kernelNames)> kernels_;
 };
 

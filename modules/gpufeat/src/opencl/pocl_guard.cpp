@@ -1,0 +1,57 @@
+#include "opencl/pocl_guard.hpp"
+
+#include <mutex>
+
+namespace cv::gpufeat::impl {
+namespace {
+
+struct LastLaunch {
+    std::mutex mutex;
+    cl_context context = nullptr;
+    cl_event event = nullptr;
+};
+
+LastLaunch& lastLaunch() {
+    static auto* last = new LastLaunch;
+    return *last;
+}
+
+/// The main thread's is destroyed before any static object or atexit handler.
+struct DrainAtThreadExit {
+    ~DrainAtThreadExit() {
+        const std::lock_guard lock(lastLaunch().mutex);
+        if (lastLaunch().event)
+            clWaitForEvents(1, &lastLaunch().event);
+    }
+};
+
+} // namespace
+
+bool isPocl(cl_device_id device) {
+    auto* const platform = clProperty<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    return clText([&](size_t bytes, void* to, size_t* needed) {
+               return clGetPlatformInfo(platform, CL_PLATFORM_NAME, bytes, to, needed);
+           }) == "Portable Computing Language";
+}
+
+cl_int launchOnPocl(cl_context context,
+                    const std::function<cl_int(cl_uint, const cl_event*, cl_event*)>& enqueue) {
+    thread_local const DrainAtThreadExit drain;
+    LastLaunch& last = lastLaunch();
+    const std::lock_guard lock(last.mutex);
+    // An event cannot order work in another context.
+    if (last.event && last.context != context)
+        clWaitForEvents(1, &last.event);
+    cl_event launched = nullptr;
+    const cl_int status =
+        last.context == context ? enqueue(1, &last.event, &launched) : enqueue(0, nullptr, &launched);
+    if (status == CL_SUCCESS) {
+        if (last.event)
+            clReleaseEvent(last.event);
+        last.context = context;
+        last.event = launched;
+    }
+    return status;
+}
+
+} // namespace cv::gpufeat::impl
