@@ -52,7 +52,7 @@ cuda_toolkit() {
 configure_opencv() {
     local source_tree=$1 folder=$2 backend=$3 toolkit feature options=()
     shift 3
-    install_build_tools
+    install_build_tools python3
     for feature in IPP ITT ADE CUBLAS CUDNN NVCUVID NVCUVENC EIGEN LAPACK TIFF WEBP OPENJPEG JASPER OPENEXR \
         AVIF PROTOBUF FLATBUFFERS VA VA_INTEL GTK FFMPEG GSTREAMER 1394 V4L VTK OPENCLAMDFFT OPENCLAMDBLAS; do
         options+=("-DWITH_$feature=OFF")

@@ -4,7 +4,9 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define KERNEL(name, groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
+#ifndef DEVICE // Oclgrind cannot run inlined code
 #define DEVICE static inline __attribute__((always_inline))
+#endif
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local __attribute__((aligned(16)))
