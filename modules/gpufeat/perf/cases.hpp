@@ -26,7 +26,13 @@ struct BenchmarkCase {
 
 /// These leave out what this build and machine cannot run.
 std::vector<BenchmarkCase> orbCases();
+std::vector<BenchmarkCase> siftCases();
 
-inline std::vector<BenchmarkCase> allCases() { return orbCases(); }
+inline std::vector<BenchmarkCase> allCases() {
+    std::vector<BenchmarkCase> all;
+    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases()})
+        all.insert(all.end(), family.begin(), family.end());
+    return all;
+}
 
 } // namespace opencv_test

@@ -22,6 +22,13 @@ inline Features detectWith(cv::Feature2D& detector, cv::InputArray image,
     return features;
 }
 
+inline Features computeWith(cv::Feature2D& extractor, cv::InputArray image,
+                            const std::vector<cv::KeyPoint>& keypoints) {
+    Features features{keypoints, cv::Mat()};
+    extractor.compute(image, features.keypoints, features.descriptors);
+    return features;
+}
+
 inline Features downloaded(const cv::gpufeat::DeviceFeatures& onDevice, int image = 0) {
     Features features;
     onDevice.download(features.keypoints, features.descriptors, image);

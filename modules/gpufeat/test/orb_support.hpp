@@ -44,15 +44,4 @@ inline size_t expectSameAsStock(const OrbParams& params, const Mat& image, const
     return expected.keypoints.size();
 }
 
-/// Shapes with curved and straight edges, holes, and specks that the pyramid wears away.
-inline Mat patternedMask(Size size) {
-    Mat mask = Mat::zeros(size, CV_8UC1);
-    cv::ellipse(mask, {size.width / 2, size.height / 2}, {size.width * 2 / 5, size.height / 3}, 20, 0, 360,
-                255, FILLED);
-    mask.colRange(0, size.width / 4) = 255;
-    cv::circle(mask, {size.width / 2, size.height / 2}, size.height / 9, 0, FILLED);
-    mask.setTo(0, noiseImage(size, 5) == 0);
-    return mask;
-}
-
 } // namespace opencv_test

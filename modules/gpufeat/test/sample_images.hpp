@@ -9,9 +9,13 @@
 
 namespace opencv_test {
 
-inline cv::Mat sampleImage(const std::string& name, int flags = cv::IMREAD_GRAYSCALE) {
+inline std::string samplePath(const std::string& name) {
     const char* folder = std::getenv("GPUFEAT_SAMPLE_DATA"); // NOLINT(concurrency-mt-unsafe)
-    const std::string path = std::string(folder ? folder : GPUFEAT_SAMPLE_DATA) + "/" + name;
+    return std::string(folder ? folder : GPUFEAT_SAMPLE_DATA) + "/" + name;
+}
+
+inline cv::Mat sampleImage(const std::string& name, int flags = cv::IMREAD_GRAYSCALE) {
+    const std::string path = samplePath(name);
     cv::Mat image = cv::imread(path, flags);
     if (image.empty())
         CV_Error(cv::Error::StsObjectNotFound,
@@ -88,6 +92,17 @@ inline cv::Mat dotGrid(cv::Size size, int spacing = 4) {
         for (int x = 0; x < size.width; x += spacing)
             image.at<uchar>(y, x) = 255;
     return image;
+}
+
+/// Shapes with curved and straight edges, holes, and specks that the pyramid wears away.
+inline cv::Mat patternedMask(cv::Size size) {
+    cv::Mat mask = cv::Mat::zeros(size, CV_8UC1);
+    cv::ellipse(mask, {size.width / 2, size.height / 2}, {size.width * 2 / 5, size.height / 3}, 20, 0, 360,
+                255, cv::FILLED);
+    mask.colRange(0, size.width / 4) = 255;
+    cv::circle(mask, {size.width / 2, size.height / 2}, size.height / 9, 0, cv::FILLED);
+    mask.setTo(0, noiseImage(size, 5) == 0);
+    return mask;
 }
 
 } // namespace opencv_test

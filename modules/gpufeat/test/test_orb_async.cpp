@@ -1,8 +1,7 @@
 // The enqueue-only calls, and behaviour over many calls and threads.
 
 #include "orb_support.hpp"
-
-#include <thread>
+#include "threads.hpp"
 
 #ifdef GPUFEAT_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -22,15 +21,6 @@ Features viewed(const gpufeat::DeviceFeatures& onDevice, int image, int count, V
     EXPECT_EQ(Vec2i(copyToMat(summary)), expectedSummary);
     return {keypointsOfRows(copyToMat(keypoints.rowRange(0, count))),
             copyToMat(descriptors.rowRange(0, count))};
-}
-
-void onEightThreads(const std::function<void(int)>& work) {
-    std::vector<std::thread> threads;
-    threads.reserve(8);
-    for (int i = 0; i < 8; ++i)
-        threads.emplace_back([&, i] { EXPECT_NO_THROW(work(i)); });
-    for (std::thread& thread : threads)
-        thread.join();
 }
 
 TEST(OrbAsync, BatchOnEachQueue) {

@@ -5,12 +5,6 @@
 namespace opencv_test {
 namespace {
 
-Features computeWith(Feature2D& extractor, InputArray image, const std::vector<KeyPoint>& keypoints) {
-    Features features{keypoints, Mat()};
-    extractor.compute(image, features.keypoints, features.descriptors);
-    return features;
-}
-
 void expectComputesAsStock(const OrbParams& params, const Mat& image,
                            const std::vector<KeyPoint>& keypoints) {
     const Features expected = computeWith(*params.stock(), image, keypoints);

@@ -55,11 +55,14 @@ private:
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice(std::string description, bool startsKernelsEarly)
-        : description_(std::move(description)), startsKernelsEarly_(startsKernelsEarly) {}
+    CudaDevice(std::string description, size_t memoryBytes, bool startsKernelsEarly)
+        : description_(std::move(description)), memoryBytes_(memoryBytes),
+          startsKernelsEarly_(startsKernelsEarly) {}
 
     Backend backend() const override { return BACKEND_CUDA; }
     std::string description() const override { return description_; }
+    size_t largestBuffer() const override { return memoryBytes_; }
+    bool groupsCanWait() const override { return true; }
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
@@ -138,6 +141,7 @@ protected:
 
 private:
     std::string description_;
+    size_t memoryBytes_;
     bool startsKernelsEarly_;
 };
 
@@ -153,7 +157,9 @@ DeviceSearch openDevice(int ordinal) {
                                 "CMAKE_CUDA_ARCHITECTURES",
                                 description.c_str(), cudaGetErrorString(status))};
     // Only code compiled for sm_90 or later waits for its predecessor by itself.
-    return {&Device::adopt(std::make_unique<CudaDevice>(description, kernel.ptxVersion >= 90)), ""};
+    return {&Device::adopt(std::make_unique<CudaDevice>(description, properties.totalGlobalMem,
+                                                        kernel.ptxVersion >= 90)),
+            ""};
 }
 
 } // namespace

@@ -3,12 +3,17 @@
 // What the shared kernels may use, for CUDA; opencl/dialect.cl is the other half. Functions that OpenCL C
 // has keep its names. Kernels are compiled with --fmad=false, so only fma() fuses.
 
+#include <cuda_pipeline_primitives.h>
+
 #include <cstdint>
 
-// The kernel itself is a device function; kernels.cu wraps it.
-#define KERNEL(name, groupSize)                                                                              \
+// The kernel itself is a device function; kernels.cu wraps it. A tuned one has its registers limited so that
+// `resident` groups fit on a multiprocessor.
+#define TUNED_KERNEL(name, groupSize, resident)                                                              \
     constexpr int name##GroupSize = groupSize;                                                               \
+    constexpr int name##Resident = resident;                                                                 \
     __device__ __forceinline__ void name
+#define KERNEL(name, groupSize) TUNED_KERNEL(name, groupSize, 0)
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -24,7 +29,11 @@ using ushort = unsigned short;
 using uint = unsigned int;
 using Long = long long;
 
-DEVICE int threadIndex() { return threadIdx.x; }
+DEVICE int threadIndex() {
+    // Otherwise each division of it allows for a negative sign.
+    __builtin_assume(threadIdx.x < 1024);
+    return threadIdx.x;
+}
 DEVICE int groupX() { return blockIdx.x; }
 DEVICE int groupY() { return blockIdx.y; }
 DEVICE int groupZ() { return blockIdx.z; }
@@ -48,7 +57,64 @@ DEVICE float convert_float_rte(int value) { return __int2float_rn(value); }
 DEVICE float convert_float_rte(Long value) { return __ll2float_rn(value); }
 DEVICE float divideRounded(float a, float b) { return __fdiv_rn(a, b); }
 
-/// The four bytes that start `skipped` bytes (1 to 3) into `low` and run on into `high`.
+// One instruction each, good to about 2 units in the last place.
+#define GPUFEAT_APPROXIMATE(name, instruction)                                                               \
+    DEVICE float name(float value) {                                                                         \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(value));                                            \
+        return value;                                                                                        \
+    }
+GPUFEAT_APPROXIMATE(native_recip, "rcp")
+GPUFEAT_APPROXIMATE(native_sqrt, "sqrt")
+GPUFEAT_APPROXIMATE(native_exp2, "ex2")
+
+// fixedPoint(a, b) is a * b rounded to a whole number below 2^23, if `a` was first scaled by 2 to this
+// exponent and `b` by this scale. The product is then subnormal, so its bits are that number.
+#define FIXED_FIRST_EXPONENT (-75.0f)
+#define FIXED_SECOND_SCALE 0x1p-74f
+DEVICE uint fixedPoint(float a, float b) { return as_uint(a * b); }
+
+// Groups start in order, so one may wait for an earlier one (see Device::groupsCanWait). One thread calls
+// these for its group, with a barrier after the wait and before the signal.
+DEVICE void awaitCount(const uint* counter, uint count) {
+    uint seen = 0;
+    while (seen < count)
+        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+}
+DEVICE void signalCount(uint* counter) {
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(counter) : "memory");
+}
+
+// Copies from global to local memory that may bypass registers. finishCopies() comes before the barrier.
+DEVICE void copyFloat(float* to, const float* from) { __pipeline_memcpy_async(to, from, 4); }
+DEVICE void copyQuad(float* to, const float* from) { __pipeline_memcpy_async(to, from, 16); }
+DEVICE void finishCopies() {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+}
+
+// These return their argument, but hide how it was computed. Otherwise the compiler takes a sum apart and
+// redoes it in 64 bits for every use.
+DEVICE uint opaque(uint value) {
+    asm("" : "+r"(value));
+    return value;
+}
+template <class Element>
+DEVICE Element* opaqueGlobal(Element* pointer) {
+    asm("" : "+l"(pointer));
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
+
+// Byte addresses in local memory as numbers, so that an array's start can be added in ahead of time.
+DEVICE uint localAddress(const uint* array) { return __cvta_generic_to_shared(array); }
+DEVICE void addAtAddress(uint* /*array*/, uint address, uint value) {
+    asm volatile("red.shared.add.u32 [%0], %1;" : : "r"(address), "r"(value));
+}
+
+DEVICE void prefetchLine(const float* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
+DEVICE uint dotOfBytes(uint a, uint b) { return __dp4a(a, b, 0U); }
+
+/// The four bytes that start `skipped` bytes (0 to 3) into `low` and run on into `high`.
 DEVICE uint bytesAcross(uint low, uint high, int skipped) { return __funnelshift_r(low, high, 8 * skipped); }
 
 // Two 16-bit lanes. sm_90 has instructions for them; the toolkit emulates those on older GPUs.
@@ -78,5 +144,17 @@ DEVICE int teamSum(int value, int* scratch) {
     return __shfl_sync(~0U, teamInclusiveSum(value, scratch), 31);
 #endif
 }
+
+DEVICE float teamFloatSum(float value, int* /*scratch*/) {
+    UNROLL
+    for (int distance = 1; distance < 32; distance *= 2)
+        value += __shfl_xor_sync(~0U, value, distance);
+    return value;
+}
+
+/// Brings a team's threads back in step after a loop of uneven length. For speed alone.
+DEVICE void rejoinTeam() { __syncwarp(); }
+/// Orders local memory within each team.
+DEVICE void syncTeams() { __syncwarp(); }
 
 } // namespace cv::gpufeat::impl

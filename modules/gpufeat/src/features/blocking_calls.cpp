@@ -3,38 +3,11 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-// A long list is fetched in parts, so that its results need bounded memory.
-constexpr size_t maxFetchedBytes = size_t{32} << 20;
-
-/// The results of as many images, out of `remaining`, as one wait is to fetch.
-class Fetch {
-public:
-    Fetch(Target target, const FeatureLayout& layout, size_t remaining)
-        : job(target), imageCount(std::clamp<size_t>(maxFetchedBytes / layout.imageStride, 1, remaining)),
-          block{job.scratch(layout.imageStride * imageCount), layout} {}
-
-    void wait() {
-        bytes_ = job.download(block.buffer, 0, block.layout.imageStride * imageCount);
-        job.wait();
-    }
-
-    const uchar* bytesOf(size_t image) const { return bytes_ + image * block.layout.imageStride; }
-
-    void deliver(size_t image, int count, const FeatureOutput& output) {
-        const Result rows = block.from(image).keypoints(count, bytesOf(image));
-        writeOutput(job, block.from(image).descriptors(count, bytesOf(image)), output.descriptors);
-        writeOutput(job, rows, output.keypointRows);
-        if (output.keypoints)
-            toKeyPoints(rows, *output.keypoints);
-    }
-
-    Job job;
-    size_t imageCount;
-    FeatureBlock block;
-
-private:
-    const uchar* bytes_ = nullptr;
-};
+/// A long list is fetched in parts, so that its results need bounded memory.
+size_t partLength(const FeatureLayout& layout, size_t remaining) {
+    constexpr size_t maxPartBytes = size_t{64} << 20;
+    return std::clamp<size_t>(maxPartBytes / layout.imageStride, 1, remaining);
+}
 
 } // namespace
 
@@ -42,37 +15,41 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, co
                    const std::vector<FeatureOutput>& outputs) {
     int largestCount = 0;
     for (size_t first = 0; first < frames.size();) {
-        Fetch fetch(target, layout, frames.size() - first);
-        enqueue(frames.slice(first, fetch.imageCount), fetch.block);
-        fetch.wait();
-        for (size_t i = 0; i < fetch.imageCount; ++i)
-            largestCount = std::max(largestCount, summaryOf(fetch.bytesOf(i)).count);
+        const size_t length = partLength(layout, frames.size() - first);
+        Job job(target);
+        const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
+        enqueue(frames.slice(first, length), block);
+        FetchedFeatures fetched(job, block, length);
+        const std::vector<FeatureSummary> summaries = fetched.summaries();
+        for (const FeatureSummary& summary : summaries)
+            largestCount = std::max(largestCount, summary.count);
         if (largestCount > layout.capacity) {
             layout = FeatureBlock::layoutFor(largestCount, FeatureBlock::formatOf(layout));
             continue;
         }
-        for (size_t i = 0; i < fetch.imageCount; ++i)
-            fetch.deliver(i, summaryOf(fetch.bytesOf(i)).count, outputs[first + i]);
-        fetch.job.wait();
-        first += fetch.imageCount;
+        for (size_t i = 0; i < length; ++i, ++first)
+            fetched.deliver(i, summaries[i].count, outputs[first]);
+        job.wait();
     }
     return largestCount;
 }
 
 void describeBlocking(Target target, const Frames& frames,
                       const std::vector<std::vector<KeyPoint>>& keypoints, DescriptorFormat format,
-                      const EnqueueDescription& enqueue, const std::vector<_OutputArray>& descriptors) {
+                      const EnqueueDescription& enqueue, const std::vector<FeatureOutput>& outputs) {
     size_t longest = 0;
     for (const std::vector<KeyPoint>& list : keypoints)
         longest = std::max(longest, list.size());
-    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(longest), format, false);
+    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(longest), format);
     for (size_t first = 0; first < frames.size();) {
-        Fetch fetch(target, layout, frames.size() - first);
-        enqueue(frames.slice(first, fetch.imageCount), &keypoints[first], fetch.block);
-        fetch.wait();
-        for (size_t i = 0; i < fetch.imageCount; ++i, ++first)
-            fetch.deliver(i, static_cast<int>(keypoints[first].size()), {nullptr, {}, descriptors[first]});
-        fetch.job.wait();
+        const size_t length = partLength(layout, frames.size() - first);
+        Job job(target);
+        const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
+        enqueue(frames.slice(first, length), &keypoints[first], block);
+        FetchedFeatures fetched(job, block, length);
+        for (size_t i = 0; i < length; ++i, ++first)
+            fetched.deliver(i, static_cast<int>(keypoints[first].size()), outputs[first]);
+        job.wait();
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "features/feature_block.hpp"
+#include "features/fetched_features.hpp"
 #include "features/frames.hpp"
 
 #include <functional>
@@ -8,13 +8,6 @@
 // The calls that wait: they lend a FeatureBlock to a detector's enqueue-only core, and fetch it.
 
 namespace cv::gpufeat::impl {
-
-/// Where one image's results go. Each may be absent.
-struct FeatureOutput {
-    std::vector<KeyPoint>* keypoints = nullptr;
-    _OutputArray keypointRows;
-    _OutputArray descriptors;
-};
 
 using EnqueueDetection = std::function<void(const Frames&, const FeatureBlock&)>;
 using EnqueueDescription =
@@ -27,6 +20,6 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, co
 /// `keypoints` has a list for each frame.
 void describeBlocking(Target target, const Frames& frames,
                       const std::vector<std::vector<KeyPoint>>& keypoints, DescriptorFormat format,
-                      const EnqueueDescription& enqueue, const std::vector<_OutputArray>& descriptors);
+                      const EnqueueDescription& enqueue, const std::vector<FeatureOutput>& outputs);
 
 } // namespace cv::gpufeat::impl

@@ -1,5 +1,6 @@
 #include "features/device_features.hpp"
 
+#include "features/fetched_features.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat {
@@ -51,23 +52,23 @@ int DeviceFeatures::count(int image) const {
     Job job(state_->readingTarget());
     const uchar* fetched = job.download(block.buffer, block.layout.firstImage, sizeof(FeatureSummary));
     job.wait();
-    return summaryOf(fetched).count;
+    return reinterpret_cast<const FeatureSummary*>(fetched)->count;
 }
 
 void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
     const FeatureBlock block = state_->blockOf(image);
     Job job(state_->readingTarget());
-    const uchar* fetched = job.download(block.buffer, block.layout.firstImage, block.layout.imageStride);
-    job.wait();
-    const FeatureSummary summary = summaryOf(fetched);
+    FetchedFeatures fetched(job, block, 1);
+    const FeatureSummary summary = fetched.summaries()[0];
     if (summary.status != FEATURES_COMPLETE)
-        CV_Error(Error::StsOutOfRange,
-                 format("image %d has %d features, but the capacity is %d; enqueue it again with "
-                        "DeviceFeatures(%d), or use a blocking call",
-                        image, summary.count, capacity(), summary.count));
-    writeOutput(job, block.descriptors(summary.count, fetched), descriptors);
+        CV_Error(
+            Error::StsOutOfRange,
+            format("image %d needs room for %s%d features, but the capacity is %d; enqueue it again with a "
+                   "larger DeviceFeatures, or use a blocking call",
+                   image, summary.status == FEATURES_TOO_DENSE ? "at least " : "", summary.count,
+                   capacity()));
+    fetched.deliver(0, summary.count, {&keypoints, {}, descriptors});
     job.wait();
-    toKeyPoints(block.keypoints(summary.count, fetched), keypoints);
 }
 
 void DeviceFeatures::view(OutputArray keypoints, OutputArray descriptors, OutputArray summary,

@@ -1,33 +1,28 @@
 #include "features/feature_block.hpp"
 
-#include <cstring>
-
 namespace cv::gpufeat::impl {
 namespace {
 
-static_assert(int{STATUS_COMPLETE} == FEATURES_COMPLETE && int{STATUS_OVERFLOW} == FEATURES_OVERFLOW);
+static_assert(int{STATUS_COMPLETE} == FEATURES_COMPLETE && int{STATUS_OVERFLOW} == FEATURES_OVERFLOW &&
+              int{STATUS_TOO_DENSE} == FEATURES_TOO_DENSE);
 static_assert(sizeof(KeypointRow) == KEYPOINT_COLUMNS * sizeof(float));
 
 constexpr int partAlignment = 32;
 
-Result partOf(const FeatureBlock& block, size_t offset, Size size, int type, const uchar* fetched) {
+Result partOf(const FeatureBlock& block, size_t offset, Size size, int type) {
     const size_t step = size_t{1} * size.width * CV_ELEM_SIZE(type);
-    return {size,
-            type,
-            {block.buffer, block.layout.firstImage + offset, step},
-            fetched ? fetched + offset : nullptr};
+    return {size, type, {block.buffer, block.layout.firstImage + offset, step}};
 }
 
 } // namespace
 
-FeatureLayout FeatureBlock::layoutFor(int capacity, DescriptorFormat descriptors, bool hasKeypoints) {
+FeatureLayout FeatureBlock::layoutFor(int capacity, DescriptorFormat descriptors) {
     FeatureLayout layout{};
     layout.capacity = capacity;
     layout.descriptorBytes = descriptors.length * CV_ELEM_SIZE(descriptors.depth);
     layout.descriptorDepth = descriptors.depth;
     layout.keypoints = partAlignment;
-    layout.descriptors =
-        alignSize(layout.keypoints + (hasKeypoints ? capacity * sizeof(KeypointRow) : 0), partAlignment);
+    layout.descriptors = alignSize(layout.keypoints + capacity * sizeof(KeypointRow), partAlignment);
     layout.imageStride =
         alignSize(layout.descriptors + size_t{1} * capacity * layout.descriptorBytes, partAlignment);
     return layout;
@@ -43,29 +38,18 @@ FeatureBlock FeatureBlock::from(size_t image) const {
     return rest;
 }
 
-Result FeatureBlock::keypoints(int count, const uchar* fetched) const {
-    return partOf(*this, layout.keypoints, {KEYPOINT_COLUMNS, count}, CV_32F, fetched);
+void FeatureBlock::uploadCount(Job& job, int count) const {
+    job.upload(buffer, layout.firstImage, std::vector<FeatureSummary>{{count, STATUS_COMPLETE}});
 }
 
-Result FeatureBlock::descriptors(int count, const uchar* fetched) const {
-    return partOf(*this, layout.descriptors, {formatOf(layout).length, count}, layout.descriptorDepth,
-                  fetched);
+Result FeatureBlock::keypoints(int count) const {
+    return partOf(*this, layout.keypoints, {KEYPOINT_COLUMNS, count}, CV_32F);
 }
 
-int defaultCapacity(int64 requested) { return saturate_cast<int>(requested + requested / 4 + 256); }
-
-FeatureSummary summaryOf(const uchar* fetched) {
-    FeatureSummary summary{};
-    std::memcpy(&summary, fetched, sizeof(summary));
-    return summary;
+Result FeatureBlock::descriptors(int count) const {
+    return partOf(*this, layout.descriptors, {formatOf(layout).length, count}, layout.descriptorDepth);
 }
 
-void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints) {
-    const auto* rows = reinterpret_cast<const KeypointRow*>(fetchedRows.onHost);
-    keypoints.resize(fetchedRows.size.height);
-    std::transform(rows, rows + keypoints.size(), keypoints.begin(), [](const KeypointRow& row) {
-        return KeyPoint(row.x, row.y, row.size, row.angle, row.response, static_cast<int>(row.octave));
-    });
-}
+int defaultCapacity(double usualCount) { return static_cast<int>(std::min(usualCount * 1.25 + 256, 2e9)); }
 
 } // namespace cv::gpufeat::impl

@@ -18,20 +18,20 @@ struct CV_EXPORTS FeatureBlock {
     BufferHandle buffer = nullptr;
     FeatureLayout layout{};
 
-    static FeatureLayout layoutFor(int capacity, DescriptorFormat descriptors, bool hasKeypoints = true);
+    static FeatureLayout layoutFor(int capacity, DescriptorFormat descriptors);
     static DescriptorFormat formatOf(const FeatureLayout& layout);
     /// The block that starts at that image.
     FeatureBlock from(size_t image) const;
 
-    /// The first image's first `count` rows. `fetched` is the host's copy of that image's results, or null.
-    Result keypoints(int count, const uchar* fetched = nullptr) const;
-    Result descriptors(int count, const uchar* fetched = nullptr) const;
+    /// Writes the first image's summary, for results that no kernel counts.
+    void uploadCount(Job& job, int count) const;
+
+    /// The first image's first `count` rows.
+    Result keypoints(int count) const;
+    Result descriptors(int count) const;
 };
 
-/// A quarter more than was asked for leaves room for the usual ties.
-int defaultCapacity(int64 requested);
-
-FeatureSummary summaryOf(const uchar* fetched);
-void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints);
+/// A quarter more leaves room for the usual ties.
+int defaultCapacity(double usualCount);
 
 } // namespace cv::gpufeat::impl

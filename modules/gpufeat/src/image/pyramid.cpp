@@ -10,7 +10,8 @@ constexpr double maxSide = 1 << 22;
 constexpr double maxPyramidBytes = 2e9;
 constexpr int rowAlignment = 32;
 
-/// Lays a level out at `end`, and moves that past it.
+} // namespace
+
 Level placeLevel(Size size, Margins margins, size_t& end) {
     const int lead = static_cast<int>(alignSize(margins.left, 4));
     const int pitch = static_cast<int>(alignSize(lead + size.width + margins.right, rowAlignment));
@@ -25,8 +26,6 @@ Level placeLevel(Size size, Margins margins, size_t& end) {
             size.width + margins.right,
             size.height + margins.bottom};
 }
-
-} // namespace
 
 float PyramidShape::scaleOf(int level) const {
     return static_cast<float>(std::pow(scaleFactor, level - firstLevel));

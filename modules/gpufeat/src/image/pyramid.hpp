@@ -5,6 +5,9 @@
 
 namespace cv::gpufeat::impl {
 
+/// Lays a level out at `end`, and moves that past it.
+Level placeLevel(Size size, Margins margins, size_t& end);
+
 /// Stock ORB's pyramid: level `firstLevel` is the image, earlier ones are enlarged from it, and each later
 /// one is reduced from the one before.
 struct PyramidShape {

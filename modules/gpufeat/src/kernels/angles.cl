@@ -6,16 +6,23 @@
 
 BEGIN_SHARED_TYPES
 
+// cv::fastAtan2's odd polynomial, in radians.
+#define ATAN_1 0.9997878412794807f
+#define ATAN_3 (-0.3258083974640975f)
+#define ATAN_5 0.1555786518463281f
+#define ATAN_7 (-0.04432655554792128f)
+#define DEGREES_PER_RADIAN 57.29577951308232f
+#define RADIANS_PER_DEGREE 0.017453292519943295f
+
 /// cv::fastAtan2, in degrees, for whole numbers.
 DEVICE float fastAtan2Degrees(float y, float x) {
-    const float degreesPerRadian = 57.29577951308232f;
     const float longer = fmax(fabs(x), fabs(y));
     const float ratio = longer > 0.0f ? divideRounded(fmin(fabs(x), fabs(y)), longer) : 0.0f;
     const float square = ratio * ratio;
-    float angle = -0.04432655554792128f * degreesPerRadian;
-    angle = angle * square + 0.1555786518463281f * degreesPerRadian;
-    angle = angle * square + -0.3258083974640975f * degreesPerRadian;
-    angle = angle * square + 0.9997878412794807f * degreesPerRadian;
+    float angle = ATAN_7 * DEGREES_PER_RADIAN;
+    angle = angle * square + ATAN_5 * DEGREES_PER_RADIAN;
+    angle = angle * square + ATAN_3 * DEGREES_PER_RADIAN;
+    angle = angle * square + ATAN_1 * DEGREES_PER_RADIAN;
     angle *= ratio;
     if (fabs(x) < fabs(y))
         angle = 90.0f - angle;

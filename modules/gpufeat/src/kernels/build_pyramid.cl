@@ -1,39 +1,13 @@
 // One run of pyramid levels (see pyramid.h), each exactly cv::resize with INTER_LINEAR_EXACT.
 
-#include "kernels/pyramid.h"
+#include "kernels/bilinear.cl"
 
 BEGIN_SHARED_TYPES
-
-typedef struct {
-    int first;
-    int second;
-    uint weight;
-} Tap;
-
-DEVICE Tap unpackTap(uint packed, int stride) {
-    const uint weight = packed & ((1 << TAP_WEIGHT_BITS) - 1);
-    const int first = (packed >> TAP_WEIGHT_BITS) * stride;
-    // Without weight there may be no next pixel.
-    const Tap tap = {first, weight ? first + stride : first, weight};
-    return tap;
-}
-
-DEVICE uint interpolate(uint topLeft, uint topRight, uint bottomLeft, uint bottomRight, Tap column, Tap row) {
-    const uint top = topLeft * (256 - column.weight) + topRight * column.weight;
-    const uint bottom = bottomLeft * (256 - column.weight) + bottomRight * column.weight;
-    return (top * (256 - row.weight) + bottom * row.weight + 32768) >> 16;
-}
 
 /// Zeroes each byte but those that are 255.
 DEVICE uint fullBytes(uint word) {
     return ((((word & 0x7F7F7F7FU) + 0x01010101U) & word & 0x80808080U) >> 7) * 255;
 }
-
-// A macro, because OpenCL 1.2 has no pointer that can be both global and local.
-#define RESIZED_PIXEL(source, column, row)                                                                   \
-    interpolate((source)[(row).first + (column).first], (source)[(row).first + (column).second],             \
-                (source)[(row).second + (column).first], (source)[(row).second + (column).second], column,   \
-                row)
 
 DEVICE void loadAxis(LOCAL TileAxis* axis, GLOBAL const uint* stored, int words) {
     UNROLL
@@ -66,9 +40,9 @@ DEVICE void resizeTile(bool fromPyramid, GLOBAL const uchar* source, LOCAL const
         uint word = 0;
         UNROLL
         for (int i = 0; i < 4; ++i) {
-            const uint value = fromPyramid ? RESIZED_PIXEL(source, column[i], row)
-                                           : RESIZED_PIXEL(tileBefore, column[i], row);
-            word |= value << (8 * i);
+            const uint value = fromPyramid ? INTERPOLATE_AT(source, column[i], row)
+                                           : INTERPOLATE_AT(tileBefore, column[i], row);
+            word |= (value + 32768) >> 16 << (8 * i);
         }
         if (erodes)
             word = fullBytes(word);

@@ -3,6 +3,7 @@
 
 #include "kernels/level_pixels.cl"
 #include "kernels/patches.h"
+#include "kernels/rounding.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -45,9 +46,6 @@ DEVICE void blurRows(GLOBAL const uchar* pyramid, Level level, int left, int top
         }
     }
 }
-
-/// Rounds to nearest, ties to even, faster than a conversion. For magnitudes below 2^22.
-DEVICE int roundSmall(float value) { return (int)as_uint(value + 0x1.8p23f) - 0x4B400000; }
 
 /// Stock OpenCV sums pairs of rows from the centre out.
 DEVICE int blurColumn(LOCAL const float* centre, const float weights[4]) {

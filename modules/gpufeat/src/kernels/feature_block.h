@@ -5,7 +5,7 @@
 BEGIN_SHARED_TYPES
 
 /// The public FeatureStatus has these values.
-enum { STATUS_COMPLETE = 0, STATUS_OVERFLOW = 1 };
+enum { STATUS_COMPLETE = 0, STATUS_OVERFLOW = 1, STATUS_TOO_DENSE = 2 };
 
 typedef struct {
     int count;

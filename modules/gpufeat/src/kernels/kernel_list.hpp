@@ -9,7 +9,17 @@
     X(shortlistCorners, "shortlist_corners")                                                                 \
     X(selectCorners, "select_corners")                                                                       \
     X(orientCorners, "orient_corners")                                                                       \
-    X(describePatches, "describe_patches")
+    X(describePatches, "describe_patches")                                                                   \
+    X(blurLevels, "blur_levels")                                                                             \
+    X(blurAnyLevels, "blur_any_levels")                                                                      \
+    X(exportLevel, "export_level")                                                                           \
+    X(refineExtrema, "refine_extrema")                                                                       \
+    X(orientExtrema, "orient_extrema")                                                                       \
+    X(orientKeypoints, "orient_keypoints")                                                                   \
+    X(tallyKeypoints, "tally_keypoints")                                                                     \
+    X(bandKeypoints, "band_keypoints")                                                                       \
+    X(placeKeypoints, "place_keypoints")                                                                     \
+    X(describeKeypoints, "describe_keypoints")
 
 namespace cv::gpufeat::impl {
 

@@ -10,7 +10,11 @@ DEVICE int mirrored(int index, int begin, int end) {
     if (index >= begin && index < end)
         return index;
     const int period = max(2 * (end - begin - 1), 1);
-    const int phase = (int)abs(index - begin) % period;
+    int phase = abs(index - begin);
+    // This seldom runs at all, and is far shorter than a division.
+    UNROLL_BY(1)
+    while (phase > period)
+        phase -= period;
     return begin + min(phase, period - phase);
 }
 

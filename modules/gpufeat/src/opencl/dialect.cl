@@ -4,6 +4,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define KERNEL(name, groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
+#define TUNED_KERNEL(name, groupSize, resident) KERNEL(name, groupSize)
 #ifndef DEVICE // Oclgrind cannot run inlined code
 #define DEVICE static inline __attribute__((always_inline))
 #endif
@@ -33,7 +34,7 @@ DEVICE float divideRounded(float a, float b) {
 }
 
 DEVICE uint bytesAcross(uint low, uint high, int skipped) {
-    return (low >> (8 * skipped)) | (high << (32 - 8 * skipped));
+    return (uint)(upsample(high, low) >> (8 * skipped));
 }
 
 typedef ushort2 Pair;
@@ -59,3 +60,45 @@ DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
     return teamSumUpTo(value, threadIndex() % 32, scratch);
 }
 DEVICE int teamSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, 31, scratch); }
+
+DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
+    scratch[threadIndex()] = as_int(value);
+    syncGroup();
+    float sum = 0.0f;
+    UNROLL
+    for (int lane = 0; lane < 32; ++lane)
+        sum += as_float(scratch[(threadIndex() & ~31) + lane]);
+    syncGroup();
+    return sum;
+}
+
+DEVICE void syncTeams(void) { syncGroup(); }
+
+// Subnormals are optional here, so the product is rounded by adding 2^23.
+#define FIXED_FIRST_EXPONENT 0.0f
+#define FIXED_SECOND_SCALE 1.0f
+DEVICE uint fixedPoint(float a, float b) { return as_uint(fma(a, b, 0x1p23f)) - 0x4B000000U; }
+
+// Groups cannot wait for each other, so what they depend on comes in an earlier launch.
+DEVICE void awaitCount(GLOBAL const uint* counter, uint count) {}
+DEVICE void signalCount(GLOBAL uint* counter) {}
+
+DEVICE void copyFloat(LOCAL float* to, GLOBAL const float* from) { *to = *from; }
+DEVICE void copyQuad(LOCAL float* to, GLOBAL const float* from) {
+    *(LOCAL float4*)to = *(GLOBAL const float4*)from;
+}
+DEVICE void finishCopies(void) {}
+
+#define opaque(value) (value)
+#define opaqueGlobal(pointer) (pointer)
+DEVICE uint localAddress(LOCAL const uint* array) { return 0; }
+DEVICE void addAtAddress(LOCAL uint* array, uint address, uint value) {
+    atomic_add((LOCAL uint*)((LOCAL uchar*)array + address), value);
+}
+DEVICE void prefetchLine(GLOBAL const float* address) { prefetch(address, 1); }
+DEVICE void rejoinTeam(void) {}
+
+DEVICE uint dotOfBytes(uint a, uint b) {
+    const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
+    return products.x + products.y + products.z + products.w;
+}

@@ -59,6 +59,12 @@ public:
             size_t{clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20});
     }
 
+    size_t largestBuffer() const override {
+        return clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    }
+
+    bool groupsCanWait() const override { return false; }
+
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
         LoadedKernel& loaded = kernels_.at(static_cast<size_t>(kernel));

@@ -1,25 +1,17 @@
 #include "orb/pipeline.hpp"
 
+#include "features/batches.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
 
-// Enough to fill any device, while bounding a batch's working memory.
-constexpr size_t maxBatchImages = 256;
-constexpr double maxBatchPixels = 32e6;
-
-/// How many frames from `first` on can share launches.
-size_t batchLength(const Frames& frames, size_t first, const OrbSettings& settings) {
-    const PyramidShape shape = pyramidShapeOf(frames.images[first], settings);
-    const double pixels = Size2d(shape.size).area() * std::pow(shape.scaleFactor, 2 * shape.firstLevel);
-    size_t length = 1;
-    while (first + length < frames.size() && length < maxBatchImages &&
-           pixels * static_cast<double>(length + 1) <= maxBatchPixels &&
-           pyramidShapeOf(frames.images[first + length], settings) == shape &&
-           frames.masks[first + length].empty() == frames.masks[first].empty())
-        ++length;
-    return length;
+Batching batchingFor(const OrbSettings& settings) {
+    return {[&](const Array& image) {
+                const double enlargement = std::pow(settings.scaleFactor, 2 * settings.firstLevel);
+                return 14 * enlargement * Size2d(image.size()).area();
+            },
+            [&](const Array& image) { return pyramidShapeOf(image, settings).margins; }};
 }
 
 std::vector<Patch> patchesOf(const std::vector<KeyPoint>& keypoints, const OrbPlan& plan) {
@@ -38,25 +30,18 @@ std::vector<Patch> patchesOf(const std::vector<KeyPoint>& keypoints, const OrbPl
 
 void enqueueOrb(Target target, const OrbSettings& settings, const Frames& frames,
                 const FeatureBlock& results) {
-    settings.checkForDetection();
-    for (size_t first = 0, length = 0; first < frames.size(); first += length) {
-        length = batchLength(frames, first, settings);
-        const FeatureBlock block = results.from(first);
-        Job job(target);
-        if (frames.images[first].empty()) {
-            for (size_t i = 0; i < length; ++i)
-                job.upload(block.buffer, block.from(i).layout.firstImage, std::vector<FeatureSummary>(1));
-            continue;
-        }
-        OrbStages stages(job, settings, frames.slice(first, length));
-        stages.buildPyramids();
-        stages.findCorners();
-        stages.shortlistCorners();
-        stages.selectCorners();
-        stages.orientCorners(block);
-        if (block.layout.descriptorBytes > 0)
-            stages.describePatches(block);
-    }
+    forEachBatch(target, frames, results, batchingFor(settings),
+                 [&](Job& job, const Frames& batch, size_t first) {
+                     const FeatureBlock block = results.from(first);
+                     OrbStages stages(job, settings, batch);
+                     stages.buildPyramids();
+                     stages.findCorners();
+                     stages.shortlistCorners();
+                     stages.selectCorners();
+                     stages.orientCorners(block);
+                     if (block.layout.descriptorBytes > 0)
+                         stages.describePatches(block);
+                 });
 }
 
 std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, const Array& image,
@@ -89,26 +74,25 @@ void enqueueOrbDescription(Target target, OrbSettings settings, const Frames& fr
                            const std::vector<KeyPoint>* keypoints, const FeatureBlock& results) {
     // Settings that only detection reads would make needless plans.
     settings.maxFeatures = 0;
-    for (size_t first = 0, length = 0; first < frames.size(); first += length) {
-        length = batchLength(frames, first, settings);
-        // As in stock, the keypoints decide how many levels there are.
-        int levelCount = 0;
-        for (size_t i = first; i < first + length; ++i)
-            if (!keypoints[i].empty())
-                levelCount = std::max(levelCount, keypoints[i].back().octave + 1);
-        if (levelCount == 0)
-            continue;
-        settings.levelCount = levelCount;
+    forEachBatch(target, frames, results, batchingFor(settings),
+                 [&](Job& job, const Frames& batch, size_t first) {
+                     // As in stock, the keypoints decide how many levels there are.
+                     int levelCount = 0;
+                     for (size_t i = first; i < first + batch.size(); ++i)
+                         if (!keypoints[i].empty())
+                             levelCount = std::max(levelCount, keypoints[i].back().octave + 1);
+                     if (levelCount == 0)
+                         return;
+                     settings.levelCount = levelCount;
 
-        Job job(target);
-        OrbStages stages(job, settings, frames.slice(first, length));
-        stages.buildPyramids();
-        std::vector<std::vector<Patch>> patches;
-        for (size_t i = first; i < first + length; ++i)
-            patches.push_back(patchesOf(keypoints[i], stages.plan()));
-        stages.supplyPatches(patches, results.layout.capacity);
-        stages.describePatches(results.from(first));
-    }
+                     OrbStages stages(job, settings, batch);
+                     stages.buildPyramids();
+                     std::vector<std::vector<Patch>> patches;
+                     for (size_t i = first; i < first + batch.size(); ++i)
+                         patches.push_back(patchesOf(keypoints[i], stages.plan()));
+                     stages.supplyPatches(patches, results.layout.capacity);
+                     stages.describePatches(results.from(first));
+                 });
 }
 
 } // namespace cv::gpufeat::impl

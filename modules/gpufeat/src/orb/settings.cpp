@@ -1,32 +1,8 @@
 #include "orb/settings.hpp"
 
-#include "features/parameter_file.hpp"
-#include "runtime/device_choice.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
-namespace {
-
-/// Calls `visit` with each key and its field. Those up to fastThreshold are stock ORB's, in its order.
-template <class Settings, class Visitor>
-void forEachField(Settings& settings, Visitor visit) {
-    visit("nfeatures", settings.maxFeatures);
-    visit("scaleFactor", settings.scaleFactor);
-    visit("nlevels", settings.levelCount);
-    visit("edgeThreshold", settings.edgeThreshold);
-    visit("firstLevel", settings.firstLevel);
-    visit("wta_k", settings.pointsCompared);
-    visit("scoreType", settings.scoreType);
-    visit("patchSize", settings.patchSize);
-    visit("fastThreshold", settings.fastThreshold);
-    visit("blurForDescriptor", settings.blur);
-    visit("inputLow", settings.inputRange.low);
-    visit("inputHigh", settings.inputRange.high);
-    visit("autoInputRange", settings.inputRange.automatic);
-    visit("backend", settings.backend);
-}
-
-} // namespace
 
 void OrbSettings::checkEach() const {
     requireInRange("nfeatures", maxFeatures, 0, INT_MAX);
@@ -41,8 +17,7 @@ void OrbSettings::checkEach() const {
                     "scoreType is %d; it must be HARRIS_SCORE (0) or FAST_SCORE (1)", scoreType);
     requireInRange("patchSize", patchSize, 2, 255);
     requireInRange("fastThreshold", fastThreshold, 0, 255);
-    inputRange.check();
-    checkBackend(backend);
+    checkCommon();
 }
 
 void OrbSettings::checkForDetection() const {
@@ -50,16 +25,6 @@ void OrbSettings::checkForDetection() const {
     GPUFEAT_REQUIRE(static_cast<float>(1 / scaleFactor) < 1 || levelCount == 1,
                     "scaleFactor is %g and nlevels is %d; scaleFactor must be above 1 unless nlevels is 1",
                     scaleFactor, levelCount);
-}
-
-void OrbSettings::read(const FileNode& node) {
-    checkParameterFormat(node);
-    forEachField(*this, [&](const char* key, auto& field) { readParameter(node, key, field); });
-}
-
-void OrbSettings::write(FileStorage& storage) const {
-    forEachField(*this, [&](const char* key, const auto& field) { storage << key << field; });
-    writeParameterFormat(storage);
 }
 
 } // namespace cv::gpufeat::impl

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "image/input_range.hpp"
+#include "features/detector_settings.hpp"
 
 #include <opencv2/gpufeat/orb.hpp>
 
 namespace cv::gpufeat::impl {
 
-struct CV_EXPORTS OrbSettings {
+struct CV_EXPORTS OrbSettings : DetectorSettings {
     static constexpr int maxLevels = 256;
 
     int maxFeatures = 500;
@@ -19,16 +19,26 @@ struct CV_EXPORTS OrbSettings {
     int patchSize = 31;
     int fastThreshold = 20;
     bool blur = true;
-    InputRange inputRange;
-    int backend = BACKEND_AUTO;
 
     /// Refuses a value that is senseless whatever the others are, so that setters work in any order.
     void checkEach() const;
     void checkForDetection() const;
 
-    /// Keys that are absent keep their values, as in stock ORB.
-    void read(const FileNode& node);
-    void write(FileStorage& storage) const;
+    /// Calls `visit` with each key of a parameter file and its field: stock ORB's first, in its order.
+    template <class Visitor>
+    void forEachField(Visitor visit) {
+        visit("nfeatures", maxFeatures);
+        visit("scaleFactor", scaleFactor);
+        visit("nlevels", levelCount);
+        visit("edgeThreshold", edgeThreshold);
+        visit("firstLevel", firstLevel);
+        visit("wta_k", pointsCompared);
+        visit("scoreType", scoreType);
+        visit("patchSize", patchSize);
+        visit("fastThreshold", fastThreshold);
+        visit("blurForDescriptor", blur);
+        forEachCommonField(visit);
+    }
 };
 
 } // namespace cv::gpufeat::impl

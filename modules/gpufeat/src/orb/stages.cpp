@@ -7,13 +7,7 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-// Counts are known only on the device, so grids suit the usual ones and groups loop over any excess.
 constexpr int slotsPerUsualCorner = 12;
-constexpr int maxGroupsAcross = 1 << 16;
-
-int groupsFor(int items, int itemsPerGroup) {
-    return std::clamp(items / itemsPerGroup + 1, 1, maxGroupsAcross);
-}
 
 std::shared_ptr<const OrbPlan> planFor(const Job& job, const OrbSettings& settings, const Array& image) {
     return job.plan<OrbPlan>({pyramidShapeOf(image, settings), settings.maxFeatures, settings.edgeThreshold,

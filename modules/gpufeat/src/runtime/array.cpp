@@ -2,6 +2,8 @@
 
 #include "runtime/require.hpp"
 
+#include <opencv2/core/utility.hpp>
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -139,6 +141,16 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
     return resized(objectOf<std::vector<cuda::GpuMat>>(outputs), count);
 }
 
+void convertInParallel(const Result& result, int type, OutputArray output) {
+    constexpr double stripeElements = 1 << 16;
+    const Mat from(result.size, result.type, const_cast<uchar*>(result.onHost));
+    output.create(result.size, type);
+    const Mat to = output.getMat();
+    parallel_for_(
+        {0, from.rows}, [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); },
+        std::max(Size2d(result.size).area() / stripeElements, 1.0));
+}
+
 void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (!output.needed())
         return;
@@ -162,6 +174,8 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     const Mat rows(result.size, result.type, const_cast<uchar*>(bytes));
     if (output.isGpuMat())
         output.getGpuMatRef().upload(rows);
+    else if (output.isMat())
+        convertInParallel({result.size, result.type, {}, bytes}, result.type, output);
     else
         rows.copyTo(output);
 }

@@ -61,6 +61,9 @@ struct Result {
     const uchar* onHost = nullptr;
 };
 
+/// Fills a Mat from a result that is on the host.
+void convertInParallel(const Result& result, int type, OutputArray output);
+
 /// Fills an output of any kind. A copy on the device is only enqueued.
 void writeOutput(Job& job, const Result& result, OutputArray output);
 

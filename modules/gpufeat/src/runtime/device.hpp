@@ -21,6 +21,11 @@ struct Grid {
     int z = 1;
 };
 
+/// For a count that only the device knows: groups for the usual one, which loop over any excess.
+inline int groupsFor(int items, int itemsPerGroup) {
+    return std::clamp(items / itemsPerGroup + 1, 1, 1 << 16);
+}
+
 struct Argument {
     const void* value;
     size_t bytes;
@@ -44,6 +49,10 @@ public:
 
     virtual Backend backend() const = 0;
     virtual std::string description() const = 0;
+    /// No single allocation can have more bytes.
+    virtual size_t largestBuffer() const = 0;
+    /// Whether a group may wait for an earlier group of the same launch.
+    virtual bool groupsCanWait() const = 0;
 
     virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
                         std::initializer_list<Argument> arguments) = 0;

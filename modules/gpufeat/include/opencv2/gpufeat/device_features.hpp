@@ -25,7 +25,10 @@ enum KeypointColumn {
 //! How an enqueue-only call ended for one image.
 enum FeatureStatus {
     FEATURES_COMPLETE = 0, //!< Every feature is stored.
-    FEATURES_OVERFLOW = 1  //!< There are more than the capacity; the first ones are stored.
+    FEATURES_OVERFLOW = 1, //!< There are more than the capacity; the first ones are stored.
+    /** SIFT met more candidates than it can list, as on a fine grid of dots. None is stored, and the count is
+    a lower bound for the capacity that would do. */
+    FEATURES_TOO_DENSE = 2
 };
 
 /** @brief The keypoints, descriptors and counts that an enqueue-only call leaves on the device.
@@ -35,8 +38,8 @@ do. It outlives the detector that filled it. One thread at a time may fill it.
 */
 class CV_EXPORTS_W_SIMPLE DeviceFeatures {
 public:
-    /** @param capacity The most features to store for each image. With 0 the detector chooses: a quarter
-    more than it was asked to find, plus 256.
+    /** @param capacity The most features to store for each image. With 0 the detector chooses one
+    that is ample for photographs.
     */
     CV_WRAP explicit DeviceFeatures(int capacity = 0);
 

@@ -1,0 +1,149 @@
+#pragma once
+
+// The ways of calling a detector that are timed, for any gpufeat detector class.
+
+#include "cases.hpp"
+
+#include "features.hpp"
+#include "sample_images.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace opencv_test {
+
+/// An image and what to ask of it.
+template <class Detector>
+struct Workload {
+    std::string name;
+    std::function<cv::Mat()> image;
+    std::function<cv::Ptr<Detector>()> create;
+    /// Null for a setting that stock OpenCV lacks.
+    std::function<cv::Ptr<cv::Feature2D>()> createStock;
+    std::function<Features()> reference;
+    /// Describes how far the two agree, and throws if that is not far enough for gpufeat.
+    std::function<std::string(const Features& actual, const Features& expected)> judge;
+    /// Whether it has a target, and so is timed in every way.
+    bool isStandard = false;
+    int capacity = 0;
+
+    cv::Ptr<Detector> on(cv::gpufeat::Backend backend) const {
+        cv::Ptr<Detector> detector = create();
+        detector->setBackend(backend);
+        return detector;
+    }
+
+    const Features& expected() const {
+        if (!*cached)
+            *cached = reference();
+        return **cached;
+    }
+
+    std::string check(const Features& actual) const {
+        const auto held = static_cast<double>(cv::gpufeat::deviceMemoryInUse());
+        return judge(actual, expected()) + cv::format("; %.1f bytes of device memory a pixel",
+                                                      held / static_cast<double>(image().total()));
+    }
+
+    std::shared_ptr<std::optional<Features>> cached = std::make_shared<std::optional<Features>>();
+};
+
+/// Copies of an image on one back end's device, and a queue there.
+struct OnCuda {
+    static constexpr cv::gpufeat::Backend backend = cv::gpufeat::BACKEND_CUDA;
+    static constexpr const char* name = "cuda";
+    std::vector<cv::cuda::GpuMat> images;
+    cv::cuda::Stream queue;
+
+    static bool hasContainer() { return cv::cuda::getCudaEnabledDeviceCount() > 0; }
+    void add(const cv::Mat& image) { images.emplace_back(image); }
+    void wait() { queue.waitForCompletion(); }
+};
+
+struct OnOpenCl {
+    static constexpr cv::gpufeat::Backend backend = cv::gpufeat::BACKEND_OPENCL;
+    static constexpr const char* name = "opencl";
+    std::vector<cv::UMat> images;
+    cv::ocl::Queue queue = cv::ocl::Queue::getDefault();
+
+    static bool hasContainer() { return cv::ocl::useOpenCL(); }
+    void add(const cv::Mat& image) { image.copyTo(images.emplace_back()); }
+    void wait() { queue.finish(); }
+};
+
+template <class Place>
+auto copyTo(const cv::Mat& image) {
+    Place place;
+    place.add(image);
+    return place.images[0];
+}
+
+enum class Feed { oneImage, rotating, batchOf16 };
+
+template <class Place, class Detector>
+PreparedCase enqueuedCase(const Workload<Detector>& work, Feed feed) {
+    const cv::Mat image = work.image();
+    const int batch = feed == Feed::batchOf16 ? 16 : 1;
+    // Rotating inputs take far more memory than an L2 cache has.
+    const size_t copies = feed == Feed::rotating ? (size_t{200} << 20) / image.total() : batch;
+    const auto place = std::make_shared<Place>();
+    for (size_t i = 0; i < copies; ++i)
+        place->add(image);
+    const cv::Ptr<Detector> detector = work.on(Place::backend);
+    cv::gpufeat::DeviceFeatures features(work.capacity);
+    return {[=, next = size_t{0}]() mutable {
+                const cv::_InputArray input = batch > 1 ? cv::_InputArray(place->images)
+                                                        : cv::_InputArray(place->images[next++ % copies]);
+                detector->detectAndComputeAsync(input, cv::noArray(), features, place->queue);
+                place->wait();
+            },
+            [=] { return work.check(downloaded(features, batch - 1)); }, batch};
+}
+
+/// The call that stock code makes. With `isCreatedEachTime`, on a new object.
+template <class Image>
+PreparedCase blockingCase(const std::function<cv::Ptr<cv::Feature2D>()>& create, const Image& image,
+                          const std::function<std::string(const Features&)>& check,
+                          bool isCreatedEachTime = false) {
+    const auto features = std::make_shared<Features>();
+    return {[=, kept = create()] {
+                (isCreatedEachTime ? create() : kept)
+                    ->detectAndCompute(image, cv::noArray(), features->keypoints, features->descriptors);
+            },
+            [=] { return check(*features); }};
+}
+
+template <class Place, class Detector>
+void addBackendCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
+    if (!cv::gpufeat::available(Place::backend))
+        return;
+    const auto add = [&](bool applies, const char* suffix, const std::function<PreparedCase()>& prepare) {
+        if (applies)
+            cases.push_back({work.name + suffix, Place::name, prepare});
+    };
+    const auto create = [=] { return work.on(Place::backend); };
+    const auto check = [=](const Features& features) { return work.check(features); };
+    const bool inEveryWay = work.isStandard && Place::hasContainer();
+    add(Place::hasContainer(), "", [=] { return enqueuedCase<Place>(work, Feed::oneImage); });
+    add(true, "/host", [=] { return blockingCase(create, work.image(), check); });
+    add(work.isStandard, "/create", [=] { return blockingCase(create, work.image(), check, true); });
+    add(inEveryWay, "/to-host", [=] { return blockingCase(create, copyTo<Place>(work.image()), check); });
+    add(inEveryWay, "/rotating", [=] { return enqueuedCase<Place>(work, Feed::rotating); });
+    add(inEveryWay && work.name.find("/small") != std::string::npos, "/batch16",
+        [=] { return enqueuedCase<Place>(work, Feed::batchOf16); });
+}
+
+/// gpufeat on both back ends, and stock OpenCV on the CPU.
+template <class Detector>
+void addDetectorCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
+    addBackendCases<OnCuda>(cases, work);
+    addBackendCases<OnOpenCl>(cases, work);
+    const auto count = [](const Features& features) {
+        return cv::format("%zu features", features.keypoints.size());
+    };
+    if (work.createStock)
+        cases.push_back({work.name + "/host", "cv-cpu",
+                         [=] { return blockingCase(work.createStock, work.image(), count); }});
+}
+
+} // namespace opencv_test

@@ -1,0 +1,71 @@
+#include "features/fetched_features.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+constexpr size_t largestFetchedWhole = size_t{1} << 20;
+
+void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints) {
+    const auto* rows = reinterpret_cast<const KeypointRow*>(fetchedRows.onHost);
+    keypoints.resize(fetchedRows.size.height);
+    std::transform(rows, rows + keypoints.size(), keypoints.begin(), [](const KeypointRow& row) {
+        return KeyPoint(row.x, row.y, row.size, row.angle, row.response, static_cast<int>(row.octave));
+    });
+}
+
+} // namespace
+
+FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount)
+    : job_(job), block_(block), imageCount_(imageCount) {
+    if (block.layout.imageStride <= largestFetchedWhole)
+        whole_ = fetch(block.layout.firstImage, block.layout.imageStride * imageCount);
+}
+
+const uchar* FetchedFeatures::fetch(size_t offset, size_t bytes) {
+    if (whole_)
+        return whole_ + (offset - block_.layout.firstImage);
+    downloading_ = true;
+    return job_.download(block_.buffer, offset, bytes);
+}
+
+Result FetchedFeatures::fetch(Result part) {
+    if (!part.size.empty())
+        part.onHost = fetch(part.onDevice.offset, part.onDevice.step * part.size.height);
+    return part;
+}
+
+void FetchedFeatures::wait() {
+    if (downloading_)
+        job_.wait();
+    downloading_ = false;
+}
+
+std::vector<FeatureSummary> FetchedFeatures::summaries() {
+    std::vector<const uchar*> fetched(imageCount_);
+    for (size_t i = 0; i < imageCount_; ++i)
+        fetched[i] = fetch(block_.from(i).layout.firstImage, sizeof(FeatureSummary));
+    wait();
+    std::vector<FeatureSummary> all(imageCount_);
+    std::transform(fetched.begin(), fetched.end(), all.begin(),
+                   [](const uchar* bytes) { return *reinterpret_cast<const FeatureSummary*>(bytes); });
+    return all;
+}
+
+void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& output) {
+    Result rows = block_.from(image).keypoints(count);
+    Result descriptors = block_.from(image).descriptors(count);
+    if (output.keypoints || output.keypointRows.isMat())
+        rows = fetch(rows);
+    if (output.descriptors.isMat())
+        descriptors = fetch(descriptors);
+    wait();
+    if (output.widensDescriptors && count > 0)
+        convertInParallel(descriptors, CV_32F, output.descriptors);
+    else
+        writeOutput(job_, descriptors, output.descriptors);
+    writeOutput(job_, rows, output.keypointRows);
+    if (output.keypoints)
+        toKeyPoints(rows, *output.keypoints);
+}
+
+} // namespace cv::gpufeat::impl

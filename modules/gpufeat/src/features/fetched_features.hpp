@@ -1,0 +1,39 @@
+#pragma once
+
+#include "features/feature_block.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// Where one image's results go. Each may be absent.
+struct FeatureOutput {
+    std::vector<KeyPoint>* keypoints = nullptr;
+    _OutputArray keypointRows;
+    _OutputArray descriptors;
+    /// The block has bytes, for a host matrix that is to hold them as floats: a quarter of the transfer.
+    bool widensDescriptors = false;
+};
+
+/// Brings a block's results to the caller. Small ones come whole, with one wait; for large ones a second
+/// wait, once the counts are known, costs less than the unused rows would.
+class FetchedFeatures {
+public:
+    FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount);
+
+    /// Waits.
+    std::vector<FeatureSummary> summaries();
+    /// Copies on the device are left for the job's next wait.
+    void deliver(size_t image, int count, const FeatureOutput& output);
+
+private:
+    const uchar* fetch(size_t offset, size_t bytes);
+    Result fetch(Result part);
+    void wait();
+
+    Job& job_;
+    FeatureBlock block_;
+    size_t imageCount_;
+    const uchar* whole_ = nullptr;
+    bool downloading_ = false;
+};
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,98 @@
+#include "sift/detection.hpp"
+
+#include "image/import.hpp"
+#include "sift/memory.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+BufferHandle importMasks(Job& job, const std::vector<Array>& masks, const ScaleSpacePlan& plan) {
+    if (masks[0].empty())
+        return nullptr;
+    BufferHandle imported = job.scratch(plan.imageStride * masks.size());
+    for (size_t i = 0; i < masks.size(); ++i)
+        importMask(job, masks[i], {imported, i * plan.imageStride, plan.image});
+    return imported;
+}
+
+void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape& shape, const Frames& batch,
+                   const FeatureBlock& results) {
+    const int images = static_cast<int>(batch.size());
+    const double markThreshold = std::floor(0.5 * settings.contrastThreshold / settings.layers * 255);
+    const ScaleSpaces spaces(job, shape, batch.images, settings.inputRange,
+                             sizeof(SiftTally) / sizeof(unsigned), static_cast<float>(markThreshold));
+    BufferHandle masks = importMasks(job, batch.masks, *spaces.plan);
+    BufferHandle octaves = spaces.plan->octaveTable.handle();
+    SiftParams params = siftParams(settings, spaces, results.layout);
+    params.hasMask = masks != nullptr;
+    params.listCapacity = listCapacityFor(shape, results.layout.capacity);
+    const size_t slots = size_t{1} * params.listCapacity * images;
+    BufferHandle extrema = job.scratch(slots * sizeof(Extremum));
+    BufferHandle oriented = job.scratch(slots * sizeof(KeypointRow));
+    const int usualCount = params.listCapacity / 6;
+    const Grid listGrid{groupsFor(usualCount, LIST_THREADS), images};
+
+    job.launch(Kernel::refineExtrema, {spaces.plan->chunkCount, images}, spaces.levels, masks, octaves,
+               spaces.marks, spaces.settled, spaces.counters, extrema, params);
+    job.launch(Kernel::orientExtrema, {groupsFor(usualCount, ANGLE_TEAMS), images}, spaces.levels, octaves,
+               spaces.counters, extrema, oriented, params);
+    for (params.digit = 0; params.limit > 0 && params.digit <= LIMIT_DIGITS; ++params.digit)
+        job.launch(Kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
+    BufferHandle banded = extrema; // which are no longer needed
+    job.launch(Kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
+    job.launch(Kernel::placeKeypoints, listGrid, spaces.counters, banded, results.buffer, params);
+    describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
+}
+
+} // namespace
+
+SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, const FeatureLayout& results) {
+    const ScaleSpacePlan& plan = *spaces.plan;
+    SiftParams params{};
+    params.features = results;
+    params.maskStride = plan.imageStride;
+    params.maskPitch = plan.image.pitch;
+    params.spaceStride = plan.spaceStride;
+    params.markStride = plan.markStride;
+    params.counterStride = spaces.counterStride;
+    params.firstOctave = plan.key.firstOctave;
+    params.octaveCount = plan.key.octaveCount;
+    params.layers = settings.layers;
+    params.sigma = static_cast<float>(settings.sigma);
+    params.contrastThreshold = static_cast<float>(settings.contrastThreshold);
+    params.edgeThreshold = static_cast<float>(settings.edgeThreshold);
+    params.bandsPerPixel = float{LIST_BANDS} / static_cast<float>(plan.image.width);
+    params.limit = settings.maxFeatures;
+    params.limitsFirst = settings.maxFeatures > 0 && !settings.limitInsideMask;
+    params.limitsBySize = settings.limitKind == gpufeat::SIFT::KEEP_COARSEST;
+    params.maxOrientations = settings.maxOrientations;
+    params.upright = settings.upright;
+    params.rootDescriptors = settings.rootSift;
+    return params;
+}
+
+void describeKeypoints(Job& job, const ScaleSpaces& spaces, BufferHandle results, const SiftParams& params,
+                       int usualCount, int imageCount) {
+    if (params.features.descriptorBytes > 0)
+        job.launch(Kernel::describeKeypoints,
+                   {groupsFor(std::min(usualCount, params.features.capacity), 1), imageCount}, spaces.levels,
+                   spaces.plan->octaveTable.handle(), results, params);
+}
+
+void enqueueSift(Target target, const SiftSettings& settings, const Frames& frames,
+                 const FeatureBlock& results) {
+    const Batching batching{
+        [&](const Array& image) { return workingBytesFor(settings.shapeFor(image.size())); }};
+    forEachBatch(target, frames, results, batching, [&](Job& job, const Frames& batch, size_t first) {
+        const ScaleSpaceShape shape = settings.shapeFor(batch.images[0].size());
+        if (shape.octaveCount > 0) {
+            enqueueIfItFits(job.device(), shape,
+                            [&] { detectInBatch(job, settings, shape, batch, results.from(first)); });
+            return;
+        }
+        for (size_t i = 0; i < batch.size(); ++i)
+            results.from(first + i).uploadCount(job, 0);
+    });
+}
+
+} // namespace cv::gpufeat::impl

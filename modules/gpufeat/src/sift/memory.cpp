@@ -1,0 +1,67 @@
+#include "sift/memory.hpp"
+
+#include "kernels/sift.h"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+bool fits(const ScaleSpaceShape& shape, double availableBytes) {
+    return shape.isAddressable() && workingBytesFor(shape) <= availableBytes;
+}
+
+[[noreturn]] void refuse(const Device& device, const ScaleSpaceShape& shape, double availableBytes) {
+    std::string message =
+        format("image is %dx%d, for which SIFT from octave %d needs %.0f bytes", shape.size.width,
+               shape.size.height, shape.firstOctave, workingBytesFor(shape));
+    message += shape.isAddressable() ? ", more than " + device.description() + " can provide"
+                                     : " and levels past the limits of 2e9 pixels or a side of 4194304";
+    ScaleSpaceShape smaller = shape;
+    while (smaller.octaveCount > 1 && !fits(smaller, availableBytes)) {
+        ++smaller.firstOctave;
+        --smaller.octaveCount;
+    }
+    if (fits(smaller, availableBytes))
+        message +=
+            format("; with setFirstOctave(%d) or setMaxDimension(%.0f) it needs %.0f", smaller.firstOctave,
+                   std::max(smaller.sizeOf(0).width, smaller.sizeOf(0).height), workingBytesFor(smaller));
+    CV_Error(Error::StsNoMem, message);
+}
+
+} // namespace
+
+double usualKeypointCount(const ScaleSpaceShape& shape) {
+    // Three times as dense as a richly textured photograph. Finer blurs give more.
+    const double fineness = std::clamp(1.6 / shape.sigma, 1.0, 3.0);
+    return shape.pixels() * shape.layers * fineness * fineness / 512;
+}
+
+int listCapacityFor(const ScaleSpaceShape& shape, int resultCapacity) {
+    return std::max(resultCapacity, static_cast<int>(std::min(2 * usualKeypointCount(shape) + 4096, 1e9)));
+}
+
+double workingBytesFor(const ScaleSpaceShape& shape) {
+    constexpr double roundingOfBuffers = 1 << 16;
+    const double lists =
+        static_cast<double>(listCapacityFor(shape, 0)) * (sizeof(Extremum) + sizeof(KeypointRow));
+    return shape.bytes() + (shape.isSearched ? lists : 0) + sizeof(SiftTally) + roundingOfBuffers;
+}
+
+void requireRoom(const Device& device, const ScaleSpaceShape& shape) {
+    const auto largest = static_cast<double>(device.largestBuffer());
+    if (!fits(shape, largest))
+        refuse(device, shape, largest);
+}
+
+void enqueueIfItFits(const Device& device, const ScaleSpaceShape& shape,
+                     const std::function<void()>& enqueue) {
+    requireRoom(device, shape);
+    try {
+        enqueue();
+    } catch (const cv::Exception& error) {
+        if (error.code == Error::StsNoMem)
+            refuse(device, shape, workingBytesFor(shape) - 1);
+        throw;
+    }
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "image/input_range.hpp"
+#include "kernels/pyramid.h"
+#include "sift/blur_schedule.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// Where a scale space's parts lie, and the tables that build it.
+class ScaleSpacePlan {
+public:
+    using Key = ScaleSpaceShape;
+    ScaleSpacePlan(Device& device, const Key& shape);
+
+    Key key;
+    Level image{};
+    size_t imageStride = 0; // in bytes
+    size_t spaceStride = 0; // in floats
+    size_t markStride = 0;  // in marks
+    int chunkCount = 0;
+    int tileRowCount = 0;
+    std::vector<Octave> octaves;
+    std::vector<BlurLaunch> launches;
+
+    Buffer octaveTable;
+    Buffer tasks;
+    Buffer tileRows;
+    Buffer weights;
+};
+
+/// The scale spaces of a batch of images, in a job's memory.
+struct ScaleSpaces {
+    /// Enqueues their building. Each image's counters start with `tallyWords` zeros for later stages.
+    /// @param threshold Differences of Gaussians no larger than this are not marked.
+    ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vector<Array>& images,
+                const InputRange& range, int tallyWords = 0, float threshold = 0);
+
+    std::shared_ptr<const ScaleSpacePlan> plan;
+    int counterStride;
+    BufferHandle levels = nullptr;
+    BufferHandle marks = nullptr;
+    BufferHandle settled = nullptr;
+    BufferHandle counters = nullptr;
+};
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,98 @@
+#include "sift/supplied.hpp"
+
+#include "runtime/require.hpp"
+#include "sift/memory.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+int octaveOf(const KeyPoint& keypoint) {
+    const int byte = keypoint.octave & 255;
+    return byte < 128 ? byte : byte - 256;
+}
+
+int layerOf(const KeyPoint& keypoint) { return (keypoint.octave >> 8) & 255; }
+
+/// Just the levels that the keypoints name.
+ScaleSpaceShape shapeFor(const std::vector<KeyPoint>& keypoints, Size size, const SiftSettings& settings) {
+    ScaleSpaceShape shape = settings.shapeFor(size);
+    // Stock SIFT enlarges the image only if a keypoint asks for it. Any other first octave is kept, so that
+    // these descriptors are the ones that detection gives.
+    if (shape.firstOctave == SiftSettings::stockFirstOctave)
+        shape.firstOctave = 0;
+    shape.topLevel = shape.layers;
+    shape.isSearched = false;
+    int lastOctave = SiftSettings::lowestOctave;
+    for (const KeyPoint& keypoint : keypoints) {
+        shape.firstOctave = std::min(shape.firstOctave, octaveOf(keypoint));
+        lastOctave = std::max(lastOctave, octaveOf(keypoint));
+        shape.topLevel = std::max(shape.topLevel, layerOf(keypoint));
+    }
+    shape.octaveCount = lastOctave - shape.firstOctave + 1;
+    return shape;
+}
+
+void describeInImage(Job& job, const SiftSettings& settings, const ScaleSpaceShape& shape, const Array& image,
+                     const std::vector<KeyPoint>& keypoints, const FeatureBlock& results) {
+    const ScaleSpaces spaces(job, shape, {image}, settings.inputRange);
+    std::vector<KeypointRow> rows(keypoints.size());
+    std::transform(keypoints.begin(), keypoints.end(), rows.begin(), [&](const KeyPoint& keypoint) {
+        const float angle = settings.orientsSupplied ? 0 : std::fmod(keypoint.angle, 360.F);
+        return KeypointRow{keypoint.pt.x,
+                           keypoint.pt.y,
+                           keypoint.size,
+                           angle,
+                           0,
+                           static_cast<float>(keypoint.octave & 0xFFFF)};
+    });
+    const int count = static_cast<int>(rows.size());
+    results.uploadCount(job, count);
+    job.upload(results.buffer, results.keypoints(count).onDevice.offset, rows);
+
+    const SiftParams params = siftParams(settings, spaces, results.layout);
+    if (settings.orientsSupplied)
+        job.launch(Kernel::orientKeypoints, {groupsFor(count, ANGLE_TEAMS)}, spaces.levels,
+                   spaces.plan->octaveTable.handle(), results.buffer, params);
+    describeKeypoints(job, spaces, results.buffer, params, count, 1);
+}
+
+} // namespace
+
+std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, const Array& image,
+                                           const SiftSettings& settings) {
+    // Within these bounds the kernels' float arithmetic on pixels is exact.
+    const auto isSenseless = [&](const KeyPoint& keypoint) {
+        const float farthest =
+            std::ldexp(1.F, 23 + std::clamp(octaveOf(keypoint), SiftSettings::lowestOctave, 0));
+        return image.empty() || !(std::abs(keypoint.pt.x) < farthest && std::abs(keypoint.pt.y) < farthest &&
+                                  keypoint.size > 1e-6F && keypoint.size < farthest &&
+                                  (settings.orientsSupplied || std::isfinite(keypoint.angle)));
+    };
+    keypoints.erase(std::remove_if(keypoints.begin(), keypoints.end(), isSenseless), keypoints.end());
+    const int shorterSide = std::min(image.size().width, image.size().height);
+    for (const KeyPoint& keypoint : keypoints)
+        GPUFEAT_REQUIRE(
+            octaveOf(keypoint) >= SiftSettings::lowestOctave &&
+                octaveSide(shorterSide, octaveOf(keypoint)) > 0 && layerOf(keypoint) <= settings.layers + 2,
+            "a keypoint's octave is %d, which packs octave %d and layer %d; the octave must be %d or "
+            "more and have pixels, and the layer at most %d",
+            keypoint.octave, octaveOf(keypoint), layerOf(keypoint), SiftSettings::lowestOctave,
+            settings.layers + 2);
+    return keypoints;
+}
+
+void enqueueSiftDescription(Target target, const SiftSettings& settings, const Frames& frames,
+                            const std::vector<KeyPoint>* keypoints, const FeatureBlock& results) {
+    // One image at a time, because each one's keypoints decide its first octave.
+    for (size_t i = 0; i < frames.size(); ++i) {
+        if (keypoints[i].empty())
+            continue;
+        Job job(target);
+        const ScaleSpaceShape shape = shapeFor(keypoints[i], frames.images[i].size(), settings);
+        enqueueIfItFits(job.device(), shape, [&] {
+            describeInImage(job, settings, shape, frames.images[i], keypoints[i], results.from(i));
+        });
+    }
+}
+
+} // namespace cv::gpufeat::impl
