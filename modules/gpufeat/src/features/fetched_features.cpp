@@ -1,5 +1,7 @@
 #include "features/fetched_features.hpp"
 
+#include "runtime/pinned_access.hpp"
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -8,8 +10,12 @@ constexpr size_t largestFetchedWhole = size_t{1} << 20;
 void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints) {
     const auto* rows = reinterpret_cast<const KeypointRow*>(fetchedRows.onHost);
     keypoints.resize(fetchedRows.size.height);
-    std::transform(rows, rows + keypoints.size(), keypoints.begin(), [](const KeypointRow& row) {
-        return KeyPoint(row.x, row.y, row.size, row.angle, row.response, static_cast<int>(row.octave));
+    drainPinned(fetchedRows.onHost, fetchedRows.size.height, sizeof(KeypointRow), [&](const Range& part) {
+        std::transform(rows + part.start, rows + part.end, keypoints.begin() + part.start,
+                       [](const KeypointRow& row) {
+                           return KeyPoint(row.x, row.y, row.size, row.angle, row.response,
+                                           static_cast<int>(row.octave));
+                       });
     });
 }
 
@@ -60,7 +66,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
         descriptors = fetch(descriptors);
     wait();
     if (output.widensDescriptors && count > 0)
-        convertInParallel(descriptors, CV_32F, output.descriptors);
+        convertOnHost(descriptors, CV_32F, output.descriptors);
     else
         writeOutput(job_, descriptors, output.descriptors);
     writeOutput(job_, rows, output.keypointRows);

@@ -17,6 +17,21 @@ typedef struct {
     float smooth[ANGLE_BINS];
 } AngleHistogram;
 
+/// A team asks for the pixels within `radius` of (x, y) at once, so that a loop over them waits for memory
+/// only once.
+DEVICE void prefetchWindow(GLOBAL const float* level, LevelPoint point, int x, int y, int radius) {
+    enum { LINE = 32, LONGEST = 64 };
+    const int reach = min(radius + 1, (int)LONGEST);
+    const int right = min(x + reach, point.width - 1);
+    UNROLL_BY(1)
+    for (int row = max(y - reach, 0) + threadIndex() % 32; row <= min(y + reach, point.height - 1);
+         row += 32) {
+        UNROLL_BY(1)
+        for (int column = max(x - reach, 0) & -LINE; column <= right; column += LINE)
+            prefetchLine(level + (row * point.pitch + column));
+    }
+}
+
 DEVICE void gatherAngles(GLOBAL const float* level, LevelPoint point, int x, int y,
                          LOCAL AngleHistogram* histogram) {
     enum { BATCH = 4 };
@@ -34,7 +49,7 @@ DEVICE void gatherAngles(GLOBAL const float* level, LevelPoint point, int x, int
     const int top = max(y - radius, 1);
     if (width <= 0 || top > bottom)
         return;
-    prefetchWindow(level, point, x, y, radius, lane, 32);
+    prefetchWindow(level, point, x, y, radius);
     GLOBAL const float* middle = opaqueGlobal(level);
     GLOBAL const float* above = opaqueGlobal(level - point.pitch);
     GLOBAL const float* below = opaqueGlobal(level + point.pitch);

@@ -107,11 +107,15 @@ DEVICE void loadBlurTile(GLOBAL const uchar* image, GLOBAL const float* source, 
     } else if (area.left >= margin && area.left + area.width + margin <= width && top >= 0 &&
                top + rows <= height) {
         GLOBAL const float* from = source + ((top + firstRow) * sourcePitch + x);
+        const int fromStep = opaque(ROW_STEP * sourcePitch);
+        const int toStep = opaque(ROW_STEP * pitch);
+        const int remaining = opaque(rows - firstRow);
+        to += firstRow * pitch;
         UNROLL
-        for (int i = 0; i < MOST_LOADS; ++i, from += ROW_STEP * sourcePitch) {
+        for (int i = 0; i < MOST_LOADS; ++i, from += fromStep, to += toStep) {
             from = opaqueGlobal(from);
-            if (firstRow + i * ROW_STEP < rows)
-                copyQuad(to + (firstRow + i * ROW_STEP) * pitch, from);
+            if (i * ROW_STEP < remaining)
+                copyQuad(to, from);
         }
     } else {
         int columns[4];

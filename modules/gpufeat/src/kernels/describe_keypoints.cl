@@ -120,7 +120,6 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
     GLOBAL const float* middle = opaqueGlobal(level + (x + threadIndex() % ROW_LANES));
     GLOBAL const float* above = opaqueGlobal(middle - point.pitch);
     GLOBAL const float* below = opaqueGlobal(middle + point.pitch);
-    prefetchWindow(level, point, x, y, (int)reach, threadIndex(), SIFT_DESCRIBE_THREADS);
 
     const int bottom = min(y + (int)reach, point.height - 2);
     for (int top = max(y - (int)reach, 1) + threadIndex() / 32 * (32 / ROW_LANES); top <= bottom;

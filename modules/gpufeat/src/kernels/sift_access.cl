@@ -45,21 +45,6 @@ DEVICE LevelPoint levelPointOf(KeypointRow keypoint, GLOBAL const Octave* octave
     return point;
 }
 
-/// Asks for the pixels within `radius` of (x, y) at once, so that a loop over them waits for memory only
-/// once.
-DEVICE void prefetchWindow(GLOBAL const float* level, LevelPoint point, int x, int y, int radius, int thread,
-                           int threads) {
-    enum { LINE = 32, LONGEST = 64 };
-    const int reach = min(radius + 1, (int)LONGEST);
-    const int right = min(x + reach, point.width - 1);
-    UNROLL_BY(1)
-    for (int row = max(y - reach, 0) + thread; row <= min(y + reach, point.height - 1); row += threads) {
-        UNROLL_BY(1)
-        for (int column = max(x - reach, 0) & -LINE; column <= right; column += LINE)
-            prefetchLine(level + (row * point.pitch + column));
-    }
-}
-
 DEVICE int bandOf(float x, float bandsPerPixel) { return min((int)(x * bandsPerPixel), LIST_BANDS - 1); }
 
 END_SHARED_TYPES

@@ -1,8 +1,7 @@
 #include "runtime/array.hpp"
 
+#include "runtime/pinned_access.hpp"
 #include "runtime/require.hpp"
-
-#include <opencv2/core/utility.hpp>
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -141,14 +140,12 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
     return resized(objectOf<std::vector<cuda::GpuMat>>(outputs), count);
 }
 
-void convertInParallel(const Result& result, int type, OutputArray output) {
-    constexpr double stripeElements = 1 << 16;
+void convertOnHost(const Result& result, int type, OutputArray output) {
     const Mat from(result.size, result.type, const_cast<uchar*>(result.onHost));
     output.create(result.size, type);
     const Mat to = output.getMat();
-    parallel_for_(
-        {0, from.rows}, [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); },
-        std::max(Size2d(result.size).area() / stripeElements, 1.0));
+    drainPinned(from.data, from.rows, from.step,
+                [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); });
 }
 
 void writeOutput(Job& job, const Result& result, OutputArray output) {
@@ -175,7 +172,7 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (output.isGpuMat())
         output.getGpuMatRef().upload(rows);
     else if (output.isMat())
-        convertInParallel({result.size, result.type, {}, bytes}, result.type, output);
+        convertOnHost({result.size, result.type, {}, bytes}, result.type, output);
     else
         rows.copyTo(output);
 }

@@ -62,7 +62,7 @@ struct Result {
 };
 
 /// Fills a Mat from a result that is on the host.
-void convertInParallel(const Result& result, int type, OutputArray output);
+void convertOnHost(const Result& result, int type, OutputArray output);
 
 /// Fills an output of any kind. A copy on the device is only enqueued.
 void writeOutput(Job& job, const Result& result, OutputArray output);

@@ -1,27 +1,10 @@
 #include "runtime/job.hpp"
 
-#include <opencv2/core/utility.hpp>
+#include "runtime/pinned_access.hpp"
+
 #include <opencv2/core/utils/logger.hpp>
 
-#include <cstring>
-
 namespace cv::gpufeat::impl {
-namespace {
-
-constexpr size_t bandBytes = size_t{4} << 20;
-constexpr size_t stripeBytes = size_t{64} << 10;
-
-void copyRows(const Mat& from, Range rows, uchar* to, size_t step) {
-    const size_t rowBytes = from.cols * from.elemSize();
-    if (from.step == rowBytes && step == rowBytes) {
-        std::memcpy(to + rows.start * step, from.ptr(rows.start), rows.size() * step);
-        return;
-    }
-    for (int y = rows.start; y < rows.end; ++y)
-        std::memcpy(to + y * step, from.ptr(y), rowBytes);
-}
-
-} // namespace
 
 Job::~Job() {
     try {
@@ -51,20 +34,14 @@ uchar* Job::staging(size_t bytes) {
 
 void Job::upload(DeviceRows to, const Mat& from) {
     uchar* pinned = staging(from.rows * to.step);
-    // One core fills pinned memory more slowly than the bus drains it, so several share each band, and a
-    // band travels while the next is filled.
+    // A band travels while the next is filled.
+    constexpr size_t bandBytes = size_t{3} << 20;
     const int bandRows = static_cast<int>(std::clamp<size_t>(bandBytes / to.step, 1, from.rows));
     for (int top = 0; top < from.rows; top += bandRows) {
         const Range band(top, std::min(top + bandRows, from.rows));
-        const size_t bytes = band.size() * to.step;
-        const size_t stripes = bytes / stripeBytes;
-        if (stripes < 2)
-            copyRows(from, band, pinned, to.step);
-        else
-            parallel_for_(
-                band, [&](const Range& rows) { copyRows(from, rows, pinned, to.step); },
-                static_cast<double>(stripes));
-        device().upload(queueForWork(), to.buffer, to.offset + top * to.step, pinned + top * to.step, bytes);
+        fillPinned(from, band, pinned, to.step);
+        device().upload(queueForWork(), to.buffer, to.offset + top * to.step, pinned + top * to.step,
+                        band.size() * to.step);
     }
 }
 
