@@ -62,16 +62,22 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     Result descriptors = block_.from(image).descriptors(count);
     if (output.keypoints || output.keypointRows.isMat())
         rows = fetch(rows);
+    // The keypoints are unpacked while the descriptors travel.
+    const std::shared_ptr<Fence> rowsFetched = whole_ ? nullptr : job_.mark();
     if (output.descriptors.isMat())
         descriptors = fetch(descriptors);
+    if (rowsFetched)
+        rowsFetched->wait();
+    else
+        wait();
+    if (output.keypoints)
+        toKeyPoints(rows, *output.keypoints);
+    writeOutput(job_, rows, output.keypointRows);
     wait();
     if (output.widensDescriptors && count > 0)
         convertOnHost(descriptors, CV_32F, output.descriptors);
     else
         writeOutput(job_, descriptors, output.descriptors);
-    writeOutput(job_, rows, output.keypointRows);
-    if (output.keypoints)
-        toKeyPoints(rows, *output.keypoints);
 }
 
 } // namespace cv::gpufeat::impl

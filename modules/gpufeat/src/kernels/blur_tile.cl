@@ -140,6 +140,8 @@ DEVICE void loadQuad(LOCAL const float* from, float* to) {
     to[3] = quad.w;
 }
 
+enum { HALF_RUN = BLUR_RUN / 2 };
+
 // `radius` is a constant in these two, so that they unroll into registers. Their loops are ordered to need
 // few of those: each value is loaded just before its first use.
 
@@ -165,14 +167,14 @@ DEVICE void blurAlongRow(int radius, LOCAL const float* first, LOCAL const float
     }
 }
 
-DEVICE void blurDownColumn(int radius, LOCAL const float* tile, LOCAL const float* weightTable, float* sums) {
+DEVICE void blurDownColumn(int radius, LOCAL const float* first, LOCAL const float* weightTable,
+                           float* sums) {
     const int pitch = tilePitch(radius);
-    LOCAL const float* first = tile + runTop() * pitch + runColumn();
     float weights[4];
     float pixels[3 * BLUR_RUN];
     loadQuad(weightTable, weights);
     UNROLL
-    for (int i = 0; i < BLUR_RUN; ++i) {
+    for (int i = 0; i < HALF_RUN; ++i) {
         pixels[radius + i] = first[(radius + i) * pitch];
         sums[i] = weights[0] * pixels[radius + i];
     }
@@ -181,9 +183,9 @@ DEVICE void blurDownColumn(int radius, LOCAL const float* tile, LOCAL const floa
         if (k % 4 == 0)
             loadQuad(weightTable + k, weights);
         pixels[radius - k] = first[(radius - k) * pitch];
-        pixels[radius + BLUR_RUN - 1 + k] = first[(radius + BLUR_RUN - 1 + k) * pitch];
+        pixels[radius + HALF_RUN - 1 + k] = first[(radius + HALF_RUN - 1 + k) * pitch];
         UNROLL
-        for (int i = 0; i < BLUR_RUN; ++i)
+        for (int i = 0; i < HALF_RUN; ++i)
             sums[i] = fma(weights[k % 4], pixels[radius + i + k] + pixels[radius + i - k], sums[i]);
     }
 }
@@ -194,7 +196,7 @@ DEVICE void blurDownColumn(int radius, LOCAL const float* tile, LOCAL const floa
         break;
 #define COLUMN_CASE(radius)                                                                                  \
     case radius:                                                                                             \
-        blurDownColumn(radius, tile, row->weights, sums);                                                    \
+        blurDownColumn(radius, first, row->weights, sums + HALF_RUN);                                        \
         break;
 
 /// The row pass for rows from `first` on, in place. A row's four runs belong to one team.
@@ -218,7 +220,16 @@ DEVICE void blurRowsInPlace(LOCAL const TileRow* row, TileArea area, int first, 
 }
 
 DEVICE void blurColumns(LOCAL const TileRow* row, LOCAL const float* tile, float* sums) {
-    switch (row->radius) { UNROLLED_RADII(COLUMN_CASE) }
+    const int pitch = tilePitch(row->radius);
+    LOCAL const float* first = tile + runTop() * pitch + runColumn();
+    // Half a run at a time needs half the registers, and half the code.
+    UNROLL_BY(1)
+    for (int part = 0; part < 2; ++part, first += HALF_RUN * pitch) {
+        UNROLL
+        for (int i = 0; i < HALF_RUN; ++i)
+            sums[i] = sums[HALF_RUN + i];
+        switch (row->radius) { UNROLLED_RADII(COLUMN_CASE) }
+    }
 }
 
 END_SHARED_TYPES

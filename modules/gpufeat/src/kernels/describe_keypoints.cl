@@ -1,9 +1,9 @@
 // A group for each keypoint sums its 4 x 4 x 8 histogram in fixed point, so the order of sums is of no
 // account.
 //
-// A pixel adds to 2 x 2 x 2 neighbouring bins, one of each combination of even and odd indices. Each
-// combination has banks of its own, eight neighbouring threads visit them in different orders, and a team's
-// four sets of eight have a copy each. So no two threads of a team ever meet on a bank.
+// A pixel adds to an even and an odd direction of 2 x 2 cells. Even and odd have banks of their own, two
+// neighbouring threads visit them in opposite orders, and each such pair in a team has its own copy. So no
+// two threads of a team ever meet on a bank.
 
 #include "kernels/gradient.cl"
 #include "kernels/rounding.cl"
@@ -11,86 +11,49 @@
 
 BEGIN_SHARED_TYPES
 
-// In bytes. Cells have a ring of discarded ones around them, which makes 3 x 3 pairs.
+// In bytes. The cells have a ring of discarded ones around them.
 enum {
     COPY_STRIDE = 4,
-    ODD_DIRECTION = 4 * COPY_STRIDE,
-    ODD_COLUMN = 2 * ODD_DIRECTION,
-    ODD_ROW = 2 * ODD_COLUMN,
-    DIRECTION_PAIR = 2 * ODD_ROW,
-    COLUMN_PAIR = 4 * DIRECTION_PAIR,
-    ROW_PAIR = 3 * COLUMN_PAIR,
-    HISTOGRAM_WORDS = 3 * ROW_PAIR / 4,
+    DIRECTION_STRIDE = 16 * COPY_STRIDE,
+    COLUMN_STRIDE = 8 * DIRECTION_STRIDE,
+    ROW_STRIDE = 6 * COLUMN_STRIDE,
+    HISTOGRAM_WORDS = 6 * ROW_STRIDE / 4,
     ROW_LANES = 8, // threads on each row of the window
 };
-
-/// The two bins that a coordinate falls between: first the one of the thread's parity.
-typedef struct {
-    uint pairs[2]; // the index / 2, plus ROUNDING_BITS
-    float halfSecondWeight;
-} Between;
-
-/// `pairs` is half of the coordinate less the parity; `toOther` is 0.5 for parity 1 and -0.5 for parity 0.
-DEVICE Between between(float pairs, float toOther) {
-    const float nearest = pairs + ROUNDING_BIAS;
-    const Between bins = {{as_uint(nearest), as_uint(pairs + toOther + ROUNDING_BIAS)},
-                          fabs(pairs - (nearest - ROUNDING_BIAS))};
-    return bins;
-}
 
 /// Narrows a span to the columns at which |column * slope + offset| is below 2.5 cells, by enough that
 /// rounding takes none outside. What is left out has no weight to speak of.
 DEVICE void narrowSpan(float inverseSlope, float offset, float* begin, float* end) {
-    const float reach = 2.4999f / 2 * fabs(inverseSlope);
+    const float reach = 2.4999f * fabs(inverseSlope);
     *begin = fmax(*begin, fma(-offset, inverseSlope, -reach));
     *end = fmin(*end, fma(-offset, inverseSlope, reach));
 }
 
 DEVICE float safeInverse(float value) { return native_recip(copysign(fmax(fabs(value), 1e-20f), value)); }
 
-/// Where a thread's bins lie for each axis: the first and second of a Between, less their pairs' offsets.
-typedef struct {
-    uint rows[2];
-    uint columns[2];
-    uint directions[2];
-} BinBases;
-
-DEVICE int parityOf(int axis) { return (threadIndex() >> axis) & 1; }
-
-DEVICE BinBases binBases(LOCAL const uint* histogram) {
-    BinBases bases;
+/// `down` and `across` are 0 halfway between the first two cells of the ring. `pairs` is half of the
+/// direction less the thread's parity. `starts` are the addresses of direction 0 or 1, the thread's parity
+/// first.
+DEVICE void spreadOverBins(float value, float down, float across, float pairs, const uint* starts,
+                           LOCAL uint* histogram) {
+    const float row = down + ROUNDING_BIAS;
+    const float column = across + ROUNDING_BIAS;
+    const float nearestPairs[2] = {pairs + ROUNDING_BIAS,
+                                   pairs + ((float)(threadIndex() % 2) - 0.5f) + ROUNDING_BIAS};
+    const float inLowerRow = value * (down - (row - ROUNDING_BIAS) + 0.5f);
+    const float rightShare = across - (column - ROUNDING_BIAS) + 0.5f;
+    const float otherShare = fabs(pairs - (nearestPairs[0] - ROUNDING_BIAS)) * (2.0f * FIXED_SECOND_SCALE);
+    const uint cell = as_uint(row) * ROW_STRIDE + as_uint(column) * COLUMN_STRIDE;
     UNROLL
     for (int i = 0; i < 2; ++i) {
-        bases.rows[i] =
-            opaque(localAddress(histogram) + (parityOf(2) ^ i) * ODD_ROW - ROUNDING_BITS * ROW_PAIR);
-        bases.columns[i] = opaque((parityOf(1) ^ i) * ODD_COLUMN - ROUNDING_BITS * COLUMN_PAIR);
-        bases.directions[i] =
-            opaque((parityOf(0) ^ i) * ODD_DIRECTION + threadIndex() % 32 / 8 * COPY_STRIDE);
-    }
-    return bases;
-}
-
-DEVICE void spreadOverBins(float value, Between rows, Between columns, Between directions,
-                           const BinBases* bases, LOCAL uint* histogram) {
-    uint rowOffsets[2];
-    uint columnOffsets[2];
-    uint directionOffsets[2];
-    UNROLL
-    for (int i = 0; i < 2; ++i) {
-        rowOffsets[i] = opaque(rows.pairs[i] * ROW_PAIR + bases->rows[i]);
-        columnOffsets[i] = opaque(columns.pairs[i] * COLUMN_PAIR + bases->columns[i]);
-        directionOffsets[i] = opaque(directions.pairs[i] % 4 * DIRECTION_PAIR + bases->directions[i]);
-    }
-    // All three weights are halves, which only scales the histogram.
-    const float directionWeights[2] = {
-        fma(directions.halfSecondWeight, -FIXED_SECOND_SCALE, 0.5f * FIXED_SECOND_SCALE),
-        directions.halfSecondWeight * FIXED_SECOND_SCALE};
-    UNROLL
-    for (int i = 0; i < 8; ++i) {
-        const float inRow = value * (i / 4 ? rows.halfSecondWeight : 0.5f - rows.halfSecondWeight);
-        const float inCell = inRow * (i / 2 % 2 ? columns.halfSecondWeight : 0.5f - columns.halfSecondWeight);
-        const uint offset = rowOffsets[i / 4] + columnOffsets[i / 2 % 2] + directionOffsets[i % 2];
-        addAtAddress(histogram, offset, fixedPoint(inCell, directionWeights[i % 2]));
+        const uint address = opaque(cell + as_uint(nearestPairs[i]) % 4 * (2 * DIRECTION_STRIDE) + starts[i]);
+        UNROLL
+        for (int k = 0; k < 4; ++k) {
+            const float inRow = k / 2 ? inLowerRow : value - inLowerRow;
+            const float inCell = k % 2 ? inRow * rightShare : fma(-inRow, rightShare, inRow);
+            addAtAddress(histogram, address + (k / 2 * ROW_STRIDE + k % 2 * COLUMN_STRIDE),
+                         fixedPoint(inCell, i ? otherShare : FIXED_SECOND_SCALE - otherShare));
+        }
     }
 }
 
@@ -99,24 +62,27 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
     const int x = convert_int_rte(point.x);
     const int y = convert_int_rte(point.y);
     const float cell = 3.0f * point.sigma;
-    const float pairsPerPixel = 0.5f * native_recip(cell);
+    const float cellsPerPixel = native_recip(cell);
     const float turns = degrees * (-1.0f / 360);
-    const float cosine = cospi(2.0f * turns) * pairsPerPixel;
-    const float sine = sinpi(2.0f * turns) * pairsPerPixel;
+    const float cosine = cospi(2.0f * turns) * cellsPerPixel;
+    const float sine = sinpi(2.0f * turns) * cellsPerPixel;
     const float inverseCosine = safeInverse(cosine);
     const float inverseSine = safeInverse(sine);
     const float width = (float)point.width;
     const float height = (float)point.height;
     // Stock SIFT looks no further than the image's diagonal.
     const float reach = floor(
-        fmin(5.0f * cell * cell * (fabs(cosine) + fabs(sine)), native_sqrt(width * width + height * height)));
-    // A gradient is below 2^9, a bin gathers at most a cell's area of them, and the weights sum to 2^-3.
+        fmin(2.5f * cell * cell * (fabs(cosine) + fabs(sine)), native_sqrt(width * width + height * height)));
+    // A gradient is below 2^9, and a bin gathers at most a cell's area of them.
     const float area = fmin((cell + 1.0f) * (cell + 1.0f), width * height);
     const int areaExponent = (int)(as_uint(area) >> 23) - 126;
-    const float exponent = (float)min(26 - areaExponent, 17) + FIXED_FIRST_EXPONENT;
-    const float falloff = -1.442695041f / 2 * pairsPerPixel * pairsPerPixel;
-    const float firstDirection = 4.0f * (turns - floor(turns)) + 0.5f * (float)parityOf(0);
-    const BinBases bases = binBases(histogram);
+    const float exponent = (float)min(23 - areaExponent, 14) + FIXED_FIRST_EXPONENT;
+    const float falloff = -1.442695041f / 8 * cellsPerPixel * cellsPerPixel;
+    const float firstDirection = 4.0f * (turns - floor(turns)) + 0.5f * (float)(threadIndex() % 2);
+    const uint copy = localAddress(histogram) + threadIndex() % 32 / 2 * COPY_STRIDE -
+                      ROUNDING_BITS * (ROW_STRIDE + COLUMN_STRIDE);
+    const uint starts[2] = {opaque(copy + threadIndex() % 2 * DIRECTION_STRIDE),
+                            opaque(copy + (1 - threadIndex() % 2) * DIRECTION_STRIDE)};
     GLOBAL const float* middle = opaqueGlobal(level + (x + threadIndex() % ROW_LANES));
     GLOBAL const float* above = opaqueGlobal(middle - point.pitch);
     GLOBAL const float* below = opaqueGlobal(middle + point.pitch);
@@ -130,8 +96,8 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
         float end = row <= bottom ? fmin(reach, (float)(point.width - 2 - x)) : -1e8f;
         narrowSpan(inverseCosine, -v * sine, &begin, &end);
         narrowSpan(inverseSine, v * cosine, &begin, &end);
-        const float acrossAtCentre = fma(-v, sine, 1.25f - 0.5f * (float)parityOf(1));
-        const float downAtCentre = fma(v, cosine, 1.25f - 0.5f * (float)parityOf(2));
+        const float acrossAtCentre = fma(-v, sine, 2.0f);
+        const float downAtCentre = fma(v, cosine, 2.0f);
         const float rowExponent = fma(v * v, falloff, exponent);
         begin = ceil(fmin(begin, 1e8f));
         int index = min(row, bottom) * point.pitch + (int)begin;
@@ -141,24 +107,19 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
             GLOBAL const float* pixel = middle + index;
             const Gradient gradient = gradientOf(pixel[1] - pixel[-1], above[index] - below[index], 4.0f);
             spreadOverBins(gradient.magnitude * native_exp2(fma(u * u, falloff, rowExponent)),
-                           between(fma(u, sine, downAtCentre), (float)parityOf(2) - 0.5f),
-                           between(fma(u, cosine, acrossAtCentre), (float)parityOf(1) - 0.5f),
-                           between(gradient.angle - firstDirection, (float)parityOf(0) - 0.5f), &bases,
-                           histogram);
+                           fma(u, sine, downAtCentre), fma(u, cosine, acrossAtCentre),
+                           gradient.angle - firstDirection, starts, histogram);
         }
         rejoinTeam();
     }
 }
 
-DEVICE float descriptorElement(LOCAL const uint* histogram, int index) {
-    const int row = index / 32 + 1;
-    const int column = index / 8 % 4 + 1;
-    const int direction = index % 8;
-    const int offset = row / 2 * ROW_PAIR + row % 2 * ODD_ROW + column / 2 * COLUMN_PAIR +
-                       column % 2 * ODD_COLUMN + direction / 2 * DIRECTION_PAIR +
-                       direction % 2 * ODD_DIRECTION;
-    const uint4 copies = ((LOCAL const uint4*)histogram)[offset / 16];
-    return (float)(copies.x + copies.y + copies.z + copies.w);
+/// One of the four quads of copies of the thread's element of the descriptor. Neighbouring elements start at
+/// different ones, to be on different banks.
+DEVICE LOCAL uint4* copiesOf(LOCAL uint* histogram, int quad) {
+    const int element = threadIndex();
+    const int offset = (element / 32 + 1) * ROW_STRIDE + COLUMN_STRIDE + element % 32 * DIRECTION_STRIDE;
+    return (LOCAL uint4*)histogram + offset / 16 + (quad ^ (element / 2 % 4));
 }
 
 /// Over a team that holds four elements in each lane.
@@ -170,10 +131,11 @@ DEVICE float lengthOf(const float* elements, LOCAL int* scratch) {
     return native_sqrt(teamFloatSum(squares, scratch));
 }
 
-TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 16)(GLOBAL const float* spaces,
-                                                           GLOBAL const Octave* octaves,
-                                                           GLOBAL uchar* features, SiftParams p) {
+TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* spaces,
+                                                          GLOBAL const Octave* octaves,
+                                                          GLOBAL uchar* features, SiftParams p) {
     SHARED uint histogram[HISTOGRAM_WORDS];
+    SHARED float sums[SIFT_DESCRIPTOR_LENGTH];
     SHARED int scratch[SIFT_DESCRIBE_THREADS];
     GLOBAL uchar* results = resultsOf(features, p.features);
     const int count = storedCount(results, p.features.capacity);
@@ -182,17 +144,25 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 16)(GLOBAL const float* s
         const KeypointRow keypoint = ((GLOBAL const KeypointRow*)(results + p.features.keypoints))[index];
         const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
         const uint4 zeros = {0, 0, 0, 0};
-        syncGroup();
-        for (int i = threadIndex(); i < HISTOGRAM_WORDS / 4; i += SIFT_DESCRIBE_THREADS)
-            ((LOCAL uint4*)histogram)[i] = zeros;
+        UNROLL
+        for (int quad = 0; quad < 4; ++quad)
+            *copiesOf(histogram, quad) = zeros;
         syncGroup();
         gatherDescriptor(spaces + groupY() * p.spaceStride + point.level, point, keypoint.angle, histogram);
         syncGroup();
 
+        uint sum = 0;
+        UNROLL
+        for (int quad = 0; quad < 4; ++quad) {
+            const uint4 copies = *copiesOf(histogram, quad);
+            sum += copies.x + copies.y + copies.z + copies.w;
+        }
+        sums[threadIndex()] = (float)sum;
+        syncGroup();
         float elements[4];
         UNROLL
         for (int i = 0; i < 4; ++i)
-            elements[i] = descriptorElement(histogram, threadIndex() % 32 * 4 + i);
+            elements[i] = sums[threadIndex() % 32 * 4 + i];
         const float ceiling = 0.2f * lengthOf(elements, scratch);
         UNROLL
         for (int i = 0; i < 4; ++i) {

@@ -13,8 +13,8 @@ enum {
     LIST_THREADS = 256,
     LIST_BANDS = 2048, // strips of the image, left to right
     LIMIT_DIGITS = 4,
-    SIFT_DESCRIBE_THREADS = 64,
     SIFT_DESCRIPTOR_LENGTH = 128,
+    SIFT_DESCRIBE_THREADS = SIFT_DESCRIPTOR_LENGTH,
 };
 
 /// A refined extremum, and the pixel of its octave at which refinement ended.

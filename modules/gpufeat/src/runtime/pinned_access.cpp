@@ -13,7 +13,7 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-constexpr size_t stripeBytes = size_t{64} << 10;
+constexpr size_t stripeBytes = size_t{32} << 10;
 // Below this, waking other threads takes longer than the copy.
 constexpr size_t leastSharedBytes = size_t{400} << 10;
 

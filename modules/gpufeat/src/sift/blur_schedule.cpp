@@ -70,15 +70,21 @@ public:
         Pass before = addFirstLevel(imagePitch);
         for (size_t index = 0; index < octaves.size(); ++index) {
             for (int level = 1; level <= shape.layers; ++level)
-                before = addLevel(index, level, before, 0);
+                before = addLevel(index, level, before, Range(0, 0));
             chainEnds.push_back(before);
         }
         // The levels above it are spread over the chain's later steps, which are too small to fill a device.
+        // Those for the other kernel come after it instead, or each step would need a launch of its own.
         const int lastStep = *std::max_element(steps_.begin(), steps_.end());
         for (size_t index = 0; index < octaves.size(); ++index) {
             before = chainEnds[index];
-            for (int level = shape.layers + 1; level <= shape.topLevel; ++level)
-                before = addLevel(index, level, before, level == shape.layers + 1 ? lastStep : 0);
+            for (int level = shape.layers + 1; level <= shape.topLevel; ++level) {
+                const int chainEnd = steps_[chainEnds[index].firstRow];
+                const int afterChain = lastStep + level - shape.layers;
+                const bool isUnrolled = levelTemplates_[level].firstWeight < 0;
+                before = addLevel(index, level, before,
+                                  isUnrolled ? Range(chainEnd + 1, lastStep) : Range(afterChain, afterChain));
+            }
         }
     }
 
@@ -151,8 +157,8 @@ private:
         return pass;
     }
 
-    /// The rows are spread evenly over the steps before `spreadUntil`, where their sources allow.
-    Pass addLevel(size_t index, int level, const Pass& before, int spreadUntil) {
+    /// The rows are spread evenly over `steps`, or come later if their sources do.
+    Pass addLevel(size_t index, int level, const Pass& before, Range steps) {
         TileRow row = rowFor(index, level);
         row.source = row.target - octaves_[index].levelStride;
         row.sourceWidth = row.width;
@@ -161,14 +167,13 @@ private:
         // An octave's first level is written by the octave before, half a tile at a time.
         const int awaitedHeight = level == 1 && index > 0 ? before.tileHeight / 2 : before.tileHeight;
         const Pass pass = passOf(row);
-        const int firstStep = steps_[before.firstRow] + 1;
         for (int i = 0; i < pass.rowCount; ++i, row.top += row.tileHeight) {
             // A tile that ends beyond the level reads mirrored rows, up to a run further back.
             const int firstRead = std::min(row.top, row.height - 1 - BLUR_RUN) - row.radius;
             const int first = std::max(firstRead, 0) / awaitedHeight;
             const int last =
                 std::min(row.top + row.tileHeight + row.radius - 1, row.height - 1) / awaitedHeight;
-            const int spread = firstStep + (spreadUntil - firstStep) * i / pass.rowCount;
+            const int spread = steps.start + std::max(steps.size(), 0) * i / pass.rowCount;
             addRow(row, std::max(steps_[before.firstRow + last] + 1, spread), before.firstRow + first,
                    last - first + 1, before.tilesAcross);
         }
