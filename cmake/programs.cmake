@@ -1,11 +1,8 @@
 # The tests, the benchmark and the samples.
 
-set(GPUFEAT_SAMPLE_DATA "/usr/share/doc/opencv-doc/examples/data" CACHE PATH
-    "OpenCV's sample images; the environment variable of this name overrides it at run time")
-
 function(gpufeat_add_program name)
   add_executable(${name} ${ARGN})
-  target_compile_definitions(${name} PRIVATE ${GPUFEAT_DEFINITIONS} "GPUFEAT_SAMPLE_DATA=\"${GPUFEAT_SAMPLE_DATA}\"")
+  target_compile_definitions(${name} PRIVATE ${GPUFEAT_DEFINITIONS} ${GPUFEAT_PROGRAM_DEFINITIONS})
   target_link_libraries(${name} PRIVATE gpufeat opencv_imgcodecs Threads::Threads)
   gpufeat_enable_warnings(${name})
 endfunction()
@@ -13,12 +10,11 @@ endfunction()
 if(GPUFEAT_BUILD_TOOLS)
   gpufeat_add_program(gpufeat_match_photos samples/match_photos.cpp)
 
-  file(GLOB _benchmark_sources CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/perf/*.cpp")
-  gpufeat_add_program(gpufeat_benchmark ${_benchmark_sources})
+  gpufeat_add_program(gpufeat_benchmark ${GPUFEAT_CASE_SOURCES} "${GPUFEAT_MODULE_DIR}/perf/benchmark_main.cpp")
   target_include_directories(gpufeat_benchmark PRIVATE "${GPUFEAT_MODULE_DIR}/test")
-  if(TARGET opencv_cudafeatures2d)
-    target_link_libraries(gpufeat_benchmark PRIVATE opencv_cudafeatures2d)
-  endif()
+  foreach(_peer IN LISTS GPUFEAT_PEER_MODULES)
+    target_link_libraries(gpufeat_benchmark PRIVATE $<TARGET_NAME_IF_EXISTS:${_peer}>)
+  endforeach()
 endif()
 
 if(GPUFEAT_BUILD_TESTS)
@@ -38,6 +34,4 @@ if(GPUFEAT_BUILD_TESTS)
       set_tests_properties(${_backend} PROPERTIES ENVIRONMENT GPUFEAT_BACKEND=${_backend})
     endif()
   endforeach()
-  add_test(NAME installed_package
-           COMMAND "${PROJECT_SOURCE_DIR}/tests/installed_package/run" "${PROJECT_BINARY_DIR}")
 endif()

@@ -8,11 +8,21 @@ file(GLOB_RECURSE GPUFEAT_HEADERS CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/inclu
 file(GLOB GPUFEAT_SOURCES CONFIGURE_DEPENDS "${_src}/*/*.cpp")
 list(FILTER GPUFEAT_SOURCES EXCLUDE REGEX "/src/(cuda|opencl)/[^/]+$")
 file(GLOB GPUFEAT_TEST_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/test/*.cpp")
+file(GLOB GPUFEAT_CASE_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/perf/*.cpp")
+list(FILTER GPUFEAT_CASE_SOURCES EXCLUDE REGEX "_main\\.cpp$")
 set(GPUFEAT_DEFINITIONS "")
 
+# The cases also time these, where OpenCV has them.
+set(GPUFEAT_PEER_MODULES opencv_cudafeatures2d)
+
+set(GPUFEAT_SAMPLE_DATA "/usr/share/doc/opencv-doc/examples/data" CACHE PATH
+    "OpenCV's sample images; the environment variable of this name overrides it at run time")
+set(GPUFEAT_PROGRAM_DEFINITIONS "GPUFEAT_SAMPLE_DATA=\"${GPUFEAT_SAMPLE_DATA}\"")
+
 # Results equal the CPU's only if no multiplication and addition are fused unasked.
-set(GPUFEAT_CXX_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>")
-set(GPUFEAT_CUDA_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
+set(_gcc_like "$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>")
+set(GPUFEAT_CXX_OPTIONS "$<${_gcc_like}:-fno-fast-math>" "$<${_gcc_like}:-ffp-contract=off>")
+set(GPUFEAT_NVCC_FLAGS --fmad=false)
 
 if(GPUFEAT_HAVE_CUDA)
   file(GLOB _cuda CONFIGURE_DEPENDS "${_src}/cuda/*.cpp" "${_src}/cuda/*.cu")

@@ -1,6 +1,7 @@
 // Prints "case,backend,ms" for each case, and on standard error what its check found.
 
 #include "cases.hpp"
+#include "peers.hpp"
 
 #include <opencv2/gpufeat.hpp>
 
@@ -50,7 +51,7 @@ int benchmark(const std::regex& filter, int runs) {
             std::cerr << cv::format("  %s: first call %.3g ms; ", label.c_str(), first) << remark << "\n";
         } catch (const cv::Exception& error) {
             std::cerr << label << " failed: " << error.err << "\n";
-            failures += entry.backend.rfind("cv", 0) != 0;
+            failures += !opencv_test::isPeer(entry);
         }
     }
     return failures == 0 ? 0 : 1;
@@ -67,11 +68,7 @@ int main(int argc, char** argv) try {
         arguments.printMessage();
         return 2;
     }
-    if (cv::cuda::getCudaEnabledDeviceCount() > 0) {
-        // cv::cuda is at its fastest with its buffer pool.
-        cv::cuda::setBufferPoolUsage(true);
-        cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), size_t{512} << 20, 2);
-    }
+    opencv_test::tunePeers();
     return benchmark(std::regex(arguments.get<std::string>("@filter")), runs);
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

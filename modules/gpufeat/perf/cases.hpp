@@ -27,10 +27,11 @@ struct BenchmarkCase {
 /// These leave out what this build and machine cannot run.
 std::vector<BenchmarkCase> orbCases();
 std::vector<BenchmarkCase> siftCases();
+std::vector<BenchmarkCase> arrayCases();
 
 inline std::vector<BenchmarkCase> allCases() {
     std::vector<BenchmarkCase> all;
-    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases()})
+    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases(), arrayCases()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

@@ -1,5 +1,6 @@
 // The enqueue-only calls, and behaviour over many calls and threads.
 
+#include "fresh_process.hpp"
 #include "orb_support.hpp"
 #include "threads.hpp"
 
@@ -208,10 +209,7 @@ void exitWithWorkQueued() {
     std::exit(42); // NOLINT(concurrency-mt-unsafe)
 }
 
-TEST(OrbDeathTest, ExitWithWorkQueued) {
-    testing::FLAGS_gtest_death_test_style = "threadsafe";
-    EXPECT_EXIT(exitWithWorkQueued(), testing::ExitedWithCode(42), "");
-}
+TEST(OrbExit, WithWorkQueued) { EXPECT_EQ(exitCodeOfFreshProcess(exitWithWorkQueued), 42); }
 
 } // namespace
 } // namespace opencv_test

@@ -5,7 +5,12 @@
 #include "features.hpp"
 #include "sample_images.hpp"
 
+#ifdef __OPENCV_BUILD
+// OpenCV's copy of GoogleTest 1.8. The rest of its ts module would shadow names from cv.
+#include <opencv2/ts/ts_gtest.h>
+#else
 #include <gtest/gtest.h>
+#endif
 
 #include <functional>
 

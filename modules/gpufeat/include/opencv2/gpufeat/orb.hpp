@@ -1,8 +1,8 @@
 #ifndef OPENCV_GPUFEAT_ORB_HPP
 #define OPENCV_GPUFEAT_ORB_HPP
 
-#include "opencv2/features2d.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
+#include "opencv2/gpufeat/opencv_versions.hpp"
 
 namespace cv {
 namespace gpufeat {
@@ -41,7 +41,8 @@ public:
     @param keypoints The keypoints of each image.
     @param descriptors A vector of Mat, UMat or cuda::GpuMat.
     */
-    CV_WRAP virtual void detectAndComputeBatch(InputArrayOfArrays images, InputArrayOfArrays masks,
+    CV_WRAP virtual void detectAndComputeBatch(InputArrayOfArrays images,
+                                               InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()),
                                                CV_OUT std::vector<std::vector<KeyPoint>>& keypoints,
                                                OutputArrayOfArrays descriptors) = 0;
 
@@ -52,8 +53,8 @@ public:
     @param keypoints A row of `CV_32F` for each keypoint; see #KeypointColumn.
     @param descriptors A row for each keypoint, or noArray() to detect only.
     */
-    CV_WRAP virtual void detectAndComputeArrays(InputArray image, InputArray mask, OutputArray keypoints,
-                                                OutputArray descriptors) = 0;
+    CV_WRAP virtual void detectAndComputeArrays(InputArray image, InputArray mask CV_WRAP_DEFAULT(noArray()),
+                                                OutputArray keypoints, OutputArray descriptors) = 0;
 
     /** @brief Enqueues detection and description, and leaves the results on the device.
 
@@ -65,12 +66,13 @@ public:
     @param features Receives the results.
     @param queue A cuda::Stream, a `cudaStream_t` or an ocl::Queue.
     */
-    virtual void detectAndComputeAsync(InputArray images, InputArray masks, DeviceFeatures& features,
-                                       const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAndComputeAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                                               CV_IN_OUT DeviceFeatures& features,
+                                               const Queue& queue = Queue()) = 0;
 
     //! As detectAndComputeAsync, without descriptors.
-    virtual void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
-                             const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
 
     //! Whether levels are blurred before they are described. True by default, as in cv::ORB.
     CV_WRAP virtual void setBlurForDescriptor(bool blur) = 0;

@@ -1,0 +1,15 @@
+#ifndef OPENCV_GPUFEAT_OPENCV_VERSIONS_HPP
+#define OPENCV_GPUFEAT_OPENCV_VERSIONS_HPP
+
+// What the code must know of the differences between OpenCV's releases.
+
+#include "opencv2/core/version.hpp"
+
+// OpenCV 5 keeps the old name for applications, but refuses it inside its own tree.
+#if CV_VERSION_MAJOR < 5
+#include "opencv2/features2d.hpp"
+#else
+#include "opencv2/features.hpp"
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+// Calls that return keypoints as a matrix. misc/python/perf/overhead.py repeats them from Python.
+
+#include "cases.hpp"
+
+#include "features.hpp"
+#include "sample_images.hpp"
+
+#include <memory>
+
+namespace opencv_test {
+namespace {
+
+using namespace cv;
+
+constexpr int featureCount = 2000;
+
+Mat onHost(const Mat& matrix) { return matrix; }
+Mat onHost(const UMat& matrix) { return matrix.getMat(ACCESS_READ).clone(); }
+Mat onHost(const cuda::GpuMat& matrix) { return Mat(matrix); }
+
+void place(const Mat& image, OutputArray to) { image.copyTo(to); }
+void place(const Mat& image, cuda::GpuMat& to) { to.upload(image); }
+
+template <class Container>
+BenchmarkCase arraysCase(const std::string& photograph, const std::string& container,
+                         gpufeat::Backend backend) {
+    const auto prepare = [=]() -> PreparedCase {
+        struct Arrays {
+            Container image, keypoints, descriptors;
+        };
+        const Mat image = sampleImage(photograph);
+        const auto arrays = std::make_shared<Arrays>();
+        place(image, arrays->image);
+        const auto orb = gpufeat::ORB::create(featureCount);
+        orb->setBackend(backend);
+        return {[=] {
+                    orb->detectAndComputeArrays(arrays->image, noArray(), arrays->keypoints,
+                                                arrays->descriptors);
+                },
+                [=] {
+                    const std::string fault =
+                        difference({keypointsOfRows(onHost(arrays->keypoints)), onHost(arrays->descriptors)},
+                                   inRasterOrder(detectWith(*cv::ORB::create(featureCount), image)));
+                    if (!fault.empty())
+                        CV_Error(Error::StsError, fault);
+                    return format("all %d features equal stock's", arrays->keypoints.rows);
+                }};
+    };
+    return {"arrays/" + photograph + "/" + container, backend == gpufeat::BACKEND_CUDA ? "cuda" : "opencl",
+            prepare};
+}
+
+} // namespace
+
+std::vector<BenchmarkCase> arrayCases() {
+    std::vector<BenchmarkCase> cases;
+    for (const char* photograph : {"box.png", "graf1.png"}) {
+        if (gpufeat::available(gpufeat::BACKEND_CUDA))
+            cases.push_back(arraysCase<Mat>(photograph, "Mat", gpufeat::BACKEND_CUDA));
+        if (gpufeat::available(gpufeat::BACKEND_CUDA) && cuda::getCudaEnabledDeviceCount() > 0)
+            cases.push_back(arraysCase<cuda::GpuMat>(photograph, "GpuMat", gpufeat::BACKEND_CUDA));
+        if (gpufeat::available(gpufeat::BACKEND_OPENCL))
+            cases.push_back(arraysCase<Mat>(photograph, "Mat", gpufeat::BACKEND_OPENCL));
+        if (gpufeat::available(gpufeat::BACKEND_OPENCL) && ocl::useOpenCL())
+            cases.push_back(arraysCase<UMat>(photograph, "UMat", gpufeat::BACKEND_OPENCL));
+    }
+    return cases;
+}
+
+} // namespace opencv_test
