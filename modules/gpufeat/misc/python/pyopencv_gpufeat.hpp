@@ -1,0 +1,48 @@
+// Compiled into cv2, possibly as C++11: what the generated code for cv2.gpufeat calls.
+
+#ifdef HAVE_OPENCV_GPUFEAT
+
+typedef std::vector<cuda::GpuMat> vector_cuda_GpuMat;
+
+/// Python may drop the stream or queue while the Queue made from it lives on.
+template <class Source>
+struct OwningQueue : gpufeat::Queue {
+    explicit OwningQueue(const Source& from) : gpufeat::Queue(from), source(from) {}
+    Source source;
+};
+
+// A Ptr, because for a plain Stream the generated code calls Stream::Null(), which aborts without a driver.
+static OwningQueue<cuda::Stream>* cv_gpufeat_Queue_Queue(const Ptr<cuda::Stream>& stream) {
+    CV_Assert(stream);
+    return new OwningQueue<cuda::Stream>(*stream);
+}
+
+static gpufeat::Queue* cv_gpufeat_Queue_Queue(size_t address) {
+    return new gpufeat::Queue(reinterpret_cast<CUstream_st*>(address));
+}
+
+static Ptr<gpufeat::Queue> cv_gpufeat_Queue_openCL() {
+    return makePtr<OwningQueue<ocl::Queue>>(ocl::Queue::getDefault());
+}
+
+/// As in C++, a stream or its address stands for a Queue.
+template <>
+bool pyopencv_to(PyObject* object, gpufeat::Queue& queue, const ArgInfo& info) {
+    Ptr<gpufeat::Queue>* wrapped = nullptr;
+    Ptr<cuda::Stream>* stream = nullptr;
+    size_t address = 0;
+    if (!object || object == Py_None)
+        return true;
+    if (pyopencv_gpufeat_Queue_getp(object, wrapped) && *wrapped)
+        queue = **wrapped;
+    else if (pyopencv_cuda_Stream_getp(object, stream) && *stream)
+        queue = **stream;
+    else if (pyopencv_to(object, address, info))
+        queue = reinterpret_cast<CUstream_st*>(address);
+    else
+        return failmsg("Argument '%s' must be a gpufeat.Queue, a cuda.Stream or a stream's address",
+                       info.name);
+    return true;
+}
+
+#endif
