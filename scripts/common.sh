@@ -2,6 +2,7 @@
 # What the scripts share. Source it; do not run it.
 
 set -euo pipefail
+shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${GPUFEAT_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/gpufeat}
@@ -50,6 +51,33 @@ install_opencl_driver() {
     compgen -G "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}/*.icd" >/dev/null || install_packages pocl-opencl-icd
 }
 
+install_sample_data() {
+    [ -f "$sample_data/graf1.png" ] || install_packages opencv-doc
+}
+
+# Prints the back ends that this machine can run, one a line.
+runnable_backends() {
+    if has_nvidia_gpu; then
+        echo cuda
+    else
+        say "There is no NVIDIA GPU, so the CUDA back end is left out of the run"
+    fi
+    echo opencl
+}
+
+# Prints the bin folder of a virtual environment that has scripts/requirements.txt.
+python_tools() {
+    local folder=$cache/python-tools
+    if ! cmp -s "$root/scripts/requirements.txt" "$folder/requirements.txt"; then
+        install_packages python3-dev python3-venv
+        say "Installing Python tools into $folder"
+        python3 -m venv "$folder"
+        "$folder/bin/pip" install -q --disable-pip-version-check -r "$root/scripts/requirements.txt" >&2
+        cp "$root/scripts/requirements.txt" "$folder/"
+    fi
+    echo "$folder/bin"
+}
+
 # quietly LOG COMMAND...: shows the command's output only if it fails.
 quietly() {
     local log=$1
@@ -68,6 +96,35 @@ configure() {
     CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache \
         quietly "$folder/configure.log" cmake -S "$root" -B "$folder" -G Ninja "$@"
     grep -h 'gpufeat: ' "$folder/configure.log" >&2
+}
+
+# configure_tests FOLDER [CMAKE OPTION...]: with the tests, for the back ends that this machine can run.
+configure_tests() {
+    install_opencl_driver
+    install_sample_data
+    configure "$1" -DGPUFEAT_BUILD_TESTS=ON -DGPUFEAT_BUILD_TOOLS=ON -DGPUFEAT_WARNINGS_AS_ERRORS=ON \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DGPUFEAT_TEST_BACKENDS="$(runnable_backends | paste -sd ';')" "${@:2}"
+}
+
+run_ctest() {
+    ctest --test-dir "$1" --output-on-failure --no-tests=error
+}
+
+# run_application WAY FOLDER [CMAKE OPTION...]: builds tests/applications/WAY in FOLDER, and runs it.
+run_application() {
+    local way=$1 folder=$2
+    shift 2
+    say "Building and running the $way application"
+    mkdir -p "$folder"
+    quietly "$folder/configure.log" cmake -S "$root/tests/applications/$way" -B "$folder" -G Ninja "$@"
+    quietly "$folder/build.log" ninja -C "$folder"
+    "$folder/application"
+}
+
+# Sets `scratch` to a folder that lasts until the script ends.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
 }
 
 # build FOLDER [TARGET...]
