@@ -129,7 +129,7 @@ public:
 
     void wrap(DeviceRows rows, Size size, int type, OutputArray header) override {
         GPUFEAT_REQUIRE(header.isUMat(), "the results are on OpenCL, so a view of them must be a UMat");
-        GPUFEAT_REQUIRE(ocl::Context::getDefault(false).ptr() == context_,
+        GPUFEAT_REQUIRE(ocl::Context::getDefault().ptr() == context_,
                         "the results are not in OpenCV's OpenCL context, so no UMat can view them; enqueue "
                         "on ocl::Queue::getDefault()");
         UMat view;
