@@ -28,7 +28,7 @@ TEST(SiftAgreement, Parameters) {
         EXPECT_AGREES(pooledOver({"box.png", "home.jpg", "messi5.jpg"}, params)) << params.text();
 }
 
-#if CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 8
+#ifndef GPUFEAT_STOCK_SIFT_LACKS_PRECISE_UPSCALE
 TEST(SiftAgreement, PreciseUpscale) {
     const Mat image = sampleImage("graf1.png");
     EXPECT_AGREES(SiftAgreement().add(detectWith(*gpufeat::SIFT::create(0, 3, 0.04, 10, 1.6, true), image),

@@ -12,4 +12,13 @@
 #include "opencv2/features.hpp"
 #endif
 
+//! @cond IGNORED
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 7
+#define GPUFEAT_STOCK_SIFT_LACKS_SETTERS
+#endif
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 8
+#define GPUFEAT_STOCK_SIFT_LACKS_PRECISE_UPSCALE
+#endif
+//! @endcond
+
 #endif

@@ -1,8 +1,8 @@
 #ifndef OPENCV_GPUFEAT_SIFT_HPP
 #define OPENCV_GPUFEAT_SIFT_HPP
 
-#include "opencv2/features2d.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
+#include "opencv2/gpufeat/opencv_versions.hpp"
 
 namespace cv {
 namespace gpufeat {
@@ -52,7 +52,7 @@ public:
                                              double edgeThreshold, double sigma, int descriptorType,
                                              bool enable_precise_upscale = false);
 
-#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 7
+#ifdef GPUFEAT_STOCK_SIFT_LACKS_SETTERS
     // Later releases have these in cv::SIFT.
     virtual void setNFeatures(int maxFeatures) = 0;
     virtual int getNFeatures() const = 0;
@@ -67,21 +67,23 @@ public:
 #endif
 
     //! @copydoc cv::gpufeat::ORB::detectAndComputeBatch
-    CV_WRAP virtual void detectAndComputeBatch(InputArrayOfArrays images, InputArrayOfArrays masks,
+    CV_WRAP virtual void detectAndComputeBatch(InputArrayOfArrays images,
+                                               InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()),
                                                CV_OUT std::vector<std::vector<KeyPoint>>& keypoints,
                                                OutputArrayOfArrays descriptors) = 0;
 
     //! @copydoc cv::gpufeat::ORB::detectAndComputeArrays
-    CV_WRAP virtual void detectAndComputeArrays(InputArray image, InputArray mask, OutputArray keypoints,
-                                                OutputArray descriptors) = 0;
+    CV_WRAP virtual void detectAndComputeArrays(InputArray image, InputArray mask CV_WRAP_DEFAULT(noArray()),
+                                                OutputArray keypoints, OutputArray descriptors) = 0;
 
     //! @copydoc cv::gpufeat::ORB::detectAndComputeAsync
-    virtual void detectAndComputeAsync(InputArray images, InputArray masks, DeviceFeatures& features,
-                                       const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAndComputeAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                                               CV_IN_OUT DeviceFeatures& features,
+                                               const Queue& queue = Queue()) = 0;
 
     //! As detectAndComputeAsync, without descriptors.
-    virtual void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
-                             const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
 
     /** @brief As compute, but first turns each keypoint to its strongest gradient direction, or 0 if it has
     none.
