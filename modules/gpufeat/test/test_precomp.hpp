@@ -8,6 +8,9 @@
 #ifdef __OPENCV_BUILD
 // OpenCV's copy of GoogleTest 1.8. The rest of its ts module would shadow names from cv.
 #include <opencv2/ts/ts_gtest.h>
+// It looks for NULL with sizeof, which allows no lambda in EXPECT_EQ's first argument.
+#undef GTEST_IS_NULL_LITERAL_
+#define GTEST_IS_NULL_LITERAL_(x) false
 #else
 #include <gtest/gtest.h>
 #endif
