@@ -46,7 +46,7 @@ def test_a_cpp_error_arrives_with_its_message():
 
 def test_overflow_is_an_error(photo):
     features = cv2.gpufeat.ORB.create().detectAndComputeAsync(photo, None, cv2.gpufeat.DeviceFeatures(10))
-    with pytest.raises(cv2.error, match=f"has {features.count()} features, but the capacity is 10"):
+    with pytest.raises(cv2.error, match=f"{features.count()} features, but .*capacity is 10"):
         features.download()
 
 
