@@ -9,6 +9,7 @@ endfunction()
 
 if(GPUFEAT_BUILD_TOOLS)
   gpufeat_add_program(gpufeat_match_photos samples/match_photos.cpp)
+  gpufeat_add_program(gpufeat_draw_scale_space samples/draw_scale_space.cpp)
 
   gpufeat_add_program(gpufeat_benchmark ${GPUFEAT_CASE_SOURCES} "${GPUFEAT_MODULE_DIR}/perf/benchmark_main.cpp")
   target_include_directories(gpufeat_benchmark PRIVATE "${GPUFEAT_MODULE_DIR}/test")

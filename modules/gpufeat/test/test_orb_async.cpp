@@ -90,6 +90,34 @@ TEST(OrbAsync, OverflowLeavesAPrefixAndTheTrueCount) {
     EXPECT_TRUE(refuses([&] { features.view(onHost, noArray(), noArray()); }, {"a view of them must be"}));
 }
 
+TEST(OrbAsync, DefaultCapacityHoldsWhatWasAskedFor) {
+    const Mat image = sampleImage("baboon.jpg")(Rect(0, 0, 256, 256)).clone();
+    const OrbParams params{10000, 1.2F, 8, 15, 0, 2, cv::ORB::HARRIS_SCORE, 31, 7};
+    gpufeat::DeviceFeatures features;
+    params.gpu()->detectAndComputeAsync(image, noArray(), features);
+    EXPECT_GT(features.count(), 6000);
+    EXPECT_SAME_FEATURES(downloaded(features), params.expected(image));
+}
+
+TEST(OrbAsync, DownloadIntoAUMatComesAfterOpenCvsWorkOnIt) {
+    const Mat image = sampleImage("box.png");
+    const Mat before = noiseImage(OrbParams().expected(image).descriptors.size());
+    const UMat large = copyAs(UMat(), noiseImage({4000, 4000}));
+    const UserQueue queue;
+    gpufeat::DeviceFeatures features;
+    gpufeat::ORB::create()->detectAndComputeAsync(image, noArray(), features, queue.get());
+    UMat descriptors = copyAs(UMat(), before);
+    UMat delay;
+    UMat kept;
+    for (int i = 0; i < 20; ++i)
+        large.copyTo(delay);
+    descriptors.copyTo(kept);
+    std::vector<KeyPoint> keypoints;
+    features.download(keypoints, descriptors);
+    EXPECT_TRUE(areEqual(copyToMat(kept), before));
+    EXPECT_SAME_FEATURES((Features{keypoints, copyToMat(descriptors)}), OrbParams().expected(image));
+}
+
 #ifdef GPUFEAT_HAVE_CUDA
 // Needs no CUDA in OpenCV itself.
 TEST(CudaOrb, RawStreamAndRawPointer) {

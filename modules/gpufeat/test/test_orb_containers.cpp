@@ -76,6 +76,21 @@ TEST(OrbContainers, UMatThatSharesAMat) {
     EXPECT_SAME_FEATURES(detectWith(*gpufeat::ORB::create(), onDevice), OrbParams().expected(mapped));
 }
 
+TEST(OrbContainers, PaddingOfRowsIsNoParent) {
+    const Mat padded = sampleImage("baboon.jpg")(Rect(0, 0, 256, 100)).clone();
+    const Mat image(100, 200, CV_8UC1, padded.data, padded.step);
+    const Features expected = borderless().expected(image.clone());
+    EXPECT_SAME_FEATURES(detectWith(*borderless().gpu(), image), expected);
+    if (ocl::useOpenCL()) {
+        const UMat whole = copyAs(UMat(), padded);
+        UMat wrapped;
+        ocl::convertFromBuffer(whole.handle(ACCESS_READ), whole.step, image.rows, image.cols, CV_8UC1,
+                               wrapped);
+        EXPECT_SAME_FEATURES(detectWith(*borderless().gpu(), wrapped),
+                             borderless().expected(copyToMat(wrapped)));
+    }
+}
+
 TEST(OrbContainers, KeypointsAsAMatrix) {
     const Mat image = sampleImage("box.png");
     forEachContainer([&](auto rows) {

@@ -64,6 +64,18 @@ TEST(SiftAgreement, NothingToFind) {
     EXPECT_SAME_FEATURES(detectWith(*sift, image, Mat::zeros(image.size(), CV_8U)), Features());
 }
 
+TEST(SiftAgreement, NoDescriptorsStillHaveTheirType) {
+    const Mat blank = Mat::zeros(90, 90, CV_8U);
+    const Mat expected = detectWith(*cv::SIFT::create(), blank).descriptors;
+    forEachContainer([&](auto descriptors) {
+        std::vector<KeyPoint> keypoints;
+        gpufeat::SIFT::create()->detectAndCompute(blank, noArray(), keypoints, descriptors);
+        EXPECT_TRUE(descriptors.empty());
+        EXPECT_EQ(descriptors.type(), expected.type());
+    });
+    EXPECT_EQ(computeWith(*gpufeat::SIFT::create(), blank, {}).descriptors.size(), expected.size());
+}
+
 TEST(SiftAgreement, OrderIsStocksWithoutDuplicates) {
     const std::vector<KeyPoint> keypoints =
         detectWith(*gpufeat::SIFT::create(), sampleImage("building.jpg")).keypoints;

@@ -41,7 +41,7 @@ TEST(SiftCalls, ListsInEachContainerBlockingAndEnqueued) {
                 const Features expected = plainly(images[i].clone(), masks[i], params);
                 EXPECT_SAME_FEATURES((Features{keypoints[i], copyToMat(descriptors[i])}), expected) << i;
                 EXPECT_SAME_FEATURES(downloaded(onDevice, i), expected) << i;
-                EXPECT_TRUE(areEqual(copyToMat(described[i]), expected.descriptors)) << i;
+                EXPECT_SAME_FEATURES((Features{keypoints[i], copyToMat(described[i])}), expected) << i;
             }
         });
 }
@@ -145,6 +145,7 @@ TEST(SiftMemory, ImageThatCannotFitIsRefusedWithTheRemedy) {
     const auto sift = siftWith([](Sift& changed) { changed.setFirstOctave(-3); });
     const Mat untouched(5000, 6000, CV_8UC1);
     sift->setNOctaveLayers(20);
+    sift->setNOctaves(1);
     const std::string bytes = std::to_string(sift->memoryNeeded(untouched.size()));
     EXPECT_TRUE(refuses([&] { detectWith(*sift, untouched); },
                         {"6000x5000", bytes + " bytes", "setMaxDimension(", "setFirstOctave("}));

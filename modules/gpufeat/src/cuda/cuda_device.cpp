@@ -26,6 +26,26 @@ cudaStream_t streamOf(QueueHandle queue) { return static_cast<cudaStream_t>(queu
 
 uchar* addressOf(BufferHandle buffer, size_t offset) { return static_cast<uchar*>(buffer) + offset; }
 
+/// Makes a device current for a while. Results can be read from a thread whose current device is another.
+class DeviceScope {
+public:
+    explicit DeviceScope(int ordinal) : ordinal_(ordinal) {
+        check(cudaGetDevice(&before_), "name the current device");
+        if (before_ != ordinal)
+            check(cudaSetDevice(ordinal), "change the current device");
+    }
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope() {
+        if (before_ != ordinal_)
+            cudaSetDevice(before_);
+    }
+
+private:
+    int ordinal_;
+    int before_ = 0;
+};
+
 class CudaFence final : public Fence {
 public:
     explicit CudaFence(cudaStream_t stream) {
@@ -55,8 +75,8 @@ private:
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice(std::string description, size_t memoryBytes, bool startsKernelsEarly)
-        : description_(std::move(description)), memoryBytes_(memoryBytes),
+    CudaDevice(int ordinal, std::string description, size_t memoryBytes, bool startsKernelsEarly)
+        : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(memoryBytes),
           startsKernelsEarly_(startsKernelsEarly) {}
 
     Backend backend() const override { return BACKEND_CUDA; }
@@ -105,6 +125,7 @@ public:
     }
 
     std::shared_ptr<Fence> mark(QueueHandle queue) override {
+        const DeviceScope scope(ordinal_);
         return std::make_shared<CudaFence>(streamOf(queue));
     }
 
@@ -123,6 +144,7 @@ public:
 
 protected:
     std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
+        const DeviceScope scope(ordinal_);
         void* block = nullptr;
         const cudaError_t status =
             memory == Memory::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
@@ -133,6 +155,7 @@ protected:
     }
 
     QueueHandle createQueue(bool followsDefault) override {
+        const DeviceScope scope(ordinal_);
         cudaStream_t stream = nullptr;
         check(cudaStreamCreateWithFlags(&stream, followsDefault ? cudaStreamDefault : cudaStreamNonBlocking),
               "create a stream");
@@ -140,6 +163,7 @@ protected:
     }
 
 private:
+    int ordinal_;
     std::string description_;
     size_t memoryBytes_;
     bool startsKernelsEarly_;
@@ -157,7 +181,7 @@ DeviceSearch openDevice(int ordinal) {
                                 "CMAKE_CUDA_ARCHITECTURES",
                                 description.c_str(), cudaGetErrorString(status))};
     // Only code compiled for sm_90 or later waits for its predecessor by itself.
-    return {&Device::adopt(std::make_unique<CudaDevice>(description, properties.totalGlobalMem,
+    return {&Device::adopt(std::make_unique<CudaDevice>(ordinal, description, properties.totalGlobalMem,
                                                         kernel.ptxVersion >= 90)),
             ""};
 }

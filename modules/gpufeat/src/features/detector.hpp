@@ -193,10 +193,12 @@ private:
         return {format.length, CV_8U};
     }
 
-    int usualCapacity(const Settings& now, const Frames& frames) const {
+    /// With room for at most one feature in every `pixelsEach` pixels.
+    int usualCapacity(const Settings& now, const Frames& frames, double pixelsEach) const {
         double count = 0;
         for (const Array& image : frames.images)
-            count = std::max(count, usualCount(now, image.size()));
+            count = std::max(
+                count, std::min(usualCount(now, image.size()), Size2d(image.size()).area() / pixelsEach));
         return defaultCapacity(count);
     }
 
@@ -204,8 +206,8 @@ private:
                     std::vector<FeatureOutput> outputs) {
         const Target target = targetFor(now, frames, descriptors);
         checkFrames(*target.device, now, frames);
-        // If ties overflowed last time, they probably will again.
-        const int usual = usualCapacity(now, frames);
+        // A blocking call can make room later. If it had to last time, it probably will again.
+        const int usual = usualCapacity(now, frames, 16);
         const int last = lastCount_;
         const FeatureLayout layout = FeatureBlock::layoutFor(last > usual ? defaultCapacity(last) : usual,
                                                              transferFormat(now, descriptors, outputs));
@@ -225,7 +227,7 @@ private:
         checkFrames(*target.device, now, frames);
         const int requested = features.requestedCapacity();
         const FeatureLayout layout =
-            FeatureBlock::layoutFor(requested > 0 ? requested : usualCapacity(now, frames),
+            FeatureBlock::layoutFor(requested > 0 ? requested : usualCapacity(now, frames, 1),
                                     describes ? descriptorFormat(now) : DescriptorFormat());
         features.fill(target, static_cast<int>(frames.size()), layout,
                       [&](const FeatureBlock& block) { enqueueDetection(target, now, frames, block); });

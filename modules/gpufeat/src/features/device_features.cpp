@@ -1,6 +1,7 @@
 #include "features/device_features.hpp"
 
 #include "features/fetched_features.hpp"
+#include "runtime/device_choice.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat {
@@ -33,10 +34,10 @@ FeatureBlock DeviceFeatures::State::blockOf(int image) const {
     return block_.from(image);
 }
 
-Target DeviceFeatures::State::readingTarget() const {
-    QueueHandle queue = device_->ownQueue();
-    filled_->holdBack(queue);
-    return {device_, queue};
+Target DeviceFeatures::State::readingTarget(OutputArray output) const {
+    const Target target = targetOn(*device_, output);
+    filled_->holdBack(target.queue);
+    return target;
 }
 
 DeviceFeatures::DeviceFeatures(int capacity) : state_(makePtr<State>(capacity)) {
@@ -57,7 +58,7 @@ int DeviceFeatures::count(int image) const {
 
 void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
     const FeatureBlock block = state_->blockOf(image);
-    Job job(state_->readingTarget());
+    Job job(state_->readingTarget(descriptors));
     FetchedFeatures fetched(job, block, 1);
     const FeatureSummary summary = fetched.summaries()[0];
     if (summary.status != FEATURES_COMPLETE)

@@ -23,7 +23,7 @@ public:
     impl::FeatureBlock blockOf(int image) const;
     impl::Device& device() const { return *device_; }
     /// A queue of the calling thread's on which the results are ready.
-    impl::Target readingTarget() const;
+    impl::Target readingTarget(OutputArray output = noArray()) const;
 
 private:
     int requestedCapacity_;

@@ -74,6 +74,8 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
         toKeyPoints(rows, *output.keypoints);
     writeOutput(job_, rows, output.keypointRows);
     wait();
+    if (output.widensDescriptors && count == 0)
+        descriptors.type = CV_32F;
     if (output.widensDescriptors && count > 0)
         convertOnHost(descriptors, CV_32F, output.descriptors);
     else

@@ -37,15 +37,20 @@ Size PyramidShape::sizeOf(int level) const {
             cvRound(static_cast<float>(size.height) * inverse)};
 }
 
-void PyramidShape::checkLimits() const {
+double PyramidShape::pixels() const {
     const Size2d stored(size.width + margins.left + margins.right + 4,
                         size.height + margins.top + margins.bottom);
     double bytes = (stored.width + rowAlignment) * stored.height;
     double enlargement = std::pow(scaleFactor, firstLevel);
-    const double longestSide = std::max(size.width, size.height) * enlargement;
     for (int level = 0; level < levelCount; ++level, enlargement /= scaleFactor)
         if (level != firstLevel)
             bytes += (size.width * enlargement + rowAlignment) * (size.height * enlargement + 1);
+    return bytes;
+}
+
+void PyramidShape::checkLimits() const {
+    const double bytes = pixels();
+    const double longestSide = std::max(size.width, size.height) * std::pow(scaleFactor, firstLevel);
     GPUFEAT_REQUIRE(
         longestSide <= maxSide && bytes <= maxPyramidBytes,
         "image is %dx%d, and with scaleFactor %g, %d levels and firstLevel %d its pyramid has %.3g "

@@ -20,6 +20,8 @@ struct PyramidShape {
     float scaleOf(int level) const;
     /// Empty once a side rounds to nothing.
     Size sizeOf(int level) const;
+    /// An upper bound on what it stores, in double because it may be past any limit.
+    double pixels() const;
     /// Refuses a pyramid beyond what the kernels' 32-bit offsets reach.
     void checkLimits() const;
 

@@ -10,9 +10,15 @@
 
 namespace cv::gpufeat::impl {
 
+inline bool isOutOfMemory(cl_int status) {
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+           status == CL_INVALID_BUFFER_SIZE;
+}
+
 inline void checkCl(cl_int status, const char* action) {
     if (status != CL_SUCCESS)
-        CV_Error(Error::OpenCLApiCallError, format("OpenCL could not %s: error %d", action, status));
+        CV_Error(isOutOfMemory(status) ? Error::StsNoMem : Error::OpenCLApiCallError,
+                 format("OpenCL could not %s: error %d", action, status));
 }
 
 /// A fixed-size property through one of the clGet...Info functions.

@@ -140,22 +140,34 @@ public:
 
 protected:
     std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
-        const cl_mem_flags flags = CL_MEM_READ_WRITE | (memory == Memory::device ? 0 : CL_MEM_ALLOC_HOST_PTR);
+        // Drivers otherwise allocate on first use, when it is too late to report: PoCL then aborts.
+        const bool isHost =
+            memory == Memory::pinnedHost ||
+            clProperty<cl_device_type>(clGetDeviceInfo, device_, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
         cl_int status = CL_SUCCESS;
-        cl_mem created = clCreateBuffer(context_, flags, bytes, nullptr, &status);
-        if (isOutOfMemory(status))
+        cl_mem created = clCreateBuffer(context_, CL_MEM_READ_WRITE | (isHost ? CL_MEM_ALLOC_HOST_PTR : 0),
+                                        bytes, nullptr, &status);
+        const auto hasRunOut = [&] {
+            if (isOutOfMemory(status) || status == CL_OUT_OF_RESOURCES)
+                return true;
+            checkCl(status, "allocate memory");
+            return false;
+        };
+        if (hasRunOut())
             return nullptr;
-        checkCl(status, "allocate memory");
         const std::shared_ptr<_cl_mem> buffer(created, clReleaseMemObject);
-        if (memory == Memory::device)
-            return buffer;
-        // Drivers pin a mapped buffer, and copy from its address without staging.
         cl_command_queue queue = queueOf(setUpQueue());
+        if (memory == Memory::device) {
+            status = clEnqueueMigrateMemObjects(queue, 1, &created, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
+                                                0, nullptr, nullptr);
+            status = status == CL_SUCCESS ? clFinish(queue) : status;
+            return hasRunOut() ? nullptr : buffer;
+        }
+        // Drivers pin a mapped buffer, and copy from its address without staging.
         void* mapped = clEnqueueMapBuffer(queue, created, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
                                           nullptr, nullptr, &status);
-        if (isOutOfMemory(status))
+        if (hasRunOut())
             return nullptr;
-        checkCl(status, "map memory");
         return {mapped, [buffer, queue](void* address) {
                     clEnqueueUnmapMemObject(queue, buffer.get(), address, 0, nullptr, nullptr);
                     clFinish(queue);
@@ -175,11 +187,6 @@ private:
         cl_kernel function = nullptr;
         size_t groupSize[3] = {};
     };
-
-    static bool isOutOfMemory(cl_int status) {
-        return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-               status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
-    }
 
     void load(const KernelName& name, LoadedKernel& loaded) {
         const ClProgram program = buildProgram(context_, device_, name.file);

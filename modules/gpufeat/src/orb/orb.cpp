@@ -39,8 +39,9 @@ private:
     }
 
     double usualCount(const OrbSettings& now, Size size) const override {
-        // Photographs seldom have a corner in every 16 pixels.
-        return std::min<double>(now.maxFeatures, Size2d(size).area() / 16);
+        // No two corners touch.
+        const PyramidShape shape{size, {}, now.scaleFactor, now.levelCount, now.firstLevel};
+        return std::min<double>(now.maxFeatures, shape.pixels() / 4);
     }
 
     void checkFrames(const Device& /*device*/, const OrbSettings& now, const Frames& frames) const override {

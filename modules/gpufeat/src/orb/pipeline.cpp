@@ -8,8 +8,8 @@ namespace {
 
 Batching batchingFor(const OrbSettings& settings) {
     return {[&](const Array& image) {
-                const double enlargement = std::pow(settings.scaleFactor, 2 * settings.firstLevel);
-                return 14 * enlargement * Size2d(image.size()).area();
+                constexpr double bytesPerPixel = 4.25; // its own, and 13 for the corner that four can hold
+                return bytesPerPixel * pyramidShapeOf(image, settings).pixels();
             },
             [&](const Array& image) { return pyramidShapeOf(image, settings).margins; }};
 }

@@ -28,6 +28,13 @@ std::vector<_OutputArray> resized(std::vector<Matrix>& matrices, size_t count) {
     return {matrices.begin(), matrices.end()};
 }
 
+/// Without its flag, a UMat with padded rows would seem to be a view of them. A GpuMat has no such flag.
+template <class Matrix>
+bool mayHaveParent(const Matrix& matrix) {
+    return matrix.isSubmatrix();
+}
+bool mayHaveParent(const cuda::GpuMat& /*matrix*/) { return true; }
+
 Mat onHost(const Mat& matrix) { return matrix; }
 
 Mat onHost(const UMat& matrix) { return matrix.getMat(ACCESS_READ); }
@@ -86,7 +93,8 @@ Residence Array::residence() const {
 }
 
 Margins Array::parentMargins(int reach) const {
-    if (reach == 0 || empty())
+    if (reach == 0 || empty() ||
+        !std::visit([](const auto& matrix) { return mayHaveParent(matrix); }, matrix_))
         return {};
     Size whole;
     Point corner;
@@ -152,7 +160,10 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (!output.needed())
         return;
     if (result.size.empty()) {
+        // A matcher checks the type of descriptors even when there are none.
         output.release();
+        if (result.size.width > 0 && (!output.isGpuMat() || cuda::getCudaEnabledDeviceCount() > 0))
+            output.create(result.size, result.type);
         return;
     }
     // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.

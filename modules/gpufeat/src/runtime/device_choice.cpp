@@ -48,7 +48,20 @@ Target borrowedOpenClTarget(QueueHandle queue) {
     return {&deviceOrThrow(BACKEND_OPENCL, findOpenClDeviceOf(queue)), queue};
 }
 
+/// OpenCV's queue for the calling thread, and its device if that can run the kernels.
+Target openCvTarget() {
+    QueueHandle queue = ocl::Queue::getDefault().ptr();
+    return {queue ? findOpenClDeviceOf(queue).device : nullptr, queue};
+}
+
 } // namespace
+
+Target targetOn(Device& device, OutputArray output) {
+    if (output.isUMat() && device.backend() == BACKEND_OPENCL)
+        if (const Target holder = openCvTarget(); holder.device == &device)
+            return holder;
+    return {&device, device.ownQueue()};
+}
 
 void checkBackend(int backend) {
     GPUFEAT_REQUIRE(backend >= BACKEND_AUTO && backend <= BACKEND_OPENCL,
@@ -68,11 +81,9 @@ Target chooseTarget(Backend preferred, Residence residence, const Queue& queue) 
     }
 
     Backend backend = overriddenByEnvironment(preferred);
-    if (residence == Residence::openCl && backend != BACKEND_CUDA) {
-        QueueHandle openCvQueue = ocl::Queue::getDefault().ptr();
-        if (Device* holder = openCvQueue ? findOpenClDeviceOf(openCvQueue).device : nullptr)
-            return {holder, openCvQueue};
-    }
+    if (residence == Residence::openCl && backend != BACKEND_CUDA)
+        if (const Target holder = openCvTarget(); holder.device)
+            return holder;
     if (backend == BACKEND_AUTO && residence == Residence::cuda)
         backend = BACKEND_CUDA;
     if (backend == BACKEND_AUTO) {

@@ -21,7 +21,7 @@ struct BlurSchedule {
 };
 
 /// @param groupsCanWait Whether a task may be in the same launch as one that it reads.
-BlurSchedule scheduleBlurs(const ScaleSpaceShape& shape, const std::vector<Octave>& octaves, int imagePitch,
-                           bool groupsCanWait);
+CV_EXPORTS BlurSchedule scheduleBlurs(const ScaleSpaceShape& shape, const std::vector<Octave>& octaves,
+                                      int imagePitch, bool groupsCanWait);
 
 } // namespace cv::gpufeat::impl

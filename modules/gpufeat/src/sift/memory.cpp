@@ -15,15 +15,16 @@ bool fits(const ScaleSpaceShape& shape, double availableBytes) {
                shape.size.height, shape.firstOctave, workingBytesFor(shape));
     message += shape.isAddressable() ? ", more than " + device.description() + " can provide"
                                      : " and levels past the limits of 2e9 pixels or a side of 4194304";
+    if (!shape.isSearched)
+        CV_Error(Error::StsNoMem, message + "; the first octave and the keypoints' own octaves decide that");
     ScaleSpaceShape smaller = shape;
-    while (smaller.octaveCount > 1 && !fits(smaller, availableBytes)) {
+    while (!fits(smaller, availableBytes) &&
+           std::min(smaller.sizeOf(1).width, smaller.sizeOf(1).height) > 2 * EXTREMUM_BORDER)
         ++smaller.firstOctave;
-        --smaller.octaveCount;
-    }
     if (fits(smaller, availableBytes))
-        message +=
-            format("; with setFirstOctave(%d) or setMaxDimension(%.0f) it needs %.0f", smaller.firstOctave,
-                   std::max(smaller.sizeOf(0).width, smaller.sizeOf(0).height), workingBytesFor(smaller));
+        message += format("; with setFirstOctave(%d) or setMaxDimension(%.0f) it needs about %.0f",
+                          smaller.firstOctave, std::max(smaller.sizeOf(0).width, smaller.sizeOf(0).height),
+                          workingBytesFor(smaller));
     CV_Error(Error::StsNoMem, message);
 }
 

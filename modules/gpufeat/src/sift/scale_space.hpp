@@ -7,7 +7,7 @@
 namespace cv::gpufeat::impl {
 
 /// Where a scale space's parts lie, and the tables that build it.
-class ScaleSpacePlan {
+class CV_EXPORTS ScaleSpacePlan {
 public:
     using Key = ScaleSpaceShape;
     ScaleSpacePlan(Device& device, const Key& shape);

@@ -50,6 +50,7 @@ public:
     CV_WRAP int capacity() const;
 
     //! Waits, then returns how many features an image has, even if that is more than the capacity.
+    //! With #FEATURES_TOO_DENSE it is the number of candidates instead.
     CV_WRAP int count(int image = 0) const;
 
     /** @brief Waits, then fetches an image's features. Throws if they did not all fit.
