@@ -13,7 +13,7 @@ namespace {
 
 /// The first `count` features, and the summary, read through views once the queue is done.
 template <class Container>
-Features viewed(const gpufeat::DeviceFeatures& onDevice, int image, int count, Vec2i expectedSummary) {
+Features viewed(const gpufeat::DeviceFeatures& onDevice, int image, int count, const Vec2i& expectedSummary) {
     Container keypoints;
     Container descriptors;
     Container summary;

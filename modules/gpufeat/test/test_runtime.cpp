@@ -74,7 +74,7 @@ protected:
 
     fs::path onlyFile() const {
         EXPECT_EQ(std::distance(fs::directory_iterator(folder), fs::directory_iterator()), 1);
-        return *fs::directory_iterator(folder);
+        return fs::directory_iterator(folder)->path();
     }
 
     fs::path folder = tempfile();
