@@ -1,76 +1,132 @@
-// Matches two photographs with gpufeat's ORB, draws the matches, and compares it with stock ORB.
+// Matches two photographs on the GPU, draws the matches, and compares each step with stock OpenCV.
 
 #include <opencv2/gpufeat.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
-#include <set>
+#include <map>
 
 namespace {
 
 constexpr int featureCount = 2000;
+constexpr float ratio = 0.75F;
 
 struct Features {
     std::vector<cv::KeyPoint> keypoints;
     cv::Mat descriptors;
+};
+
+struct Result {
+    Features features[2];
+    std::vector<cv::DMatch> matches;
     double milliseconds = 0;
 };
 
-/// The time is the median of a few calls, because the first one starts the device.
-Features extract(cv::Feature2D& detector, const cv::Mat& image) {
-    Features features;
-    std::vector<double> times(7);
+/// The median of a few calls, because the first one starts the device.
+double millisecondsOf(const std::function<void()>& work) {
+    std::vector<double> times(5);
     for (double& time : times) {
         cv::TickMeter timer;
         timer.start();
-        detector.detectAndCompute(image, cv::noArray(), features.keypoints, features.descriptors);
+        work();
         timer.stop();
         time = timer.getTimeMilli();
     }
     std::sort(times.begin(), times.end());
-    features.milliseconds = times[times.size() / 2];
-    return features;
+    return times[times.size() / 2];
 }
 
-/// How many features have the same fields and the same descriptor in both, in any order.
-size_t countIdentical(const Features& ours, const Features& stock) {
-    const auto keyOf = [](const Features& features, int i) {
-        const cv::KeyPoint& k = features.keypoints[i];
-        std::vector<float> key = features.descriptors.row(i);
-        key.insert(key.end(), {k.pt.x, k.pt.y, k.size, k.angle, k.response, static_cast<float>(k.octave)});
-        return key;
-    };
-    std::set<std::vector<float>> stockKeys;
-    for (int i = 0; i < stock.descriptors.rows; ++i)
-        stockKeys.insert(keyOf(stock, i));
-    size_t identical = 0;
-    for (int i = 0; i < ours.descriptors.rows; ++i)
-        identical += stockKeys.count(keyOf(ours, i));
-    return identical;
-}
+template <class Detector>
+Result matchOnGpu(Detector& detector, const std::vector<cv::Mat>& images) {
+    const cv::gpufeat::BFMatcher matcher(detector.defaultNorm());
+    cv::gpufeat::DeviceFeatures features;
+    cv::gpufeat::DeviceMatches matches;
+    // Ties can take an image beyond the usual capacity, so a trial run finds out what these two need.
+    detector.detectAndComputeAsync(images, cv::noArray(), features);
+    if (const int needed = std::max(features.count(0), features.count(1)); needed > features.capacity())
+        features = cv::gpufeat::DeviceFeatures(needed);
 
-Features extractAndCompare(const std::string& path, const cv::Mat& image) {
-    Features ours = extract(*cv::gpufeat::ORB::create(featureCount), image);
-    const Features stock = extract(*cv::ORB::create(featureCount), image);
-    std::cout << path << cv::format(" (%dx%d)\n", image.cols, image.rows)
-              << cv::format("  cv::gpufeat::ORB %9.3f ms  %zu features\n", ours.milliseconds,
-                            ours.keypoints.size())
-              << cv::format("  cv::ORB          %9.3f ms  %zu features, %zu of them identical in gpufeat\n",
-                            stock.milliseconds, stock.keypoints.size(), countIdentical(ours, stock));
-    return ours;
+    Result result;
+    result.milliseconds = millisecondsOf([&] {
+        detector.detectAndComputeAsync(images, cv::noArray(), features);
+        matcher.matchFeaturesAsync(features, features, {{0, 1}}, matches, cv::gpufeat::MatchFilter(ratio));
+        matches.download(result.matches); // the only wait
+    });
+    for (int i = 0; i < 2; ++i)
+        features.download(result.features[i].keypoints, result.features[i].descriptors, i);
+    return result;
 }
 
 /// Lowe's ratio test.
-std::vector<cv::DMatch> distinctMatches(const Features& first, const Features& second) {
+std::vector<cv::DMatch> stockMatches(const Features (&features)[2], int norm) {
     std::vector<std::vector<cv::DMatch>> nearest;
-    if (!first.keypoints.empty() && !second.keypoints.empty())
-        cv::BFMatcher(cv::NORM_HAMMING).knnMatch(first.descriptors, second.descriptors, nearest, 2);
+    if (!features[0].keypoints.empty() && !features[1].keypoints.empty())
+        cv::BFMatcher(norm).knnMatch(features[0].descriptors, features[1].descriptors, nearest, 2);
     std::vector<cv::DMatch> matches;
-    for (const std::vector<cv::DMatch>& pair : nearest)
-        if (pair.size() == 2 && pair[0].distance < 0.75F * pair[1].distance)
-            matches.push_back(pair[0]);
+    for (const std::vector<cv::DMatch>& two : nearest)
+        if (two.size() == 1 || two[0].distance < ratio * two[1].distance)
+            matches.push_back(two[0]);
     return matches;
+}
+
+Result matchOnCpu(cv::Feature2D& detector, const std::vector<cv::Mat>& images) {
+    Result result;
+    result.milliseconds = millisecondsOf([&] {
+        for (int i = 0; i < 2; ++i)
+            detector.detectAndCompute(images[i], cv::noArray(), result.features[i].keypoints,
+                                      result.features[i].descriptors);
+        result.matches = stockMatches(result.features, detector.defaultNorm());
+    });
+    return result;
+}
+
+/// Orders differ, so each of stock's keypoints is looked for among all of gpufeat's.
+void printAgreement(const Features& ours, const Features& stock) {
+    int found = 0;
+    int sameDescriptor = 0;
+    for (int i = 0; i < stock.descriptors.rows; ++i) {
+        const cv::KeyPoint& wanted = stock.keypoints[i];
+        const auto twin =
+            std::find_if(ours.keypoints.begin(), ours.keypoints.end(), [&](const cv::KeyPoint& k) {
+                return cv::norm(k.pt - wanted.pt) < 0.01 && std::abs(k.size - wanted.size) < 0.01 &&
+                       std::abs(k.angle - wanted.angle) < 0.1;
+            });
+        if (twin == ours.keypoints.end())
+            continue;
+        ++found;
+        const cv::Mat descriptor = ours.descriptors.row(static_cast<int>(twin - ours.keypoints.begin()));
+        sameDescriptor += cv::norm(descriptor, stock.descriptors.row(i), cv::NORM_INF) == 0;
+    }
+    std::cout << "gpufeat has " << found << " of OpenCV's " << stock.keypoints.size() << " keypoints, "
+              << sameDescriptor << " with the very same descriptor.\n";
+}
+
+void print(const char* library, const Result& result) {
+    std::cout << cv::format("  %-8s %9.3f ms  %zu and %zu features, %zu matches\n", library,
+                            result.milliseconds, result.features[0].keypoints.size(),
+                            result.features[1].keypoints.size(), result.matches.size());
+}
+
+template <class Ours, class Stock>
+Result matchAndCompare(const std::vector<cv::Mat>& images) {
+    const cv::Ptr<Ours> detector = Ours::create(featureCount);
+    Result ours = matchOnGpu(*detector, images);
+    const Result stock = matchOnCpu(*Stock::create(featureCount), images);
+    print("gpufeat", ours);
+    print("OpenCV", stock);
+    const std::vector<cv::DMatch> expected = stockMatches(ours.features, detector->defaultNorm());
+    const bool isSame = std::equal(ours.matches.begin(), ours.matches.end(), expected.begin(), expected.end(),
+                                   [](const cv::DMatch& a, const cv::DMatch& b) {
+                                       return a.queryIdx == b.queryIdx && a.trainIdx == b.trainIdx &&
+                                              a.distance == b.distance;
+                                   });
+    for (int i = 0; i < 2; ++i)
+        printAgreement(ours.features[i], stock.features[i]);
+    std::cout << "Given gpufeat's descriptors, cv::BFMatcher finds " << (isSame ? "the same" : "OTHER")
+              << " matches.\n";
+    return ours;
 }
 
 cv::Mat readPhoto(const std::string& path) {
@@ -83,25 +139,27 @@ cv::Mat readPhoto(const std::string& path) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 4) {
-        std::cerr << "usage: " << argv[0] << " FIRST SECOND PICTURE\n";
+    const std::map<std::string, Result (*)(const std::vector<cv::Mat>&)> detectors{
+        {"orb", matchAndCompare<cv::gpufeat::ORB, cv::ORB>},
+        {"sift", matchAndCompare<cv::gpufeat::SIFT, cv::SIFT>}};
+    const auto detector = detectors.find(argc == 5 ? argv[4] : "orb");
+    if (argc < 4 || argc > 5 || detector == detectors.end()) {
+        std::cerr << "usage: " << argv[0] << " FIRST SECOND PICTURE [orb|sift]\n";
         return 2;
     }
-    const cv::Mat firstImage = readPhoto(argv[1]);
-    const cv::Mat secondImage = readPhoto(argv[2]);
+    const std::vector<cv::Mat> images{readPhoto(argv[1]), readPhoto(argv[2])};
     const std::string devices = cv::gpufeat::deviceInfo();
-    std::cout << "Device: " << devices.substr(0, devices.find('\n')) << "\n";
+    std::cout << "Device: " << devices.substr(0, devices.find('\n')) << "\n"
+              << "From two images to their matches, with " << detector->first << ":\n";
 
-    const Features first = extractAndCompare(argv[1], firstImage);
-    const Features second = extractAndCompare(argv[2], secondImage);
-    const std::vector<cv::DMatch> matches = distinctMatches(first, second);
+    const Result result = detector->second(images);
     cv::Mat picture;
-    cv::drawMatches(firstImage, first.keypoints, secondImage, second.keypoints, matches, picture,
-                    cv::Scalar::all(-1), cv::Scalar::all(-1), {},
+    cv::drawMatches(images[0], result.features[0].keypoints, images[1], result.features[1].keypoints,
+                    result.matches, picture, cv::Scalar::all(-1), cv::Scalar::all(-1), {},
                     cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
     if (!cv::imwrite(argv[3], picture))
         throw std::runtime_error(std::string("cannot write ") + argv[3]);
-    std::cout << matches.size() << " matches drawn in " << argv[3] << "\n";
+    std::cout << result.matches.size() << " matches drawn in " << argv[3] << "\n";
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

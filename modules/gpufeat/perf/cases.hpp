@@ -28,10 +28,11 @@ struct BenchmarkCase {
 std::vector<BenchmarkCase> orbCases();
 std::vector<BenchmarkCase> siftCases();
 std::vector<BenchmarkCase> arrayCases();
+std::vector<BenchmarkCase> matchingCases();
 
 inline std::vector<BenchmarkCase> allCases() {
     std::vector<BenchmarkCase> all;
-    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases(), arrayCases()})
+    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases(), arrayCases(), matchingCases()})
         all.insert(all.end(), family.begin(), family.end());
     return all;
 }

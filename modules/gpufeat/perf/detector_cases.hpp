@@ -5,6 +5,7 @@
 #include "cases.hpp"
 
 #include "features.hpp"
+#include "places.hpp"
 #include "sample_images.hpp"
 
 #include <memory>
@@ -46,29 +47,6 @@ struct Workload {
     }
 
     std::shared_ptr<std::optional<Features>> cached = std::make_shared<std::optional<Features>>();
-};
-
-/// Copies of an image on one back end's device, and a queue there.
-struct OnCuda {
-    static constexpr cv::gpufeat::Backend backend = cv::gpufeat::BACKEND_CUDA;
-    static constexpr const char* name = "cuda";
-    std::vector<cv::cuda::GpuMat> images;
-    cv::cuda::Stream queue;
-
-    static bool hasContainer() { return cv::cuda::getCudaEnabledDeviceCount() > 0; }
-    void add(const cv::Mat& image) { images.emplace_back(image); }
-    void wait() { queue.waitForCompletion(); }
-};
-
-struct OnOpenCl {
-    static constexpr cv::gpufeat::Backend backend = cv::gpufeat::BACKEND_OPENCL;
-    static constexpr const char* name = "opencl";
-    std::vector<cv::UMat> images;
-    cv::ocl::Queue queue = cv::ocl::Queue::getDefault();
-
-    static bool hasContainer() { return cv::ocl::useOpenCL(); }
-    void add(const cv::Mat& image) { image.copyTo(images.emplace_back()); }
-    void wait() { queue.finish(); }
 };
 
 template <class Place>

@@ -9,6 +9,23 @@ public:
     CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat(), int image = 0) const;
 };
 
+class BFMatcher {
+public:
+    CV_WRAP void add(const std::vector<cuda::GpuMat>& descriptors) CV_OVERRIDE;
+    CV_WRAP void match(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<DMatch>& matches, const cuda::GpuMat& mask = cuda::GpuMat()) const;
+    CV_WRAP void knnMatch(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, int k, const cuda::GpuMat& mask = cuda::GpuMat(), bool compactResult = false) const;
+    CV_WRAP void radiusMatch(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, float maxDistance, const cuda::GpuMat& mask = cuda::GpuMat(), bool compactResult = false) const;
+    CV_WRAP void match(const cuda::GpuMat& queryDescriptors, CV_OUT std::vector<DMatch>& matches, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>());
+    CV_WRAP void knnMatch(const cuda::GpuMat& queryDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, int k, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), bool compactResult = false);
+    CV_WRAP void radiusMatch(const cuda::GpuMat& queryDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, float maxDistance, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), bool compactResult = false);
+    CV_WRAP void matchFiltered(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<DMatch>& matches, const gpufeat::MatchFilter& filter = gpufeat::MatchFilter(), const cuda::GpuMat& predictedPoints = cuda::GpuMat(), const cuda::GpuMat& trainPoints = cuda::GpuMat()) const;
+    CV_WRAP void matchFilteredBatch(const std::vector<cuda::GpuMat>& queryDescriptors, const std::vector<cuda::GpuMat>& trainDescriptors, const std::vector<Vec2i>& pairs, CV_OUT std::vector<std::vector<DMatch>>& matches, const gpufeat::MatchFilter& filter = gpufeat::MatchFilter(), const std::vector<cuda::GpuMat>& predictedPoints = std::vector<cuda::GpuMat>(), const std::vector<cuda::GpuMat>& trainPoints = std::vector<cuda::GpuMat>()) const;
+    CV_WRAP void matchFilteredAsync(const std::vector<cuda::GpuMat>& queryDescriptors, const std::vector<cuda::GpuMat>& trainDescriptors, const std::vector<Vec2i>& pairs, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), const std::vector<cuda::GpuMat>& predictedPoints = std::vector<cuda::GpuMat>(), const std::vector<cuda::GpuMat>& trainPoints = std::vector<cuda::GpuMat>(), const Queue& queue = Queue()) const;
+    CV_WRAP void matchFeaturesAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures, const std::vector<Vec2i>& pairs, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), const std::vector<cuda::GpuMat>& predictedPoints = std::vector<cuda::GpuMat>(), const Queue& queue = Queue()) const;
+    CV_WRAP void knnMatchAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT cuda::GpuMat& indices, CV_OUT cuda::GpuMat& distances, int k, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const;
+    CV_WRAP void radiusMatchAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT cuda::GpuMat& indices, CV_OUT cuda::GpuMat& distances, CV_OUT cuda::GpuMat& counts, float maxDistance, int capacity, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const;
+};
+
 class ORB {
 public:
     CV_WRAP virtual void detectAndComputeBatch(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_OUT std::vector<std::vector<KeyPoint>>& keypoints, CV_OUT std::vector<cuda::GpuMat>& descriptors) = 0;

@@ -75,14 +75,16 @@ private:
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice(int ordinal, std::string description, size_t memoryBytes, bool startsKernelsEarly)
-        : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(memoryBytes),
-          startsKernelsEarly_(startsKernelsEarly) {}
+    CudaDevice(int ordinal, std::string description, const cudaDeviceProp& properties, int compiledFor)
+        : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
+          multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {}
 
     Backend backend() const override { return BACKEND_CUDA; }
     std::string description() const override { return description_; }
     size_t largestBuffer() const override { return memoryBytes_; }
     bool groupsCanWait() const override { return true; }
+    int computeUnits() const override { return multiprocessors_; }
+    bool hasFastKernels() const override { return compiledFor_ >= 80; }
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
@@ -100,7 +102,8 @@ public:
         launch.blockDim = dim3(function.groupSize);
         launch.stream = streamOf(queue);
         launch.attrs = &earlyStart;
-        launch.numAttrs = startsKernelsEarly_ ? 1 : 0;
+        // Only code compiled for sm_90 or later waits for its predecessor by itself.
+        launch.numAttrs = compiledFor_ >= 90 ? 1 : 0;
         check(cudaLaunchKernelExC(&launch, function.entry, values.data()), "launch a kernel");
     }
 
@@ -166,7 +169,8 @@ private:
     int ordinal_;
     std::string description_;
     size_t memoryBytes_;
-    bool startsKernelsEarly_;
+    int multiprocessors_;
+    int compiledFor_; // the architecture of the code that it runs, as in 90
 };
 
 DeviceSearch openDevice(int ordinal) {
@@ -180,9 +184,7 @@ DeviceSearch openDevice(int ordinal) {
         return {nullptr, format("%s cannot run this build (%s); gpufeat needs sm_75 or later, named in "
                                 "CMAKE_CUDA_ARCHITECTURES",
                                 description.c_str(), cudaGetErrorString(status))};
-    // Only code compiled for sm_90 or later waits for its predecessor by itself.
-    return {&Device::adopt(std::make_unique<CudaDevice>(ordinal, description, properties.totalGlobalMem,
-                                                        kernel.ptxVersion >= 90)),
+    return {&Device::adopt(std::make_unique<CudaDevice>(ordinal, description, properties, kernel.ptxVersion)),
             ""};
 }
 

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-// The kernel itself is a device function; kernels.cu wraps it. A tuned one has its registers limited so that
+// The kernel itself is a device function; entry.cuh wraps it. A tuned one has its registers limited so that
 // `resident` groups fit on a multiprocessor.
 #define TUNED_KERNEL(name, groupSize, resident)                                                              \
     constexpr int name##GroupSize = groupSize;                                                               \
@@ -56,6 +56,7 @@ DEVICE int convert_int_rte(float value) { return __float2int_rn(value); }
 DEVICE float convert_float_rte(int value) { return __int2float_rn(value); }
 DEVICE float convert_float_rte(Long value) { return __ll2float_rn(value); }
 DEVICE float divideRounded(float a, float b) { return __fdiv_rn(a, b); }
+DEVICE float sqrtRounded(float value) { return __fsqrt_rn(value); }
 
 // One instruction each, good to about 2 units in the last place.
 #define GPUFEAT_APPROXIMATE(name, instruction)                                                               \
@@ -116,6 +117,9 @@ DEVICE uint dotOfBytes(uint a, uint b) { return __dp4a(a, b, 0U); }
 
 /// The four bytes that start `skipped` bytes (0 to 3) into `low` and run on into `high`.
 DEVICE uint bytesAcross(uint low, uint high, int skipped) { return __funnelshift_r(low, high, 8 * skipped); }
+
+DEVICE uint bytesApart(uint a, uint b) { return __vabsdiffu4(a, b); }
+DEVICE uint addDotOfBytes(uint a, uint b, uint sum) { return __dp4a(a, b, sum); }
 
 // Two 16-bit lanes. sm_90 has instructions for them; the toolkit emulates those on older GPUs.
 using Pair = uint;

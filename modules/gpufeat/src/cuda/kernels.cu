@@ -1,6 +1,4 @@
-#include "cuda/kernels.hpp"
-
-#include "cuda/dialect.cuh"
+#include "cuda/entry.cuh"
 
 #include "kernels/band_keypoints.cl"
 #include "kernels/blur_any_levels.cl"
@@ -21,36 +19,21 @@
 #include "kernels/shortlist_corners.cl"
 #include "kernels/tally_keypoints.cl"
 
+#include "kernels/list_matches.cl"
+#include "kernels/merge_neighbours.cl"
+#include "kernels/pack_descriptors.cl"
+#include "kernels/search_neighbours.cl"
+#include "kernels/select_neighbours.cl"
+#include "kernels/test_matches.cl"
+
+#include <iterator>
+
 namespace cv::gpufeat::impl {
-namespace {
-
-template <auto stage, int groupSize, int resident, class... Arguments>
-__global__ void __launch_bounds__(groupSize, resident) entry(Arguments... arguments) {
-#if __CUDA_ARCH__ >= 900
-    // The grid may have been started early (see CudaDevice::launch), and lets the next one do the same.
-    cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
-    stage(arguments...);
-}
-
-template <class Signature>
-struct Entry;
-
-template <class... Arguments>
-struct Entry<void(Arguments...)> {
-    template <auto stage, int groupSize, int resident>
-    static CudaKernel of() {
-        return {reinterpret_cast<const void*>(entry<stage, groupSize, resident, Arguments...>), groupSize};
-    }
-};
-
-} // namespace
 
 CudaKernel cudaKernel(Kernel kernel) {
-#define GPUFEAT_ENTRY(name, file) Entry<decltype(name)>::of<name, name##GroupSize, name##Resident>(),
     static const CudaKernel kernels[] = {GPUFEAT_KERNELS(GPUFEAT_ENTRY)};
-    return kernels[static_cast<int>(kernel)];
+    const auto index = static_cast<size_t>(kernel);
+    return index < std::size(kernels) ? kernels[index] : fastCudaKernel(index - std::size(kernels));
 }
 
 } // namespace cv::gpufeat::impl

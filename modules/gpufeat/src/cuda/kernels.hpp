@@ -2,6 +2,8 @@
 
 #include "kernels/kernel_list.hpp"
 
+#include <cstddef>
+
 namespace cv::gpufeat::impl {
 
 struct CudaKernel {
@@ -10,5 +12,7 @@ struct CudaKernel {
 };
 
 CudaKernel cudaKernel(Kernel kernel);
+/// By its place in GPUFEAT_FAST_KERNELS.
+CudaKernel fastCudaKernel(size_t index);
 
 } // namespace cv::gpufeat::impl

@@ -4,6 +4,8 @@
 #include "runtime/device_choice.hpp"
 #include "runtime/require.hpp"
 
+#include <utility>
+
 namespace cv::gpufeat {
 using namespace impl;
 
@@ -14,6 +16,9 @@ void DeviceFeatures::State::fill(Target target, int imageCount, const FeatureLay
         buffer_ = target.device->allocate(Memory::device, bytes);
     else if (filled_)
         filled_->holdBack(target.queue);
+    for (const std::shared_ptr<Fence>& reader : std::exchange(readers_, {}))
+        if (target.device == device_)
+            reader->holdBack(target.queue);
     device_ = target.device;
     block_ = {buffer_.handle(), layout};
     imageCount_ = 0;
@@ -36,8 +41,15 @@ FeatureBlock DeviceFeatures::State::blockOf(int image) const {
 
 Target DeviceFeatures::State::readingTarget(OutputArray output) const {
     const Target target = targetOn(*device_, output);
-    filled_->holdBack(target.queue);
+    readyFor(target.queue);
     return target;
+}
+
+void DeviceFeatures::State::addReader(std::shared_ptr<Fence> done) {
+    const std::lock_guard lock(readersMutex_);
+    readers_.erase(readers_.begin(), std::find_if(readers_.begin(), readers_.end(),
+                                                  [](const auto& reader) { return !reader->reached(); }));
+    readers_.push_back(std::move(done));
 }
 
 DeviceFeatures::DeviceFeatures(int capacity) : state_(makePtr<State>(capacity)) {

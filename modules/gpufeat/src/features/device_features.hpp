@@ -24,6 +24,10 @@ public:
     impl::Device& device() const { return *device_; }
     /// A queue of the calling thread's on which the results are ready.
     impl::Target readingTarget(OutputArray output = noArray()) const;
+    /// Makes later work on `queue` wait for the results.
+    void readyFor(impl::QueueHandle queue) const { filled_->holdBack(queue); }
+    /// Makes the next fill wait for queued work that reads the results. Any thread may call it.
+    void addReader(std::shared_ptr<impl::Fence> done);
 
 private:
     int requestedCapacity_;
@@ -32,6 +36,8 @@ private:
     impl::Buffer buffer_;
     impl::FeatureBlock block_;
     std::shared_ptr<impl::Fence> filled_;
+    std::mutex readersMutex_;
+    std::vector<std::shared_ptr<impl::Fence>> readers_;
 };
 
 } // namespace cv::gpufeat

@@ -2,6 +2,12 @@
 
 // Every shared kernel and the file that holds it. cuda/kernels.cu includes the same files.
 #define GPUFEAT_KERNELS(X)                                                                                   \
+    X(packDescriptors, "pack_descriptors")                                                                   \
+    X(searchNeighbours, "search_neighbours")                                                                 \
+    X(mergeNeighbours, "merge_neighbours")                                                                   \
+    X(selectNeighbours, "select_neighbours")                                                                 \
+    X(testMatches, "test_matches")                                                                           \
+    X(listMatches, "list_matches")                                                                           \
     X(findExtremes, "find_extremes")                                                                         \
     X(importGray, "import_gray")                                                                             \
     X(buildPyramid, "build_pyramid")                                                                         \
@@ -21,10 +27,25 @@
     X(placeKeypoints, "place_keypoints")                                                                     \
     X(describeKeypoints, "describe_keypoints")
 
+// Kernels for CUDA on sm_80 and later, in cuda/fast_kernels.cu. Ask Job::hasFastKernels() first.
+#define GPUFEAT_FAST_KERNELS(X)                                                                              \
+    X(reduceFloats128, )                                                                                     \
+    X(reduceFloats256, )                                                                                     \
+    X(searchBits256Narrow, )                                                                                 \
+    X(searchBits256Wide, )                                                                                   \
+    X(searchBits512Narrow, )                                                                                 \
+    X(searchBits512Wide, )                                                                                   \
+    X(searchBytes128Narrow, )                                                                                \
+    X(searchBytes128Wide, )                                                                                  \
+    X(searchFloats128Narrow, )                                                                               \
+    X(searchFloats128Wide, )                                                                                 \
+    X(searchFloats256Narrow, )                                                                               \
+    X(searchFloats256Wide, )
+
 namespace cv::gpufeat::impl {
 
 #define GPUFEAT_ENUMERATOR(function, file) function,
-enum class Kernel { GPUFEAT_KERNELS(GPUFEAT_ENUMERATOR) };
+enum class Kernel { GPUFEAT_KERNELS(GPUFEAT_ENUMERATOR) GPUFEAT_FAST_KERNELS(GPUFEAT_ENUMERATOR) };
 #undef GPUFEAT_ENUMERATOR
 
 struct KernelName {

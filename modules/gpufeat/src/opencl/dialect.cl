@@ -33,9 +33,42 @@ DEVICE float divideRounded(float a, float b) {
     return fabs(fma(-neighbour, b, a)) < fabs(remainder) ? neighbour : close;
 }
 
+/// The root rounded to nearest. OpenCL's own may be 3 units off.
+DEVICE float sqrtRounded(float value) {
+    // The remainders of a tiny value would underflow.
+    const bool isTiny = value < 0x1p-60f;
+    const float square = isTiny ? value * 0x1p100f : value;
+    const float rough = sqrt(square);
+    const float close = fma(fma(-rough, rough, square), 0.5f / rough, rough);
+    const float below = as_float(as_uint(close) - 1);
+    const float above = as_float(as_uint(close) + 1);
+    const float root = fma(-below, close, square) <= 0.0f ? below : close;
+    const float nearest = fma(-above, close, square) > 0.0f ? above : root;
+    return square > 0.0f && square < INFINITY ? nearest * (isTiny ? 0x1p-50f : 1.0f) : rough;
+}
+
 DEVICE uint bytesAcross(uint low, uint high, int skipped) {
     return (uint)(upsample(high, low) >> (8 * skipped));
 }
+
+#ifdef HAS_PTX_BYTE_INSTRUCTIONS
+// NVIDIA's compiler does not find these instructions by itself.
+DEVICE uint bytesApart(uint a, uint b) {
+    uint apart;
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(apart) : "r"(a), "r"(b), "r"(0));
+    return apart;
+}
+DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
+    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+#else
+DEVICE uint bytesApart(uint a, uint b) { return as_uint(abs_diff(as_uchar4(a), as_uchar4(b))); }
+DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
+    const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
+    return sum + products.x + products.y + products.z + products.w;
+}
+#endif
 
 typedef ushort2 Pair;
 DEVICE Pair asPair(uint bits) { return as_ushort2(bits); }
@@ -98,7 +131,4 @@ DEVICE void addAtAddress(LOCAL uint* array, uint address, uint value) {
 DEVICE void prefetchLine(GLOBAL const float* address) { prefetch(address, 1); }
 DEVICE void rejoinTeam(void) {}
 
-DEVICE uint dotOfBytes(uint a, uint b) {
-    const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
-    return products.x + products.y + products.z + products.w;
-}
+DEVICE uint dotOfBytes(uint a, uint b) { return addDotOfBytes(a, b, 0); }

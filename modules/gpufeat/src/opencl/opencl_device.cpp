@@ -65,6 +65,10 @@ public:
 
     bool groupsCanWait() const override { return false; }
 
+    int computeUnits() const override {
+        return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
+    }
+
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
         LoadedKernel& loaded = kernels_.at(static_cast<size_t>(kernel));

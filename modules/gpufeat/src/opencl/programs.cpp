@@ -5,14 +5,21 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-constexpr const char* buildOptions = "-cl-std=CL1.2 -w";
+std::string buildOptionsFor(cl_device_id device) {
+    constexpr cl_device_info nvidiaComputeCapability = 0x4000;
+    cl_uint major = 0;
+    if (clDeviceText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos)
+        major = clProperty<cl_uint>(clGetDeviceInfo, device, nvidiaComputeCapability);
+    return std::string("-cl-std=CL1.2 -w") + (major >= 7 ? " -DHAS_PTX_BYTE_INSTRUCTIONS" : "");
+}
 
 ClProgram loadBinary(cl_context context, cl_device_id device, const std::string& binary) {
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     const size_t size = binary.size();
     ClProgram program(clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr),
                       clReleaseProgram);
-    if (program && clBuildProgram(program.get(), 1, &device, buildOptions, nullptr, nullptr) != CL_SUCCESS)
+    if (program && clBuildProgram(program.get(), 1, &device, buildOptionsFor(device).c_str(), nullptr,
+                                  nullptr) != CL_SUCCESS)
         program.reset();
     return program;
 }
@@ -23,7 +30,8 @@ ClProgram compile(cl_context context, cl_device_id device, const char* file, std
     cl_int status = CL_SUCCESS;
     ClProgram program(clCreateProgramWithSource(context, 1, &text, &length, &status), clReleaseProgram);
     checkCl(status, "create a program");
-    if (clBuildProgram(program.get(), 1, &device, buildOptions, nullptr, nullptr) != CL_SUCCESS) {
+    if (clBuildProgram(program.get(), 1, &device, buildOptionsFor(device).c_str(), nullptr, nullptr) !=
+        CL_SUCCESS) {
         const std::string log = clText([&](size_t bytes, void* to, size_t* needed) {
             return clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, bytes, to, needed);
         });
@@ -51,7 +59,7 @@ std::string binaryOf(cl_program program) {
 
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* file) {
     const std::string_view source = embeddedKernelSource(file);
-    std::string key = buildOptions;
+    std::string key = buildOptionsFor(device);
     for (const cl_device_info property : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
         key += "\n" + clDeviceText(device, property);
     key += source;

@@ -126,6 +126,10 @@ DeviceRows Array::bind(Job& job) const {
         matrix_);
 }
 
+Mat Array::toHost() const {
+    return std::visit([](const auto& matrix) { return onHost(matrix); }, matrix_);
+}
+
 Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>& masks, OutputArray output) {
     const auto isOnCuda = [](const Array& array) { return array.residence() == Residence::cuda; };
     if (output.isGpuMat() || isGpuMatVector(output) || std::any_of(inputs.begin(), inputs.end(), isOnCuda) ||
@@ -156,6 +160,13 @@ void convertOnHost(const Result& result, int type, OutputArray output) {
                 [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); });
 }
 
+std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {
+    // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.
+    if (!output.isGpuMat() || output.size() != size || output.type() != type)
+        output.create(size, type);
+    return job.device().locate(output, ACCESS_WRITE);
+}
+
 void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (!output.needed())
         return;
@@ -166,11 +177,8 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
             output.create(result.size, result.type);
         return;
     }
-    // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.
-    if (!output.isGpuMat() || output.size() != result.size || output.type() != result.type)
-        output.create(result.size, result.type);
     const size_t rowBytes = size_t{1} * result.size.width * CV_ELEM_SIZE(result.type);
-    if (const std::optional<DeviceRows> rows = job.device().locate(output, ACCESS_WRITE)) {
+    if (const std::optional<DeviceRows> rows = createOutput(job, result.size, result.type, output)) {
         job.copy(*rows, result.onDevice, rowBytes, result.size.height);
         return;
     }

@@ -41,6 +41,14 @@ public:
 
     /// The elements on the job's device, copied there unless they are there already.
     DeviceRows bind(Job& job) const;
+    /// The elements on the host, copied there unless they are there already.
+    Mat toHost() const;
+    /// The matrix, if it is of that container; otherwise an empty one.
+    template <class Container>
+    Container heldAs() const {
+        const Container* matrix = std::get_if<Container>(&matrix_);
+        return matrix ? *matrix : Container();
+    }
 
 private:
     std::variant<Mat, UMat, cuda::GpuMat> matrix_;
@@ -63,6 +71,9 @@ struct Result {
 
 /// Fills a Mat from a result that is on the host.
 void convertOnHost(const Result& result, int type, OutputArray output);
+
+/// Gives an output that size and type, and says where its elements are if they are on the job's device.
+std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output);
 
 /// Fills an output of any kind. A copy on the device is only enqueued.
 void writeOutput(Job& job, const Result& result, OutputArray output);

@@ -53,6 +53,10 @@ public:
     virtual size_t largestBuffer() const = 0;
     /// Whether a group may wait for an earlier group of the same launch.
     virtual bool groupsCanWait() const = 0;
+    /// Multiprocessors or cores: how many groups it takes to give each some work.
+    virtual int computeUnits() const = 0;
+    /// Whether it can launch GPUFEAT_FAST_KERNELS.
+    virtual bool hasFastKernels() const { return false; }
 
     virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
                         std::initializer_list<Argument> arguments) = 0;

@@ -5,8 +5,21 @@
 #include <opencv2/core/utils/logger.hpp>
 
 namespace cv::gpufeat::impl {
+namespace {
+
+thread_local int sharedKernelsOnlyCount = 0;
+
+} // namespace
+
+SharedKernelsOnly::SharedKernelsOnly() { ++sharedKernelsOnlyCount; }
+
+SharedKernelsOnly::~SharedKernelsOnly() { --sharedKernelsOnlyCount; }
+
+bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device().hasFastKernels(); }
 
 Job::~Job() {
+    if (scratch_.empty() && staging_.empty())
+        return;
     try {
         const std::shared_ptr<Fence> fence = pending_ ? mark() : nullptr;
         device().pool(Memory::device).giveBack(std::move(scratch_), target_.queue, fence);

@@ -6,6 +6,16 @@
 
 namespace cv::gpufeat::impl {
 
+/// While one exists, the calling thread's jobs have no fast kernels, so that a test can compare the two
+/// kinds.
+class CV_EXPORTS SharedKernelsOnly {
+public:
+    SharedKernelsOnly();
+    SharedKernelsOnly(const SharedKernelsOnly&) = delete;
+    SharedKernelsOnly& operator=(const SharedKernelsOnly&) = delete;
+    ~SharedKernelsOnly();
+};
+
 /// Work on one queue, and the memory lent to it. That memory goes back when the job ends, and is not
 /// touched by anyone else until the device is done with it.
 class CV_EXPORTS Job {
@@ -17,6 +27,7 @@ public:
 
     Target target() const { return target_; }
     Device& device() const { return *target_.device; }
+    bool hasFastKernels() const;
 
     template <class Plan>
     std::shared_ptr<const Plan> plan(const typename Plan::Key& key) const {

@@ -1,0 +1,33 @@
+#pragma once
+
+// Wraps a KERNEL, which is a device function, for launching.
+
+#include "cuda/dialect.cuh"
+#include "cuda/kernels.hpp"
+
+namespace cv::gpufeat::impl {
+
+template <auto stage, int groupSize, int resident, class... Arguments>
+__global__ void __launch_bounds__(groupSize, resident) entry(Arguments... arguments) {
+#if __CUDA_ARCH__ >= 900
+    // The grid may have been started early (see CudaDevice::launch), and lets the next one do the same.
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+    stage(arguments...);
+}
+
+template <class Signature>
+struct Entry;
+
+template <class... Arguments>
+struct Entry<void(Arguments...)> {
+    template <auto stage, int groupSize, int resident>
+    static CudaKernel of() {
+        return {reinterpret_cast<const void*>(entry<stage, groupSize, resident, Arguments...>), groupSize};
+    }
+};
+
+#define GPUFEAT_ENTRY(name, file) Entry<decltype(name)>::of<name, name##GroupSize, name##Resident>(),
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,43 @@
+#pragma once
+
+// The arithmetic that defines a distance. Every kernel sums in this order, so all give the same bits.
+
+#include "kernels/matching.h"
+
+BEGIN_SHARED_TYPES
+
+/// `sum` is an integer, or for the float metrics a float's bits.
+DEVICE uint addWord(int metric, uint sum, uint a, uint b) {
+    const float difference = as_float(a) - as_float(b);
+    switch (metric) {
+    case METRIC_BITS:
+        return sum + popcount(a ^ b);
+    case METRIC_BYTES_L1:
+        return addDotOfBytes(bytesApart(a, b), 0x01010101U, sum);
+    case METRIC_BYTES_L2:
+        return addDotOfBytes(bytesApart(a, b), bytesApart(a, b), sum);
+    case METRIC_FLOATS_L1:
+        return as_uint(as_float(sum) + fabs(difference));
+    default:
+        return as_uint(fma(difference, difference, as_float(sum)));
+    }
+}
+
+DEVICE uint addQuad(int metric, uint sum, uint4 a, uint4 b) {
+    sum = addWord(metric, sum, a.x, b.x);
+    sum = addWord(metric, sum, a.y, b.y);
+    sum = addWord(metric, sum, a.z, b.z);
+    return addWord(metric, sum, a.w, b.w);
+}
+
+/// The distance, but for any root.
+DEVICE float valueOfSum(int metric, int finish, uint sum) {
+    return metric >= METRIC_FLOATS_L1 ? as_float(sum) : (finish == FINISH_HALF ? 0.5f : 1.0f) * (float)sum;
+}
+
+DEVICE float distanceOfSum(int metric, int finish, uint sum) {
+    const float value = valueOfSum(metric, finish, sum);
+    return finish == FINISH_ROOT ? sqrtRounded(value) : value;
+}
+
+END_SHARED_TYPES

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "matching/settings.hpp"
+#include "matching/stages.hpp"
+
+namespace cv::gpufeat::impl {
+
+using MatchLists = std::vector<std::vector<DMatch>>;
+
+/// One set of queries against a collection: the stock calls and their enqueue-only forms.
+class NeighbourCall {
+public:
+    /// Checks the arguments, and touches no device.
+    NeighbourCall(MatcherSettings settings, InputArray query, std::vector<Array> images,
+                  InputArrayOfArrays masks);
+
+    void nearest(std::vector<DMatch>& matches) const;
+    void nearest(int k, bool compact, MatchLists& matches) const;
+    void within(float maxDistance, bool compact, MatchLists& matches) const;
+
+    void enqueueNearest(int k, OutputArray indices, OutputArray distances, const Queue& queue) const;
+    void enqueueWithin(float maxDistance, int capacity, OutputArray indices, OutputArray distances,
+                       OutputArray counts, const Queue& queue) const;
+
+private:
+    Target target(OutputArray output = noArray(), const Queue& queue = Queue()) const;
+    SearchInput bind(Job& job) const;
+    /// `train` counts through all the images.
+    DMatch matchOf(int query, int train, float distance) const;
+    /// Reads up to `length` neighbours from a fetched table, starting at that element.
+    void readList(const uchar* table, const NeighbourLayout& layout, size_t start, size_t length, int query,
+                  std::vector<DMatch>& list) const;
+    /// Sizes the lists, and says whether there is anything to search.
+    bool prepare(MatchLists& matches) const;
+    void enqueue(int k, std::optional<float> maxDistance, OutputArray indices, OutputArray distances,
+                 OutputArray counts, const Queue& queue) const;
+
+    MatcherSettings settings_;
+    std::vector<Array> query_; // a list of one
+    std::vector<Array> images_;
+    std::vector<Array> masks_;
+    DescriptorFormat format_;
+    int queryCount_;
+    std::vector<int> imageStarts_; // and the end of the last
+};
+
+} // namespace cv::gpufeat::impl
