@@ -25,9 +25,12 @@ KERNEL(listMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL co
     const int place = inEarlierGroups + inGroup;
 
     GLOBAL uchar* result = results + p.results.firstImage + pair * p.results.imageStride;
-    if (kept) {
+    // The other queries fill the rows from the end, so that every byte that is fetched is defined.
+    if (query < p.results.capacity) {
         const MatchRow match = {query, indexOfRank(rank), 0, distanceOfRank(rank)};
-        ((GLOBAL MatchRow*)(result + p.results.descriptors))[place] = match;
+        ((GLOBAL MatchRow*)(result +
+                            p.results.descriptors))[kept ? place : p.results.capacity - 1 - (query - place)] =
+            match;
     }
     if (query == groupsInX() * MATCH_THREADS - 1) {
         const int trainStatus = summaryOfPair(trainSummaries, pairs, p.train, pair).status;

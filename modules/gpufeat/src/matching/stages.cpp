@@ -22,6 +22,7 @@ FeatureLayout matchLayout(int queryCapacity) {
     // No room for keypoints.
     FeatureLayout layout = FeatureBlock::layoutFor(0, {sizeof(MatchRow) / sizeof(int), CV_32S});
     layout.capacity = queryCapacity;
+    layout.descriptors = sizeof(FeatureSummary);
     layout.imageStride = layout.descriptors + queryCapacity * sizeof(MatchRow);
     return layout;
 }
