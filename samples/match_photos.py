@@ -1,4 +1,4 @@
-"""Matches two photographs with gpufeat's ORB and draws the matches."""
+"""Matches two photographs with gpufeat's ORB and matcher, and draws the matches."""
 
 import argparse
 import sys
@@ -28,9 +28,10 @@ def main() -> None:
     if not first_points or not second_points:
         sys.exit("one of the photographs has no features")
 
-    nearest = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(first_descriptors, second_descriptors, 2)
-    # Lowe's ratio test.
-    matches = [pair[0] for pair in nearest if len(pair) == 2 and pair[0].distance < 0.75 * pair[1].distance]
+    matcher = cv2.gpufeat.BFMatcher(cv2.NORM_HAMMING)
+    matches = matcher.matchFiltered(
+        first_descriptors, second_descriptors, cv2.gpufeat.MatchFilter(ratio=0.75)
+    )
     flags = cv2.DrawMatchesFlags_NOT_DRAW_SINGLE_POINTS
     picture = cv2.drawMatches(first, first_points, second, second_points, matches, first.copy(), flags=flags)
     if not cv2.imwrite(arguments.picture, picture):

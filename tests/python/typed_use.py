@@ -15,5 +15,8 @@ def use(array: cv2.typing.MatLike, umat: cv2.UMat, gpumat: cv2.cuda.GpuMat, stre
     assert_type(orb.detectAndComputeBatch([gpumat])[1], Sequence[cv2.cuda.GpuMat])
     features = orb.detectAndComputeAsync(gpumat, queue=cv2.gpufeat.Queue(stream))
     assert_type(features.viewGpuMat()[0], cv2.cuda.GpuMat)
+    matcher = cv2.gpufeat.BFMatcher(cv2.NORM_HAMMING)
+    assert_type(matcher.knnMatch(gpumat, gpumat, 2), Sequence[Sequence[cv2.DMatch]])
+    assert_type(matcher.matchFeaturesAsync(features, features, [(0, 0)]).download(), Sequence[cv2.DMatch])
     # Strict mode fails if this stops being an error.
     orb.setBlurForDescriptor("yes")  # type: ignore[arg-type]

@@ -48,5 +48,15 @@ public:
     void view(CV_OUT UMat& keypoints, CV_OUT UMat& descriptors, CV_OUT UMat& summary, int image = 0) const;
 };
 
+class DeviceMatches {
+public:
+    /** @brief Headers for results on CUDA, valid until this object is filled again or destroyed. */
+    CV_WRAP_AS(viewGpuMat)
+    void view(CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& summary, int pair = 0) const;
+    /** @brief Headers for results on Queue.openCL(), valid until this object is filled again or destroyed. */
+    CV_WRAP_AS(viewUMat)
+    void view(CV_OUT UMat& matches, CV_OUT UMat& summary, int pair = 0) const;
+};
+
 } // namespace gpufeat
 } // namespace cv

@@ -1,8 +1,8 @@
 #ifndef OPENCV_GPUFEAT_MATCHER_HPP
 #define OPENCV_GPUFEAT_MATCHER_HPP
 
-#include "opencv2/features2d.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
+#include "opencv2/gpufeat/opencv_versions.hpp"
 
 #include <cfloat>
 
