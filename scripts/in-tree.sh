@@ -10,8 +10,8 @@ export CCACHE_BASEDIR=$cache
 # configure_in_tree VARIANT [CMAKE OPTION...]: prints the build folder. The variants are in docs/building.md.
 configure_in_tree() {
     local variant=$1 version=$opencv_version backend=opencl shared=OFF source_tree folder tools
-    # Without flann, stock ORB is not the one that the tests expect. OpenCV writes stubs only with calibration.
-    local modules=gpufeat,flann,ts
+    # OpenCV writes stubs only with calibration.
+    local modules=gpufeat,ts
     shift
     case $variant in
     static) modules+=,python3,calib3d ;;

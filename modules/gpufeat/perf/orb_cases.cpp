@@ -133,8 +133,9 @@ std::vector<BenchmarkCase> orbCases() {
     for (const OrbWorkload& work : workloads()) {
         addDetectorCases(cases, work);
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
-        // cv::cuda::ORB takes neither colour nor levels smaller than its border.
-        if (OnCuda::hasContainer() && work.name != "orb/hd-bgr" && work.name != "orb/hd-scale2") {
+        // cv::cuda::ORB takes no colour, no levels smaller than its border and no patch this large.
+        if (OnCuda::hasContainer() && work.name != "orb/hd-bgr" && work.name != "orb/hd-scale2" &&
+            work.name != "orb/hd-patch63") {
             cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(work, false); }});
             cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(work, true); }});
         }

@@ -25,8 +25,11 @@ int wrongRotations(int stride) {
     Cv32suf radians{};
     int wrong = 0;
     for (radians.f = 4e-10F; radians.f <= 6.2831860F; radians.i += stride) {
-        const gpufeat::impl::Rotation rotation = gpufeat::impl::rotationOf(radians.f);
-        wrong += rotation.cosine != std::cos(radians.f) || rotation.sine != std::sin(radians.f);
+        const gpufeat::impl::Rotation narrow = gpufeat::impl::rotationOf(radians.f, false);
+        const gpufeat::impl::Rotation wide = gpufeat::impl::rotationOf(radians.f, true);
+        wrong += narrow.cosine != std::cos(radians.f) || narrow.sine != std::sin(radians.f);
+        wrong += wide.cosine != static_cast<float>(std::cos(double{radians.f})) ||
+                 wide.sine != static_cast<float>(std::sin(double{radians.f}));
     }
     return wrong;
 }

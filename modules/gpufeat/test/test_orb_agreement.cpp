@@ -55,6 +55,15 @@ TEST(OrbAgreement, PhotographsAcrossParameters) {
     std::cout << compared << " features compared\n";
 }
 
+// One descriptor here depends on whether this OpenCV takes its sines in float or in double.
+TEST(OrbAgreement, LastBitOfASine) {
+    const OrbParams params{200, 1.2F, 4, 31, 0, 2, harris, 255};
+    const Mat image = sampleImage("basketball1.png");
+    const Features expected = params.expected(image);
+    expectSameAsStock(params, image);
+    EXPECT_SAME_FEATURES(computeWith(*params.gpu(), image, expected.keypoints), expected);
+}
+
 TEST(OrbAgreement, ColourAndAlpha) {
     const Mat colour = sampleImage("baboon.jpg", IMREAD_COLOR);
     Mat withAlpha;

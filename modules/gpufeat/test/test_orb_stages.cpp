@@ -4,6 +4,7 @@
 
 #include "orb/pattern.hpp"
 #include "orb/stages.hpp"
+#include "orb/stock_sines.hpp"
 #include "runtime/device_choice.hpp"
 
 #include <map>
@@ -250,10 +251,10 @@ TEST(OrbStages, Orientation) {
         for (const auto& corner : bestWithTies(cornersOf(run.shortlist(level)), run.levels[level].quota)) {
             const Patch& patch = patches.at(next++);
             const Point centre = run.pointOf(level, corner.first);
-            const float radians = angleAt(pixels, centre) * static_cast<float>(CV_PI / 180);
-            EXPECT_EQ(std::tuple(patch.level, patch.x, patch.y, patch.cosine, patch.sine),
-                      std::tuple(static_cast<int>(level), centre.x, centre.y, std::cos(radians),
-                                 std::sin(radians)));
+            const Patch expected = patchAt(0, 0, 0, angleAt(pixels, centre));
+            EXPECT_EQ(
+                std::tuple(patch.level, patch.x, patch.y, patch.cosine, patch.sine),
+                std::tuple(static_cast<int>(level), centre.x, centre.y, expected.cosine, expected.sine));
         }
     }
     EXPECT_EQ(next, patches.size());

@@ -99,7 +99,7 @@ KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const
                                           level.keypointSize,     fastAtan2Degrees(momentY, momentX),
                                           corner.response,        (float)groupY()};
             ((GLOBAL KeypointRow*)(results + p.features.keypoints))[place] = keypoint;
-            const Rotation rotation = rotationOf(keypoint.angle * RADIANS_PER_DEGREE);
+            const Rotation rotation = rotationOf(keypoint.angle * RADIANS_PER_DEGREE, p.doubleSines);
             const Patch patch = {groupY(), convert_int_rte(keypoint.x * level.inverseScale),
                                  convert_int_rte(keypoint.y * level.inverseScale), rotation.cosine,
                                  rotation.sine};

@@ -31,6 +31,7 @@ typedef struct {
     CornerParams corners;
     FeatureLayout features;
     int discRadius;
+    int doubleSines;
 } OrientParams;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "orb/pipeline.hpp"
 
 #include "features/batches.hpp"
+#include "orb/stock_sines.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
@@ -19,9 +20,7 @@ std::vector<Patch> patchesOf(const std::vector<KeyPoint>& keypoints, const OrbPl
     patches.reserve(keypoints.size());
     for (const KeyPoint& keypoint : keypoints) {
         const Point2f centre = keypoint.pt * plan.levels[keypoint.octave].inverseScale;
-        const float radians = keypoint.angle * static_cast<float>(CV_PI / 180);
-        patches.push_back(
-            {keypoint.octave, cvRound(centre.x), cvRound(centre.y), std::cos(radians), std::sin(radians)});
+        patches.push_back(patchAt(keypoint.octave, cvRound(centre.x), cvRound(centre.y), keypoint.angle));
     }
     return patches;
 }

@@ -1,6 +1,7 @@
 #include "orb/stages.hpp"
 
 #include "image/import.hpp"
+#include "orb/stock_sines.hpp"
 
 #include <opencv2/imgproc.hpp>
 
@@ -87,7 +88,8 @@ void OrbStages::orientCorners(const FeatureBlock& results) {
     job_.launch(Kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->disc.handle(), buffers_.tallies,
                 buffers_.shortlists, buffers_.positions, results.buffer, buffers_.patches,
-                buffers_.patchCounts, OrientParams{params_, results.layout, settings_.patchSize / 2});
+                buffers_.patchCounts,
+                OrientParams{params_, results.layout, settings_.patchSize / 2, stockUsesDoubleSines()});
 }
 
 void OrbStages::supplyPatches(const std::vector<std::vector<Patch>>& lists, int capacity) {

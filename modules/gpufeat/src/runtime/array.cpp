@@ -173,7 +173,9 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (result.size.empty()) {
         // A matcher checks the type of descriptors even when there are none.
         output.release();
-        if (result.size.width > 0 && (!output.isGpuMat() || cuda::getCudaEnabledDeviceCount() > 0))
+        if (output.isGpuMat()) // whose create() ignores an empty size
+            output.getGpuMatRef().flags = Mat::MAGIC_VAL + result.type;
+        else if (result.size.width > 0)
             output.create(result.size, result.type);
         return;
     }
