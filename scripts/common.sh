@@ -68,8 +68,8 @@ runnable_backends() {
 # Prints the bin folder of a virtual environment that has scripts/requirements.txt.
 python_tools() {
     local folder=$cache/python-tools
+    install_packages python3-dev python3-venv
     if ! cmp -s "$root/scripts/requirements.txt" "$folder/requirements.txt"; then
-        install_packages python3-dev python3-venv
         say "Installing Python tools into $folder"
         python3 -m venv "$folder"
         "$folder/bin/pip" install -q --disable-pip-version-check -r "$root/scripts/requirements.txt" >&2

@@ -87,6 +87,12 @@ def test_filtered_alone_and_in_batches(container, descriptors):
     assert fields(on_device.download(1)) == expected
 
 
+def test_one_array_is_one_image(descriptors):
+    assert fields(MATCHER.matchFilteredAsync(*descriptors, [(0, 0)]).download()) == stock_filtered(
+        *descriptors, 0.8
+    )
+
+
 def test_search_radius(features, descriptors):
     first, second = (points for points, _ in features)
     mask = np.linalg.norm(first[:, None, :2] - second[None, :, :2], axis=2) <= 40.3

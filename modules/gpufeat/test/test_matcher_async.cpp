@@ -112,6 +112,27 @@ TEST(MatcherBatch, EachPairHasItsOwnPredictions) {
     });
 }
 
+TEST(MatcherBatch, VectorsOfPointsAndABlankFrame) {
+    const std::vector<Mat> images{Mat(), orbKind.random(40, 1)};
+    const std::vector<std::vector<Point2f>> points{{}, randomPoints(40, 2)};
+    const gpufeat::BFMatcher matcher(NORM_HAMMING);
+    const MatchFilter filter(0, false, FLT_MAX, 1);
+    MatchLists lists;
+    matcher.matchFilteredBatch(images, images, {{0, 1}, {1, 1}}, lists, filter, points, points);
+    EXPECT_EQ(lists.at(1).size(), 40U);
+    matcher.matchFilteredBatch(images, images, {{0, 1}}, lists, filter, std::vector<Mat>(1), points);
+    EXPECT_TRUE(lists.at(0).empty());
+}
+
+TEST(MatcherBatch, UMatOverUnalignedHostMemory) {
+    const Mat rows = orbKind.random(100, 1);
+    const Mat shifted = Mat(1, 8 + 100 * 32, CV_8U).colRange(8, 8 + 100 * 32);
+    const Mat wrapped(rows.size(), CV_8U, shifted.data);
+    rows.copyTo(wrapped);
+    EXPECT_SAME_MATCHES(filteredOf(NORM_HAMMING, wrapped.getUMat(ACCESS_READ), rows, MatchFilter()),
+                        stockFiltered(rows, rows, NORM_HAMMING, MatchFilter()));
+}
+
 TEST(MatcherAsync, ShortListsArePaddedAndCountsAreTrue) {
     const Mat query = orbKind.random(30, 1);
     const Mat train = orbKind.random(400, 2);
@@ -232,6 +253,27 @@ TEST(MatcherFeatures, PredictionsAndViews) {
         expectViews(cuda::GpuMat());
     if (queue.get().backend() == gpufeat::BACKEND_OPENCL)
         expectViews(UMat());
+}
+
+TEST(MatcherFeatures, PredictionsInAUMatAreReadAfterOpenCvHasWrittenThem) {
+    const UMat image = copyAs(UMat(), sampleImage("box.png"));
+    gpufeat::DeviceFeatures features;
+    gpufeat::ORB::create()->detectAndComputeAsync(image, noArray(), features);
+    std::vector<Point2f> points = pointsOf(downloaded(features));
+    const size_t count = points.size();
+    points.resize(features.capacity());
+    const UMat right = copyAs(UMat(), Mat(points));
+    const UMat large = copyAs(UMat(), noiseImage({4000, 4000}));
+    UMat predicted = copyAs(UMat(), Mat::zeros(right.size(), right.type()));
+    UMat delay;
+    for (int i = 0; i < 20; ++i)
+        large.copyTo(delay);
+    right.copyTo(predicted);
+    gpufeat::DeviceMatches matches;
+    gpufeat::BFMatcher(NORM_HAMMING)
+        .matchFeaturesAsync(features, features, {{0, 0}}, matches, MatchFilter(0, false, FLT_MAX, 1),
+                            predicted);
+    EXPECT_EQ(downloaded(matches).size(), count);
 }
 
 TEST(MatcherFeatures, OverflowAndUnusableFeaturesAreReported) {

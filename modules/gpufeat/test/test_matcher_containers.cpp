@@ -178,6 +178,7 @@ TEST(MatcherRefusals, CountsAndMasks) {
     EXPECT_TRUE(refuses([&] { nearestWith(mutual, rows, rows, 2); }, {"k is 2", "crossCheck"}));
     EXPECT_TRUE(refuses([&] { mutual.knnMatchAsync(rows, rows, a, b, 1); }, {"crossCheck"}));
     EXPECT_TRUE(refuses([&] { matcher.knnMatchAsync(rows, rows, a, a, 1); }, {"the same matrix"}));
+    EXPECT_TRUE(refuses([&] { matcher.radiusMatchAsync(rows, rows, a, b, a, 1, 1); }, {"the same matrix"}));
     EXPECT_TRUE(
         refuses([&] { matcher.radiusMatchAsync(rows, rows, a, b, noArray(), 1, 0); }, {"capacity is 0"}));
     for (const float radius : {-1.0F, NAN})

@@ -13,7 +13,7 @@ COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 WRAPPED_CLASS = re.compile(r"^class CV_EXPORTS_W\w* (\w+)[^;{]*\{(.*?)^\};", re.DOTALL | re.MULTILINE)
 WRAPPED_CALL = re.compile(r"\b(?:CV_WRAP|CV_WRAP_AS|CV_EXPORTS_W|CV_EXPORTS_AS)\b[^;{]*")
 ARRAY_PARAMETER = re.compile(
-    r"\b(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?P<name>\w+)"
+    r"\b(?:CV_ND )?(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?P<name>\w+)"
     r"(?P<optional> = noArray\(\)| CV_WRAP_DEFAULT\(noArray\(\)\))?"
 )
 QUALIFIERS = {"Input": "const", "Output": "CV_OUT", "InputOutput": "CV_IN_OUT"}

@@ -39,8 +39,8 @@ FeatureBlock DeviceFeatures::State::blockOf(int image) const {
     return block_.from(image);
 }
 
-Target DeviceFeatures::State::readingTarget(OutputArray output) const {
-    const Target target = targetOn(*device_, output);
+Target DeviceFeatures::State::readingTarget() const {
+    const Target target = targetOn(*device_);
     readyFor(target.queue);
     return target;
 }
@@ -70,7 +70,7 @@ int DeviceFeatures::count(int image) const {
 
 void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
     const FeatureBlock block = state_->blockOf(image);
-    Job job(state_->readingTarget(descriptors));
+    Job job(state_->readingTarget());
     FetchedFeatures fetched(job, block, 1);
     const FeatureSummary summary = fetched.summaries()[0];
     if (summary.status != FEATURES_COMPLETE)

@@ -23,7 +23,7 @@ public:
     impl::FeatureBlock blockOf(int image) const;
     impl::Device& device() const { return *device_; }
     /// A queue of the calling thread's on which the results are ready.
-    impl::Target readingTarget(OutputArray output = noArray()) const;
+    impl::Target readingTarget() const;
     /// Makes later work on `queue` wait for the results.
     void readyFor(impl::QueueHandle queue) const { filled_->holdBack(queue); }
     /// Makes the next fill wait for queued work that reads the results. Any thread may call it.

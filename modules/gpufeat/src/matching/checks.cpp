@@ -84,11 +84,7 @@ void checkMatchMasks(const std::vector<Array>& masks, const std::vector<Array>& 
     for (size_t i = 0; i < masks.size(); ++i) {
         const Size expected(rowsOf(images[i]), queryCount);
         const Size size = masks[i].size();
-#if CV_VERSION_MAJOR >= 5
-        const bool hasBytes = masks[i].type() == CV_8UC1 || masks[i].type() == CV_Bool;
-#else
-        const bool hasBytes = masks[i].type() == CV_8UC1;
-#endif
+        const bool hasBytes = CV_ELEM_SIZE(masks[i].type()) == 1;
         GPUFEAT_REQUIRE(masks[i].empty() || expected.empty() || (size == expected && hasBytes),
                         "%s is %d rows of %d %s; it must be %d rows (the queries) of %d CV_8UC1",
                         nameInList("mask", i, masks.size()).c_str(), size.height, size.width,

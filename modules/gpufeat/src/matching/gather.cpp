@@ -31,7 +31,7 @@ DeviceRows gatherOnHost(Job& job, const std::vector<Piece>& pieces, Size bytes) 
 DeviceRows gather(Job& job, const std::vector<Piece>& pieces, size_t rows, size_t rowBytes) {
     if (rows == 0 || rowBytes == 0)
         return {};
-    if (pieces.size() == 1)
+    if (pieces.size() == 1 && !pieces[0].bytes.empty())
         return bindPiece(job, pieces[0]);
     const auto isOnHost = [](const Piece& piece) { return piece.array.residence() == Residence::host; };
     if (std::all_of(pieces.begin(), pieces.end(), isOnHost))

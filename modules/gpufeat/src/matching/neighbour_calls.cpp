@@ -164,8 +164,9 @@ void NeighbourCall::within(float maxDistance, bool compact, MatchLists& matches)
 
 void NeighbourCall::enqueue(int k, std::optional<float> maxDistance, OutputArray indices,
                             OutputArray distances, OutputArray counts, const Queue& queue) const {
-    GPUFEAT_REQUIRE(!indices.needed() || indices.getObj() != distances.getObj(),
-                    "indices and distances are the same matrix; each must have its own");
+    const auto differ = [](OutputArray a, OutputArray b) { return !a.needed() || a.getObj() != b.getObj(); };
+    GPUFEAT_REQUIRE(differ(indices, distances) && differ(indices, counts) && differ(distances, counts),
+                    "two of indices, distances and counts are the same matrix; each must have its own");
     Job job(target(indices, queue));
     if (queryCount_ == 0) {
         for (const _OutputArray* output : {&indices, &distances, &counts})

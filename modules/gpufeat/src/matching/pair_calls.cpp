@@ -32,7 +32,7 @@ Target targetOfFeatures(const DeviceFeatures& queries, const DeviceFeatures& tra
     };
     requireSame(trains.state().device(), "trainFeatures is");
     if (queue.backend() == BACKEND_AUTO && (backend == BACKEND_AUTO || backend == device.backend()))
-        return {&device, device.ownQueue()};
+        return targetOn(device);
     const Target target = chooseTarget(backend, Residence::host, queue);
     requireSame(*target.device, "the queue or setBackend puts this call");
     return target;

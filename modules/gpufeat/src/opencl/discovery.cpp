@@ -60,7 +60,7 @@ DeviceSearch openBestDevice() {
         const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
             clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
         if (context)
-            return {&Device::adopt(makeOpenClDevice(context.get(), device)), ""};
+            return {&Device::adopt(makeOpenClDevice(context.get(), device, false)), ""};
     }
     return {nullptr, format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
                             "on the CPU",
@@ -91,7 +91,7 @@ DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
         return {nullptr,
                 format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
     if (!device)
-        device = &Device::adopt(makeOpenClDevice(context, id));
+        device = &Device::adopt(makeOpenClDevice(context, id, true));
     return {device, ""};
 }
 

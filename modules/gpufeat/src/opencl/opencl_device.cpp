@@ -45,8 +45,8 @@ private:
 
 class OpenClDevice final : public Device {
 public:
-    OpenClDevice(cl_context context, cl_device_id device)
-        : context_(context), device_(device), isPocl_(isPocl(device)) {
+    OpenClDevice(cl_context context, cl_device_id device, bool isBorrowed)
+        : context_(context), device_(device), isPocl_(isPocl(device)), isBorrowed_(isBorrowed) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
@@ -63,6 +63,7 @@ public:
         return clProperty<cl_ulong>(clGetDeviceInfo, device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     }
 
+    bool isBorrowed() const override { return isBorrowed_; }
     bool groupsCanWait() const override { return false; }
 
     int computeUnits() const override {
@@ -124,6 +125,9 @@ public:
         if (!matrix.u || !matrix.u->handle ||
             clProperty<cl_context>(clGetMemObjectInfo, memoryOf(matrix.u->handle), CL_MEM_CONTEXT) !=
                 context_)
+            return std::nullopt;
+        // OpenCV wraps a Mat's own memory at any multiple of 4, and kernels load 16 bytes at once.
+        if (clProperty<size_t>(clGetMemObjectInfo, memoryOf(matrix.u->handle), CL_MEM_HOST_PTR) % 16 != 0)
             return std::nullopt;
         // While a Mat from getMat() is alive the host has the elements, and handle() would throw.
         if (matrix.u->refcount != 0)
@@ -206,13 +210,14 @@ private:
     cl_context context_;
     cl_device_id device_;
     bool isPocl_;
+    bool isBorrowed_;
     std::array<LoadedKernel, std::size(kernelNames)> kernels_;
 };
 
 } // namespace
 
-std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device) {
-    return std::make_unique<OpenClDevice>(context, device);
+std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, bool isBorrowed) {
+    return std::make_unique<OpenClDevice>(context, device, isBorrowed);
 }
 
 } // namespace cv::gpufeat::impl

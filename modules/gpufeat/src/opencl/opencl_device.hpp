@@ -6,6 +6,6 @@
 namespace cv::gpufeat::impl {
 
 /// The device keeps its own reference to the context.
-std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device);
+std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, bool isBorrowed);
 
 } // namespace cv::gpufeat::impl

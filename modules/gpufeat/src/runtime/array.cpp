@@ -68,7 +68,8 @@ std::vector<Array> Array::listOf(InputArrayOfArrays arrays, const char* name) {
         return arraysOf(objectOf<std::vector<cuda::GpuMat>>(arrays), name);
     if (arrays.isUMatVector())
         return arraysOf(objectOf<std::vector<UMat>>(arrays), name);
-    if (!arrays.isMatVector() && arrays.kind() != _InputArray::STD_ARRAY_MAT)
+    if (!arrays.isMatVector() && arrays.kind() != _InputArray::STD_ARRAY_MAT &&
+        arrays.kind() != _InputArray::STD_VECTOR_VECTOR)
         return {Array(arrays, name)};
     std::vector<Mat> matrices;
     arrays.getMatVector(matrices);

@@ -51,6 +51,8 @@ public:
     virtual std::string description() const = 0;
     /// No single allocation can have more bytes.
     virtual size_t largestBuffer() const = 0;
+    /// Whether it works in a context that someone else made, such as OpenCV's.
+    virtual bool isBorrowed() const { return false; }
     /// Whether a group may wait for an earlier group of the same launch.
     virtual bool groupsCanWait() const = 0;
     /// Multiprocessors or cores: how many groups it takes to give each some work.

@@ -56,8 +56,8 @@ Target openCvTarget() {
 
 } // namespace
 
-Target targetOn(Device& device, OutputArray output) {
-    if (output.isUMat() && device.backend() == BACKEND_OPENCL)
+Target targetOn(Device& device) {
+    if (device.isBorrowed())
         if (const Target holder = openCvTarget(); holder.device == &device)
             return holder;
     return {&device, device.ownQueue()};

@@ -10,8 +10,9 @@ namespace cv::gpufeat::impl {
 /// @param residence Where the call's data is; see residenceOf().
 CV_EXPORTS Target chooseTarget(Backend preferred, Residence residence, const Queue& queue = Queue());
 
-/// For data that is on `device` already. A UMat output is written in turn with OpenCV's own work on it.
-Target targetOn(Device& device, OutputArray output);
+/// For results that are on `device` already: OpenCV's queue if they are in its context, so that the work
+/// takes its turn with OpenCV's on any UMat.
+Target targetOn(Device& device);
 
 void checkBackend(int backend);
 

@@ -130,13 +130,13 @@ public:
     @param predictedPoints With a search radius, a matrix for each pair.
     @param trainPoints With a search radius, a matrix for each train image.
     */
-    CV_WRAP void matchFilteredBatch(InputArrayOfArrays queryDescriptors, InputArrayOfArrays trainDescriptors,
+    CV_WRAP void matchFilteredBatch(CV_ND InputArrayOfArrays queryDescriptors,
+                                    CV_ND InputArrayOfArrays trainDescriptors,
                                     const std::vector<Vec2i>& pairs,
                                     CV_OUT std::vector<std::vector<DMatch>>& matches,
                                     const gpufeat::MatchFilter& filter = gpufeat::MatchFilter(),
-
-                                    InputArrayOfArrays predictedPoints = noArray(),
-                                    InputArrayOfArrays trainPoints = noArray()) const;
+                                    CV_ND InputArrayOfArrays predictedPoints = noArray(),
+                                    CV_ND InputArrayOfArrays trainPoints = noArray()) const;
 
     /** @brief Enqueues matchFilteredBatch, and leaves the matches on the device.
 
@@ -144,12 +144,12 @@ public:
     must stay alive and unchanged until the queue has done the work.
     */
     CV_WRAP void
-    matchFilteredAsync(InputArrayOfArrays queryDescriptors, InputArrayOfArrays trainDescriptors,
+    matchFilteredAsync(CV_ND InputArrayOfArrays queryDescriptors, CV_ND InputArrayOfArrays trainDescriptors,
                        const std::vector<Vec2i>& pairs,
                        CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()),
                        const MatchFilter& filter = MatchFilter(),
-                       InputArrayOfArrays predictedPoints = noArray(),
-                       InputArrayOfArrays trainPoints = noArray(), const Queue& queue = Queue()) const;
+                       CV_ND InputArrayOfArrays predictedPoints = noArray(),
+                       CV_ND InputArrayOfArrays trainPoints = noArray(), const Queue& queue = Queue()) const;
 
     /** @brief Enqueues the matching of what a detector left on the device, without waiting for it.
 
@@ -167,7 +167,8 @@ public:
                        const std::vector<Vec2i>& pairs,
                        CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()),
                        const MatchFilter& filter = MatchFilter(),
-                       InputArrayOfArrays predictedPoints = noArray(), const Queue& queue = Queue()) const;
+                       CV_ND InputArrayOfArrays predictedPoints = noArray(),
+                       const Queue& queue = Queue()) const;
 
     /** @brief Enqueues knnMatch, with matrices as its result. It refuses `crossCheck`.
 

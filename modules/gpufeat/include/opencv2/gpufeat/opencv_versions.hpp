@@ -19,6 +19,9 @@
 #if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 8
 #define GPUFEAT_STOCK_SIFT_LACKS_PRECISE_UPSCALE
 #endif
+#ifndef CV_ND // tells the Python generator not to take one array for a list of its rows
+#define CV_ND
+#endif
 //! @endcond
 
 #endif
