@@ -83,7 +83,7 @@ Result matchOnCpu(cv::Feature2D& detector, const std::vector<cv::Mat>& images) {
 }
 
 /// Orders differ, so each of stock's keypoints is looked for among all of gpufeat's.
-void printAgreement(const Features& ours, const Features& stock) {
+void printAgreement(const char* which, const Features& ours, const Features& stock) {
     int found = 0;
     int sameDescriptor = 0;
     for (int i = 0; i < stock.descriptors.rows; ++i) {
@@ -99,8 +99,9 @@ void printAgreement(const Features& ours, const Features& stock) {
         const cv::Mat descriptor = ours.descriptors.row(static_cast<int>(twin - ours.keypoints.begin()));
         sameDescriptor += cv::norm(descriptor, stock.descriptors.row(i), cv::NORM_INF) == 0;
     }
-    std::cout << "gpufeat has " << found << " of OpenCV's " << stock.keypoints.size() << " keypoints, "
-              << sameDescriptor << " with the very same descriptor.\n";
+    std::cout << "In the " << which << " image gpufeat has " << found << " of OpenCV's "
+              << stock.keypoints.size() << " keypoints, " << sameDescriptor
+              << " with the very same descriptor.\n";
 }
 
 void print(const char* library, const Result& result) {
@@ -123,7 +124,7 @@ Result matchAndCompare(const std::vector<cv::Mat>& images) {
                                               a.distance == b.distance;
                                    });
     for (int i = 0; i < 2; ++i)
-        printAgreement(ours.features[i], stock.features[i]);
+        printAgreement(i == 0 ? "first" : "second", ours.features[i], stock.features[i]);
     std::cout << "Given gpufeat's descriptors, cv::BFMatcher finds " << (isSame ? "the same" : "OTHER")
               << " matches.\n";
     return ours;
