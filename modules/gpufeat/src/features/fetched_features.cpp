@@ -74,9 +74,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
         toKeyPoints(rows, *output.keypoints);
     writeOutput(job_, rows, output.keypointRows);
     wait();
-    if (output.widensDescriptors && count == 0)
-        descriptors.type = CV_32F;
-    if (output.widensDescriptors && count > 0)
+    if (output.widensDescriptors)
         convertOnHost(descriptors, CV_32F, output.descriptors);
     else
         writeOutput(job_, descriptors, output.descriptors);

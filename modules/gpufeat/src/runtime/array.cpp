@@ -154,8 +154,10 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
 }
 
 void convertOnHost(const Result& result, int type, OutputArray output) {
-    const Mat from(result.size, result.type, const_cast<uchar*>(result.onHost));
     output.create(result.size, type);
+    if (result.size.empty())
+        return;
+    const Mat from(result.size, result.type, const_cast<uchar*>(result.onHost));
     const Mat to = output.getMat();
     drainPinned(from.data, from.rows, from.step,
                 [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); });
