@@ -20,7 +20,11 @@ function(append_file path)
   set(included "${included}" PARENT_SCOPE)
 endfunction()
 
-file(STRINGS "${SOURCE_DIR}/kernels/kernel_list.hpp" list_text NEWLINE_CONSUME)
+file(GLOB lists "${SOURCE_DIR}/*/*kernels.hpp")
+foreach(list IN LISTS lists)
+  file(READ "${list}" text)
+  string(APPEND list_text "${text}")
+endforeach()
 string(REGEX MATCHALL "\"[a-z0-9_]+\"" stages "${list_text}")
 list(REMOVE_DUPLICATES stages)
 

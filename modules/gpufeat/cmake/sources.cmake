@@ -12,8 +12,11 @@ file(GLOB GPUFEAT_CASE_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/perf/*.c
 list(FILTER GPUFEAT_CASE_SOURCES EXCLUDE REGEX "_main\\.cpp$")
 set(GPUFEAT_DEFINITIONS "")
 
+# The tests and the cases compare with these, where OpenCV has them. Release 5 has stereo instead of calib3d.
+set(GPUFEAT_REFERENCE_MODULES opencv_calib3d opencv_stereo opencv_stitching)
 # The cases also time these, where OpenCV has them.
-set(GPUFEAT_PEER_MODULES opencv_cudafeatures2d)
+set(GPUFEAT_PEER_MODULES opencv_cudaarithm opencv_cudafeatures2d opencv_cudaimgproc opencv_cudastereo
+    opencv_cudawarping)
 
 set(GPUFEAT_SAMPLE_DATA "/usr/share/doc/opencv-doc/examples/data" CACHE PATH
     "OpenCV's sample images; the environment variable of this name overrides it at run time")
@@ -32,7 +35,7 @@ endif()
 
 if(GPUFEAT_HAVE_OPENCL)
   file(GLOB _opencl CONFIGURE_DEPENDS "${_src}/opencl/*.cpp")
-  file(GLOB _embedded CONFIGURE_DEPENDS "${_src}/kernels/*" "${_src}/opencl/*.cl")
+  file(GLOB _embedded CONFIGURE_DEPENDS "${_src}/kernels/*" "${_src}/*/*kernels.hpp" "${_src}/opencl/*.cl")
   set(_generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
   add_custom_command(
     OUTPUT "${_generated}"

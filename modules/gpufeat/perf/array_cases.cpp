@@ -50,8 +50,6 @@ BenchmarkCase arraysCase(const std::string& photograph, const std::string& conta
             prepare};
 }
 
-} // namespace
-
 std::vector<BenchmarkCase> arrayCases() {
     std::vector<BenchmarkCase> cases;
     for (const char* photograph : {"box.png", "graf1.png"}) {
@@ -67,4 +65,7 @@ std::vector<BenchmarkCase> arrayCases() {
     return cases;
 }
 
+const RegisteredCases registered(arrayCases);
+
+} // namespace
 } // namespace opencv_test

@@ -3,7 +3,7 @@
 #include "cases.hpp"
 #include "peers.hpp"
 
-#include <opencv2/gpufeat.hpp>
+#include <opencv2/gpufeat/device.hpp>
 
 #include <algorithm>
 #include <chrono>

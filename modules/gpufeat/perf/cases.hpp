@@ -19,21 +19,29 @@ struct PreparedCase {
 
 struct BenchmarkCase {
     std::string name;
-    /// "cuda" or "opencl" for gpufeat; "cv::cuda", "cv-opencl" or "cv-cpu" for a peer.
+    /// "cuda" or "opencl" for gpufeat; "cv::cuda", "npp", "cv-opencl" or "cv-cpu" for a peer.
     std::string backend;
     std::function<PreparedCase()> prepare;
 };
 
-/// These leave out what this build and machine cannot run.
-std::vector<BenchmarkCase> orbCases();
-std::vector<BenchmarkCase> siftCases();
-std::vector<BenchmarkCase> arrayCases();
-std::vector<BenchmarkCase> matchingCases();
+/// Lists a family's cases, leaving out what this build and machine cannot run.
+using CaseFamily = std::vector<BenchmarkCase> (*)();
+
+inline std::vector<CaseFamily>& caseFamilies() {
+    static std::vector<CaseFamily> families;
+    return families;
+}
+
+/// One at namespace scope adds a family to both timing programs.
+struct RegisteredCases {
+    explicit RegisteredCases(CaseFamily family) { caseFamilies().push_back(family); }
+};
 
 inline std::vector<BenchmarkCase> allCases() {
     std::vector<BenchmarkCase> all;
-    for (const std::vector<BenchmarkCase>& family : {orbCases(), siftCases(), arrayCases(), matchingCases()})
-        all.insert(all.end(), family.begin(), family.end());
+    for (const CaseFamily family : caseFamilies())
+        for (BenchmarkCase& entry : family())
+            all.push_back(std::move(entry));
     return all;
 }
 

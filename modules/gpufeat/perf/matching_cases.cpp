@@ -266,8 +266,6 @@ void addPeerCases(std::vector<BenchmarkCase>& cases, const Search& search) {
                      [=] { return blocking(search, stock, search.query(), search.train()); }});
 }
 
-} // namespace
-
 std::vector<BenchmarkCase> matchingCases() {
     std::vector<BenchmarkCase> cases;
     addGpufeatCases<OnCuda>(cases);
@@ -277,4 +275,7 @@ std::vector<BenchmarkCase> matchingCases() {
     return cases;
 }
 
+const RegisteredCases registered(matchingCases);
+
+} // namespace
 } // namespace opencv_test

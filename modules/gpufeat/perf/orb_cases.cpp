@@ -126,8 +126,6 @@ PreparedCase cudaPeer(const OrbWorkload& work, bool fromHost) {
 }
 #endif
 
-} // namespace
-
 std::vector<BenchmarkCase> orbCases() {
     std::vector<BenchmarkCase> cases;
     for (const OrbWorkload& work : workloads()) {
@@ -149,4 +147,7 @@ std::vector<BenchmarkCase> orbCases() {
     return cases;
 }
 
+const RegisteredCases registered(orbCases);
+
+} // namespace
 } // namespace opencv_test

@@ -9,7 +9,9 @@
 namespace opencv_test {
 
 /// A peer that throws is reported, but does not fail the run.
-inline bool isPeer(const BenchmarkCase& entry) { return entry.backend.rfind("cv", 0) == 0; }
+inline bool isPeer(const BenchmarkCase& entry) {
+    return entry.backend != "cuda" && entry.backend != "opencl";
+}
 
 /// Call it before any case.
 inline void tunePeers() {

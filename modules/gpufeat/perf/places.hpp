@@ -1,6 +1,6 @@
 #pragma once
 
-#include <opencv2/gpufeat.hpp>
+#include <opencv2/gpufeat/device.hpp>
 
 namespace opencv_test {
 

@@ -41,8 +41,6 @@ SiftWorkload fromOctaveZero() {
     return work;
 }
 
-} // namespace
-
 std::vector<BenchmarkCase> siftCases() {
     std::vector<BenchmarkCase> cases;
     for (const std::string size : {"small", "hd", "4k"}) {
@@ -65,4 +63,7 @@ std::vector<BenchmarkCase> siftCases() {
     return cases;
 }
 
+const RegisteredCases registered(siftCases);
+
+} // namespace
 } // namespace opencv_test

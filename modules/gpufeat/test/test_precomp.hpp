@@ -4,6 +4,7 @@
 
 #include "features.hpp"
 #include "sample_images.hpp"
+#include "trial.hpp"
 
 #ifdef __OPENCV_BUILD
 // OpenCV's copy of GoogleTest 1.8. The rest of its ts module would shadow names from cv.
@@ -76,34 +77,6 @@ void forEachContainer(Check check) {
     }
 }
 
-template <class Container>
-Container copyAs(const Container& /*kind*/, const Mat& from) {
-    Container to;
-    if constexpr (std::is_same_v<Container, cuda::GpuMat>) {
-        if (!from.empty())
-            to.upload(from);
-    } else {
-        from.copyTo(to);
-    }
-    return to;
-}
-
-template <class Container>
-std::vector<Container> copyEachAs(const Container& kind, const std::vector<Mat>& from) {
-    std::vector<Container> to(from.size());
-    std::transform(from.begin(), from.end(), to.begin(), [&](const Mat& one) { return copyAs(kind, one); });
-    return to;
-}
-
-inline Mat copyToMat(InputArray from) {
-    Mat to;
-    if (!from.isGpuMat())
-        from.copyTo(to);
-    else if (!from.empty())
-        static_cast<const cuda::GpuMat*>(from.getObj())->download(to);
-    return to;
-}
-
 /// A queue of the application's own on the tested back end, where this OpenCV can make one.
 class UserQueue {
 public:
@@ -118,6 +91,14 @@ public:
         if (testedBackend() == gpufeat::BACKEND_OPENCL && ocl::useOpenCL())
             return ocl::Queue::getDefault();
         return {};
+    }
+
+    /// Work on the library's own queue needs no wait before a copy of its results.
+    void wait() const {
+        if (stream_)
+            stream_->waitForCompletion();
+        else if (ocl::useOpenCL())
+            ocl::finish();
     }
 
 private:

@@ -1,4 +1,4 @@
-#include "cuda/kernels.hpp"
+#include "cuda/probe.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
 
@@ -96,7 +96,7 @@ public:
         earlyStart.id = cudaLaunchAttributeProgrammaticStreamSerialization;
         earlyStart.val.programmaticStreamSerializationAllowed = 1;
 
-        const CudaKernel function = cudaKernel(kernel);
+        const CudaKernel function = kernel.onCuda();
         cudaLaunchConfig_t launch{};
         launch.gridDim = dim3(grid.x, grid.y, grid.z);
         launch.blockDim = dim3(function.groupSize);
@@ -179,7 +179,7 @@ DeviceSearch openDevice(int ordinal) {
     const std::string description = format("%s (sm_%d%d, %zu MiB)", properties.name, properties.major,
                                            properties.minor, properties.totalGlobalMem >> 20);
     cudaFuncAttributes kernel{};
-    const cudaError_t status = cudaFuncGetAttributes(&kernel, cudaKernel(Kernel::importGray).entry);
+    const cudaError_t status = cudaFuncGetAttributes(&kernel, probeKernel());
     if (failed(status))
         return {nullptr, format("%s cannot run this build (%s); gpufeat needs sm_75 or later, named in "
                                 "CMAKE_CUDA_ARCHITECTURES",

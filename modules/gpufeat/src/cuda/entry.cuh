@@ -3,7 +3,7 @@
 // Wraps a KERNEL, which is a device function, for launching.
 
 #include "cuda/dialect.cuh"
-#include "cuda/kernels.hpp"
+#include "runtime/kernel.hpp"
 
 namespace cv::gpufeat::impl {
 
@@ -28,6 +28,13 @@ struct Entry<void(Arguments...)> {
     }
 };
 
-#define GPUFEAT_ENTRY(name, file) Entry<decltype(name)>::of<name, name##GroupSize, name##Resident>(),
-
 } // namespace cv::gpufeat::impl
+
+#define GPUFEAT_DEFINE_KERNEL(name, file)                                                                    \
+    CudaKernel kernel::name##OnCuda() {                                                                      \
+        return Entry<decltype(impl::name)>::of<impl::name, name##GroupSize, name##Resident>();               \
+    }
+#define GPUFEAT_DEFINE_KERNELS(list)                                                                         \
+    namespace cv::gpufeat::impl {                                                                            \
+    list(GPUFEAT_DEFINE_KERNEL)                                                                              \
+    }

@@ -3,7 +3,7 @@
 #include "features/blocking_calls.hpp"
 #include "features/detector_settings.hpp"
 #include "features/device_features.hpp"
-#include "features/parameter_file.hpp"
+#include "runtime/parameter_file.hpp"
 #include "runtime/require.hpp"
 
 #include <atomic>

@@ -1,5 +1,6 @@
 #include "image/import.hpp"
 
+#include "image/kernels.hpp"
 #include "kernels/source_image.h"
 
 namespace cv::gpufeat::impl {
@@ -62,9 +63,9 @@ void importImage(Job& job, const Array& image, const InputRange& range, const Im
         view.width = level.width;
         view.height = level.height;
         extremes = job.scratch(EXTREMES_GROUPS * sizeof(Extremes));
-        job.launch(Kernel::findExtremes, {EXTREMES_GROUPS}, rows.buffer, extremes, view);
+        job.launch(kernel::findExtremes, {EXTREMES_GROUPS}, rows.buffer, extremes, view);
     }
-    job.launch(Kernel::importGray, gridFor(params), rows.buffer, extremes, target.pyramids, counters.buffer,
+    job.launch(kernel::importGray, gridFor(params), rows.buffer, extremes, target.pyramids, counters.buffer,
                params);
 }
 
@@ -73,7 +74,7 @@ void importMask(Job& job, const Array& mask, const ImportTarget& target) {
     ImportParams params = paramsFor(mask, rows, target, {});
     params.isMask = 1;
     BufferHandle unused = nullptr;
-    job.launch(Kernel::importGray, gridFor(params), rows.buffer, unused, target.pyramids, unused, params);
+    job.launch(kernel::importGray, gridFor(params), rows.buffer, unused, target.pyramids, unused, params);
 }
 
 } // namespace cv::gpufeat::impl

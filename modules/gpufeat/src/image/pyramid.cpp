@@ -1,5 +1,6 @@
 #include "image/pyramid.hpp"
 
+#include "image/kernels.hpp"
 #include "image/pyramid_tiling.hpp"
 #include "runtime/require.hpp"
 
@@ -86,7 +87,7 @@ void PyramidPlan::build(Job& job, BufferHandle pyramids, int imageCount, bool is
     for (Run run : runs_) {
         run.params.imageStride = imageStride;
         run.params.erodes = isMask && run.reduces;
-        job.launch(Kernel::buildPyramid, {run.tileCount, imageCount}, pyramids, axes_.handle(), run.params);
+        job.launch(kernel::buildPyramid, {run.tileCount, imageCount}, pyramids, axes_.handle(), run.params);
     }
 }
 

@@ -1,19 +1,20 @@
 #include "matching/plan.hpp"
 
 #include "kernels/tensor_search.h"
+#include "matching/kernels.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
 
 // Shortest first.
 constexpr TensorKernels tensorKernels[] = {
-    {METRIC_BITS, 32, Kernel::searchBits256Narrow, Kernel::searchBits256Wide, {}},
-    {METRIC_BITS, 64, Kernel::searchBits512Narrow, Kernel::searchBits512Wide, {}},
-    {METRIC_BYTES_L2, 128, Kernel::searchBytes128Narrow, Kernel::searchBytes128Wide, {}},
-    {METRIC_FLOATS_L2, 512, Kernel::searchFloats128Narrow, Kernel::searchFloats128Wide,
-     Kernel::reduceFloats128},
-    {METRIC_FLOATS_L2, 1024, Kernel::searchFloats256Narrow, Kernel::searchFloats256Wide,
-     Kernel::reduceFloats256}};
+    {METRIC_BITS, 32, kernel::searchBits256Narrow, kernel::searchBits256Wide, {}},
+    {METRIC_BITS, 64, kernel::searchBits512Narrow, kernel::searchBits512Wide, {}},
+    {METRIC_BYTES_L2, 128, kernel::searchBytes128Narrow, kernel::searchBytes128Wide, {}},
+    {METRIC_FLOATS_L2, 512, kernel::searchFloats128Narrow, kernel::searchFloats128Wide,
+     kernel::reduceFloats128},
+    {METRIC_FLOATS_L2, 1024, kernel::searchFloats256Narrow, kernel::searchFloats256Wide,
+     kernel::reduceFloats256}};
 
 // A split of fewer train rows does not repay the launch that merges it.
 constexpr int minTensorSplitRows = 2048;
@@ -71,7 +72,7 @@ bool paysToReduce(SearchShape shape) { return std::min(shape.queries, shape.trai
 
 SearchLaunch planSearch(const TensorKernels* tensor, SearchShape shape, int computeUnits) {
     if (!tensor)
-        return {Kernel::searchNeighbours,
+        return {kernel::searchNeighbours,
                 gridFor(shape, SEARCH_TILE, sharedGroupsPerUnit * computeUnits, minSharedSplitRows)};
     const Grid wide = tensorGridFor(shape, WIDE_QUERIES(tensor->rowBytes), computeUnits);
     if (shape.queries > NARROW_QUERIES && groupsOf(wide) >= computeUnits / 2)

@@ -1,5 +1,7 @@
 #include "matching/stages.hpp"
 
+#include "matching/kernels.hpp"
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -77,7 +79,7 @@ void MatchStages::pack(Side& side) {
                             spreadsCells};
     BufferHandle packed = job_.scratch(side.setCount * setBytes);
     const auto groups = static_cast<int>(divUp(setBytes / sizeof(int), MATCH_THREADS));
-    job_.launch(Kernel::packDescriptors, {groups, side.setCount}, side.rows, side.summaries, packed, params);
+    job_.launch(kernel::packDescriptors, {groups, side.setCount}, side.rows, side.summaries, packed, params);
     side.rows = packed;
     side.layout.rows = params.packed;
 }
@@ -118,7 +120,7 @@ SearchParams MatchStages::paramsFor(const Side& query, const Side& train, const 
 
 void MatchStages::launchShared(Grid grid, const Side& query, const Side& train, const NeighbourTable& table,
                                const SearchParams& params) {
-    job_.launch(Kernel::searchNeighbours, grid, query.rows, query.summaries, query.points, train.rows,
+    job_.launch(kernel::searchNeighbours, grid, query.rows, query.summaries, query.points, train.rows,
                 train.summaries, train.points, pairs_, mask_.buffer, table.indices, table.distances, params);
 }
 
@@ -137,7 +139,7 @@ void MatchStages::findTwoNearest(const ReadySide& query, const ReadySide& train,
     else
         launchShared(grid, query.side, train.side, found, params);
     if (splits > 1)
-        job_.launch(Kernel::mergeNeighbours, {divUp(shape.queries, MERGE_QUERIES), pairCount_},
+        job_.launch(kernel::mergeNeighbours, {divUp(shape.queries, MERGE_QUERIES), pairCount_},
                     query.side.summaries, pairs_, found.indices, table.indices, table.distances,
                     MergeParams{query.side.layout, found.layout, table.layout, splits});
 }
@@ -166,7 +168,7 @@ void MatchStages::findWithin(const NeighbourTable& table, const RadiusLimit& lim
         params.query.capacity = first + rows;
         launchShared(grid, query_.side, train_.side, strip, params);
         job_.launch(
-            Kernel::selectNeighbours, {rows}, distances, limit.starts, table.indices, table.distances,
+            kernel::selectNeighbours, {rows}, distances, limit.starts, table.indices, table.distances,
             limit.counts.buffer,
             SelectParams{table.layout, layoutOf(limit.counts), step, limit.maxDistance, first, trainRows});
     }
@@ -186,9 +188,9 @@ void MatchStages::filter(const MatchFilter& filter, const FeatureBlock& results)
     // Even a pair without queries needs a group, to write its count.
     const Grid grid{std::max(divUp(query_.side.layout.capacity, MATCH_THREADS), 1), pairCount_};
     BufferHandle groupCounts = job_.scratch(sizeof(int) * grid.x * grid.y);
-    job_.launch(Kernel::testMatches, grid, query_.side.summaries, pairs_, forward.indices, backward.indices,
+    job_.launch(kernel::testMatches, grid, query_.side.summaries, pairs_, forward.indices, backward.indices,
                 groupCounts, params);
-    job_.launch(Kernel::listMatches, grid, query_.side.summaries, train_.side.summaries, pairs_,
+    job_.launch(kernel::listMatches, grid, query_.side.summaries, train_.side.summaries, pairs_,
                 forward.indices, groupCounts, results.buffer, params);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/require.hpp"
 
 #include <atomic>
+#include <unordered_map>
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -72,11 +73,11 @@ public:
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
-        LoadedKernel& loaded = kernels_.at(static_cast<size_t>(kernel));
+        LoadedKernel& loaded = entryFor(kernel);
         // A cl_kernel holds its arguments, so threads take turns from the first of them to the launch.
         const std::lock_guard lock(loaded.mutex);
         if (!loaded.function)
-            load(kernelNames[static_cast<size_t>(kernel)], loaded);
+            load(kernel, loaded);
         cl_uint index = 0;
         for (const Argument& argument : arguments)
             checkCl(clSetKernelArg(loaded.function, index++, argument.bytes, argument.value),
@@ -196,7 +197,12 @@ private:
         size_t groupSize[3] = {};
     };
 
-    void load(const KernelName& name, LoadedKernel& loaded) {
+    LoadedKernel& entryFor(const Kernel& kernel) {
+        const std::lock_guard lock(kernelsMutex_);
+        return kernels_[kernel.function];
+    }
+
+    void load(const Kernel& name, LoadedKernel& loaded) {
         const ClProgram program = buildProgram(context_, device_, name.file);
         cl_int status = CL_SUCCESS;
         cl_kernel function = clCreateKernel(program.get(), name.function, &status);
@@ -211,7 +217,8 @@ private:
     cl_device_id device_;
     bool isPocl_;
     bool isBorrowed_;
-    std::array<LoadedKernel, std::size(kernelNames)> kernels_;
+    std::mutex kernelsMutex_;
+    std::unordered_map<std::string_view, LoadedKernel> kernels_;
 };
 
 } // namespace

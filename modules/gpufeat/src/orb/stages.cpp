@@ -1,6 +1,7 @@
 #include "orb/stages.hpp"
 
 #include "image/import.hpp"
+#include "orb/kernels.hpp"
 #include "orb/stock_sines.hpp"
 
 #include <opencv2/imgproc.hpp>
@@ -61,7 +62,7 @@ void OrbStages::buildPyramids() {
 void OrbStages::findCorners() {
     buffers_.positions = scratchFor<unsigned>(params_.slotStride);
     buffers_.scores = scratchFor<uchar>(params_.slotStride);
-    job_.launch(Kernel::findCorners, {plan_->tileCount, imageCount_}, buffers_.pyramids, buffers_.masks,
+    job_.launch(kernel::findCorners, {plan_->tileCount, imageCount_}, buffers_.pyramids, buffers_.masks,
                 plan_->levelTable.handle(), plan_->tiles.handle(), buffers_.tallies, buffers_.positions,
                 buffers_.scores, params_);
 }
@@ -69,13 +70,13 @@ void OrbStages::findCorners() {
 void OrbStages::shortlistCorners() {
     buffers_.shortlists = scratchFor<RankedCorner>(params_.slotStride);
     const int groups = groupsFor(plan_->mostSlots / slotsPerUsualCorner, SHORTLIST_CHUNK);
-    job_.launch(Kernel::shortlistCorners, {groups, params_.levelCount, imageCount_}, buffers_.pyramids,
+    job_.launch(kernel::shortlistCorners, {groups, params_.levelCount, imageCount_}, buffers_.pyramids,
                 plan_->levelTable.handle(), buffers_.tallies, buffers_.positions, buffers_.scores,
                 buffers_.shortlists, params_);
 }
 
 void OrbStages::selectCorners() {
-    job_.launch(Kernel::selectCorners, {params_.levelCount, imageCount_}, plan_->levelTable.handle(),
+    job_.launch(kernel::selectCorners, {params_.levelCount, imageCount_}, plan_->levelTable.handle(),
                 buffers_.tallies, buffers_.shortlists, buffers_.positions, params_);
 }
 
@@ -85,7 +86,7 @@ void OrbStages::orientCorners(const FeatureBlock& results) {
     // A capacity beyond the quotas is there for ties.
     const int expected =
         std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
-    job_.launch(Kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
+    job_.launch(kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->disc.handle(), buffers_.tallies,
                 buffers_.shortlists, buffers_.positions, results.buffer, buffers_.patches,
                 buffers_.patchCounts,
@@ -108,7 +109,7 @@ void OrbStages::describePatches(const FeatureBlock& results) {
     const DescribeParams params{params_.pyramidStride, results.layout,
                                 plan_->patternRadius,  settings_.pointsCompared,
                                 settings_.blur,        {blur[3], blur[4], blur[5], blur[6]}};
-    job_.launch(Kernel::describePatches, {groupsFor(results.layout.capacity, 1), imageCount_},
+    job_.launch(kernel::describePatches, {groupsFor(results.layout.capacity, 1), imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->pattern.handle(), buffers_.patches,
                 buffers_.patchCounts, results.buffer, params);
 }

@@ -93,6 +93,16 @@ Residence Array::residence() const {
     return Residence::cuda;
 }
 
+bool Array::sharesDeviceMemoryWith(const Array& output) const {
+    if (residence() != output.residence() || residence() == Residence::host)
+        return false;
+    if (residence() == Residence::openCl)
+        return std::get<UMat>(matrix_).u->handle == std::get<UMat>(output.matrix_).u->handle;
+    const auto& read = std::get<cuda::GpuMat>(matrix_);
+    const auto& written = std::get<cuda::GpuMat>(output.matrix_);
+    return read.datastart < written.dataend && written.data < read.dataend;
+}
+
 Margins Array::parentMargins(int reach) const {
     if (reach == 0 || empty() ||
         !std::visit([](const auto& matrix) { return mayHaveParent(matrix); }, matrix_))

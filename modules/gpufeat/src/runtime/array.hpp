@@ -35,6 +35,9 @@ public:
     bool empty() const { return size().empty(); }
     Residence residence() const;
 
+    /// Whether writing to `output` on a device could change this array or its parent.
+    bool sharesDeviceMemoryWith(const Array& output) const;
+
     /// How much of its parent surrounds a view, up to `reach` pixels.
     Margins parentMargins(int reach) const;
     Array widened(Margins margins) const;

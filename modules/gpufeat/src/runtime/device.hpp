@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernels/kernel_list.hpp"
+#include "kernels/rows.h"
 #include "runtime/buffer_pool.hpp"
+#include "runtime/kernel.hpp"
 #include "runtime/plan_cache.hpp"
 
 #include <opencv2/gpufeat/device.hpp>
@@ -36,6 +37,9 @@ struct DeviceRows {
     BufferHandle buffer = nullptr;
     size_t offset = 0;
     size_t step = 0;
+
+    /// For a kernel, beside `buffer`.
+    Rows layout() const { return {offset, step}; }
 };
 
 /// One GPU behind CUDA or OpenCL. Devices are never destroyed, so that objects can be at process exit.
@@ -57,7 +61,7 @@ public:
     virtual bool groupsCanWait() const = 0;
     /// Multiprocessors or cores: how many groups it takes to give each some work.
     virtual int computeUnits() const = 0;
-    /// Whether it can launch GPUFEAT_FAST_KERNELS.
+    /// Whether it can launch the kernels that are for CUDA on sm_80 and later.
     virtual bool hasFastKernels() const { return false; }
 
     virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,

@@ -1,6 +1,7 @@
 #include "sift/detection.hpp"
 
 #include "image/import.hpp"
+#include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 
 namespace cv::gpufeat::impl {
@@ -32,15 +33,15 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
     const int usualCount = params.listCapacity / 6;
     const Grid listGrid{groupsFor(usualCount, LIST_THREADS), images};
 
-    job.launch(Kernel::refineExtrema, {spaces.plan->chunkCount, images}, spaces.levels, masks, octaves,
+    job.launch(kernel::refineExtrema, {spaces.plan->chunkCount, images}, spaces.levels, masks, octaves,
                spaces.marks, spaces.settled, spaces.counters, extrema, params);
-    job.launch(Kernel::orientExtrema, {groupsFor(usualCount, ANGLE_TEAMS), images}, spaces.levels, octaves,
+    job.launch(kernel::orientExtrema, {groupsFor(usualCount, ANGLE_TEAMS), images}, spaces.levels, octaves,
                spaces.counters, extrema, oriented, params);
     for (params.digit = 0; params.limit > 0 && params.digit <= LIMIT_DIGITS; ++params.digit)
-        job.launch(Kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
+        job.launch(kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
     BufferHandle banded = extrema; // which are no longer needed
-    job.launch(Kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
-    job.launch(Kernel::placeKeypoints, listGrid, spaces.counters, banded, results.buffer, params);
+    job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
+    job.launch(kernel::placeKeypoints, listGrid, spaces.counters, banded, results.buffer, params);
     describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
 }
 
@@ -74,7 +75,7 @@ SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, c
 void describeKeypoints(Job& job, const ScaleSpaces& spaces, BufferHandle results, const SiftParams& params,
                        int usualCount, int imageCount) {
     if (params.features.descriptorBytes > 0)
-        job.launch(Kernel::describeKeypoints,
+        job.launch(kernel::describeKeypoints,
                    {groupsFor(std::min(usualCount, params.features.capacity), 1), imageCount}, spaces.levels,
                    spaces.plan->octaveTable.handle(), results, params);
 }

@@ -3,6 +3,7 @@
 #include "image/import.hpp"
 #include "image/pyramid.hpp"
 #include "kernels/sift.h"
+#include "sift/kernels.hpp"
 
 #include <cfloat>
 
@@ -67,9 +68,9 @@ ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vect
                        settled, counters, plan->tasks.handle(), plan->tileRows.handle(), rest...);
         };
         if (launch.isUnrolled)
-            launchWith(Kernel::blurLevels, params);
+            launchWith(kernel::blurLevels, params);
         else
-            launchWith(Kernel::blurAnyLevels, plan->weights.handle(), params);
+            launchWith(kernel::blurAnyLevels, plan->weights.handle(), params);
         params.firstTask = launch.endTask;
     }
 }

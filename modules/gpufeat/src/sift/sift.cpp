@@ -1,4 +1,5 @@
 #include "features/detector.hpp"
+#include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 #include "sift/supplied.hpp"
 
@@ -16,7 +17,7 @@ void exportLevel(Job& job, const ScaleSpaces& spaces, int layer, int kind, Outpu
     const int type = kind == EXPORT_GRADIENT ? CV_32FC2 : CV_32FC1;
     const size_t step = size_t{1} * size.width * CV_ELEM_SIZE(type);
     BufferHandle rows = job.scratch(step * size.height);
-    job.launch(Kernel::exportLevel, {divUp(size.area(), EXPORT_THREADS)}, spaces.levels, rows,
+    job.launch(kernel::exportLevel, {divUp(size.area(), EXPORT_THREADS)}, spaces.levels, rows,
                ExportParams{octave, layer, kind});
     writeOutput(job, {size, type, {rows, 0, step}}, output);
     job.wait();

@@ -1,6 +1,7 @@
 #include "sift/supplied.hpp"
 
 #include "runtime/require.hpp"
+#include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 
 namespace cv::gpufeat::impl {
@@ -51,7 +52,7 @@ void describeInImage(Job& job, const SiftSettings& settings, const ScaleSpaceSha
 
     const SiftParams params = siftParams(settings, spaces, results.layout);
     if (settings.orientsSupplied)
-        job.launch(Kernel::orientKeypoints, {groupsFor(count, ANGLE_TEAMS)}, spaces.levels,
+        job.launch(kernel::orientKeypoints, {groupsFor(count, ANGLE_TEAMS)}, spaces.levels,
                    spaces.plan->octaveTable.handle(), results.buffer, params);
     describeKeypoints(job, spaces, results.buffer, params, count, 1);
 }

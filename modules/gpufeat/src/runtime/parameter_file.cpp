@@ -1,4 +1,4 @@
-#include "features/parameter_file.hpp"
+#include "runtime/parameter_file.hpp"
 
 #include "runtime/require.hpp"
 

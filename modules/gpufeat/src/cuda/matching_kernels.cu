@@ -1,0 +1,12 @@
+#include "cuda/entry.cuh"
+
+#include "matching/kernels.hpp"
+
+#include "kernels/list_matches.cl"
+#include "kernels/merge_neighbours.cl"
+#include "kernels/pack_descriptors.cl"
+#include "kernels/search_neighbours.cl"
+#include "kernels/select_neighbours.cl"
+#include "kernels/test_matches.cl"
+
+GPUFEAT_DEFINE_KERNELS(GPUFEAT_MATCHING_KERNELS)

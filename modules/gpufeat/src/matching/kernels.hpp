@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/kernel.hpp"
+
+#define GPUFEAT_MATCHING_KERNELS(X)                                                                          \
+    X(packDescriptors, "pack_descriptors")                                                                   \
+    X(searchNeighbours, "search_neighbours")                                                                 \
+    X(mergeNeighbours, "merge_neighbours")                                                                   \
+    X(selectNeighbours, "select_neighbours")                                                                 \
+    X(testMatches, "test_matches")                                                                           \
+    X(listMatches, "list_matches")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_MATCHING_KERNELS)
+
+// Ask Job::hasFastKernels() first.
+#define GPUFEAT_FAST_MATCHING_KERNELS(X)                                                                     \
+    X(reduceFloats128, "")                                                                                   \
+    X(reduceFloats256, "")                                                                                   \
+    X(searchBits256Narrow, "")                                                                               \
+    X(searchBits256Wide, "")                                                                                 \
+    X(searchBits512Narrow, "")                                                                               \
+    X(searchBits512Wide, "")                                                                                 \
+    X(searchBytes128Narrow, "")                                                                              \
+    X(searchBytes128Wide, "")                                                                                \
+    X(searchFloats128Narrow, "")                                                                             \
+    X(searchFloats128Wide, "")                                                                               \
+    X(searchFloats256Narrow, "")                                                                             \
+    X(searchFloats256Wide, "")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_MATCHING_KERNELS)

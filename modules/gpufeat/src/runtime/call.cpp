@@ -1,0 +1,62 @@
+#include "runtime/call.hpp"
+
+#include "runtime/device_choice.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+Target targetFor(Backend preferred, const Queue* queue, const std::vector<Array>& inputs,
+                 std::initializer_list<_OutputArray> outputs) {
+    Residence residence = residenceOf(inputs, {});
+    for (OutputArray output : outputs) {
+        if (output.isGpuMat())
+            residence = Residence::cuda;
+        else if (inputs.empty() && output.isUMat() && residence == Residence::host)
+            residence = Residence::openCl;
+    }
+    return chooseTarget(preferred, residence, queue ? *queue : Queue());
+}
+
+size_t rowBytesOf(Size size, int type) { return size_t{1} * size.width * CV_ELEM_SIZE(type); }
+
+} // namespace
+
+Call::Call(Backend preferred, const Queue* queue, std::vector<Array> inputs,
+           std::initializer_list<_OutputArray> outputs)
+    : inputs_(std::move(inputs)), job_(targetFor(preferred, queue, inputs_, outputs)), blocks_(!queue) {}
+
+DeviceRows Call::output(OutputArray output, Size size, int type) {
+    if (!output.needed())
+        return {};
+    const std::optional<DeviceRows> place = createOutput(job_, size, type, output);
+    if (place) {
+        const Array written(output, "the output");
+        if (std::none_of(inputs_.begin(), inputs_.end(),
+                         [&](const Array& input) { return input.sharesDeviceMemoryWith(written); }))
+            return *place;
+    }
+    const size_t rowBytes = rowBytesOf(size, type);
+    const DeviceRows scratch{job_.scratch(rowBytes * size.height), 0, rowBytes};
+    deliveries_.push_back({output, {size, type, scratch}, place});
+    return scratch;
+}
+
+void Call::finish() {
+    bool waits = blocks_;
+    for (auto& [output, result, place] : deliveries_) {
+        if (place) {
+            job_.copy(*place, result.onDevice, result.onDevice.step, result.size.height);
+        } else {
+            result.onHost =
+                job_.download(result.onDevice.buffer, 0, result.onDevice.step * result.size.height);
+            waits = true;
+        }
+    }
+    if (waits)
+        job_.wait();
+    for (const Delivery& delivery : deliveries_)
+        if (!delivery.place)
+            writeOutput(job_, delivery.result, delivery.output);
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runtime/array.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// One public call from arrays to arrays, in any containers: check the arguments, open a call, bind the
+/// inputs, ask for the outputs, launch, and finish.
+class CV_EXPORTS Call {
+public:
+    /// @param preferred The object's setting, or BACKEND_AUTO.
+    /// @param queue Null for a blocking call.
+    /// @param inputs All that the kernels read, the main image first.
+    /// @param outputs For their say in the choice of device.
+    Call(Backend preferred, const Queue* queue, std::vector<Array> inputs,
+         std::initializer_list<_OutputArray> outputs);
+
+    Job& job() { return job_; }
+
+    /// Creates `output` and says where kernels write it: in place if it is on the device and is not also an
+    /// input, otherwise in scratch memory that finish() copies from. For noArray() the buffer is null.
+    DeviceRows output(OutputArray output, Size size, int type);
+
+    /// Fills the outputs. It waits if the call is a blocking one, or if an output is not on the device.
+    void finish();
+
+private:
+    struct Delivery {
+        _OutputArray output;
+        Result result;
+        std::optional<DeviceRows> place;
+    };
+
+    std::vector<Array> inputs_;
+    Job job_;
+    bool blocks_;
+    std::vector<Delivery> deliveries_;
+};
+
+} // namespace cv::gpufeat::impl

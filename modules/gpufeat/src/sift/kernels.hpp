@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/kernel.hpp"
+
+#define GPUFEAT_SIFT_KERNELS(X)                                                                              \
+    X(blurLevels, "blur_levels")                                                                             \
+    X(blurAnyLevels, "blur_any_levels")                                                                      \
+    X(exportLevel, "export_level")                                                                           \
+    X(refineExtrema, "refine_extrema")                                                                       \
+    X(orientExtrema, "orient_extrema")                                                                       \
+    X(orientKeypoints, "orient_keypoints")                                                                   \
+    X(tallyKeypoints, "tally_keypoints")                                                                     \
+    X(bandKeypoints, "band_keypoints")                                                                       \
+    X(placeKeypoints, "place_keypoints")                                                                     \
+    X(describeKeypoints, "describe_keypoints")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_SIFT_KERNELS)

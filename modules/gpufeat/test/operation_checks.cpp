@@ -1,0 +1,247 @@
+#include "operation_checks.hpp"
+
+#include "threads.hpp"
+
+#include <cstring>
+#include <variant>
+
+namespace opencv_test {
+namespace {
+
+using AnyMatrix = std::variant<Mat, UMat, cuda::GpuMat>;
+
+int numberInEnvironment(const char* name, int otherwise) {
+    const char* text = std::getenv(name); // NOLINT(concurrency-mt-unsafe)
+    return text ? std::stoi(text) : otherwise;
+}
+
+/// Neighbouring seeds would start cv::RNG on similar numbers.
+RNG rngFor(int seed) { return {(seed + 1) * 0x9E3779B97F4A7C15ULL}; }
+
+std::string describe(const Trial& trial, Size size, int seed) {
+    return format("seed %d, %dx%d, %s", seed, size.width, size.height, trial.description.c_str());
+}
+
+bool haveSameBytes(const Mat& a, const Mat& b) {
+    if (a.empty() || b.empty())
+        return a.empty() && b.empty();
+    if (a.size() != b.size() || a.type() != b.type())
+        return false;
+    for (int y = 0; y < a.rows; ++y)
+        if (std::memcmp(a.ptr(y), b.ptr(y), a.cols * a.elemSize()) != 0)
+            return false;
+    return true;
+}
+
+bool haveSameBytes(const Mats& a, const Mats& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const Mat& one, const Mat& other) { return haveSameBytes(one, other); });
+}
+
+template <class Container>
+Mats runIn(const Trial& trial, const std::vector<Container>& inputs, const UserQueue* queue = nullptr) {
+    std::vector<Container> outputs(trial.outputCount);
+    const gpufeat::Queue handle = queue ? queue->get() : gpufeat::Queue();
+    trial.run(inputsOf(inputs), outputsOf(outputs), queue ? &handle : nullptr);
+    if (queue)
+        queue->wait();
+    return copyEachToMat(outputs);
+}
+
+void checkOnHost(DrawTrial draw, Size size, int seed) {
+    RNG rng = rngFor(seed);
+    const Trial trial = draw(size, rng);
+    EXPECT_EQ(trial.judge(trial.inputs, runIn(trial, trial.inputs)), "") << describe(trial, size, seed);
+}
+
+/// A matrix inside a larger one, on the host and in a drawn container.
+class Framed {
+public:
+    /// The frame continues the other side, which no border mode but BORDER_WRAP would.
+    Framed(const Mat& matrix, RNG& rng) {
+        if (matrix.empty())
+            return;
+        const bool isWhole = rng.uniform(0, 4) == 0;
+        const auto margin = [&] { return isWhole ? 0 : rng.uniform(0, 8); };
+        area_ = {{margin(), margin()}, matrix.size()};
+        const Size after{margin(), margin()};
+        copyMakeBorder(matrix, onHost_, area_.y, after.height, area_.x, after.width,
+                       BORDER_WRAP | BORDER_ISOLATED);
+        const AnyMatrix kinds[] = {Mat(), UMat(), cuda::GpuMat()};
+        std::visit(
+            [&](const auto& kind) {
+                const auto whole = copyAs(kind, onHost_);
+                whole_ = whole;
+                view_ = whole(area_);
+            },
+            kinds[rng.uniform(0, hasGpuMat() ? 3 : 2)]);
+    }
+
+    Mat viewOnHost() const { return onHost_.empty() ? Mat() : onHost_(area_); }
+
+    _InputArray input() const {
+        const auto wrap = [](const auto& view) { return view.empty() ? _InputArray() : _InputArray(view); };
+        return std::visit(wrap, view_);
+    }
+
+    _OutputArray output() {
+        return std::visit([](auto& view) { return _OutputArray(view); }, view_);
+    }
+
+    /// Whether the view holds `expected`, and nothing around it has changed.
+    bool holds(const Mat& expected) const {
+        const auto fetch = [](const auto& matrix) { return copyToMat(matrix); };
+        if (expected.empty())
+            return std::visit(fetch, view_).empty();
+        const Mat wanted = onHost_.clone();
+        expected.copyTo(wanted(area_));
+        return haveSameBytes(std::visit(fetch, whole_), wanted);
+    }
+
+private:
+    Mat onHost_;
+    Rect area_;
+    AnyMatrix whole_;
+    AnyMatrix view_;
+};
+
+Mat poisonLike(const Mat& matrix, RNG& rng) {
+    if (matrix.empty())
+        return {};
+    Mat poison(matrix.size(), matrix.type());
+    rng.fill(Mat(poison.rows, static_cast<int>(poison.step[0]), CV_8U, poison.data), RNG::UNIFORM, 0, 256);
+    return poison;
+}
+
+void checkFramed(DrawTrial draw, Size size, int seed) {
+    RNG rng = rngFor(seed);
+    const Trial trial = draw(size, rng);
+    SCOPED_TRACE(describe(trial, size, seed));
+    std::vector<Framed> inputs;
+    Mats views;
+    for (const Mat& input : trial.inputs)
+        views.push_back(inputs.emplace_back(input, rng).viewOnHost());
+    const Mats expected = runIn(trial, views);
+    EXPECT_EQ(trial.judge(views, expected), "");
+
+    std::vector<Framed> outputs;
+    for (const Mat& output : expected)
+        outputs.emplace_back(poisonLike(output, rng), rng);
+    Inputs in(inputs.size());
+    std::transform(inputs.begin(), inputs.end(), in.begin(), std::mem_fn(&Framed::input));
+    Outputs out(outputs.size());
+    std::transform(outputs.begin(), outputs.end(), out.begin(), std::mem_fn(&Framed::output));
+    const UserQueue queue;
+    const gpufeat::Queue handle = queue.get();
+    trial.run(in, out, rng.uniform(0, 2) == 0 ? &handle : nullptr);
+    queue.wait();
+    for (size_t i = 0; i < outputs.size(); ++i)
+        EXPECT_TRUE(outputs[i].holds(expected[i])) << "output " << i << " or its frame differs as a view";
+    for (size_t i = 0; i < inputs.size(); ++i)
+        EXPECT_TRUE(inputs[i].holds(views[i])) << "input " << i << " has changed";
+}
+
+/// Small sides and those beside a multiple of 32 are likelier than the rest.
+int drawSide(RNG& rng) {
+    return oneOf(rng, {rng.uniform(1, 12), rng.uniform(1, 200), rng.uniform(1, 200),
+                       32 * rng.uniform(1, 9) + rng.uniform(-1, 2)});
+}
+
+bool spoil(Mat& matrix, RNG& rng) {
+    if (matrix.empty() || (matrix.depth() != CV_32F && matrix.depth() != CV_64F))
+        return false;
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const Mat samples = matrix.reshape(1);
+    for (const double value : {std::nan(""), infinity, -infinity, 3e38, -3e38})
+        samples.row(rng.uniform(0, samples.rows)).col(rng.uniform(0, samples.cols)).setTo(value);
+    return true;
+}
+
+} // namespace
+
+void checkDrawnCases(DrawTrial draw) {
+    const int first = numberInEnvironment("GPUFEAT_TEST_SEED", 0);
+    const int end = first + numberInEnvironment("GPUFEAT_TEST_DRAWS", 40);
+    for (int seed = first; seed < end && !testing::Test::HasFailure(); ++seed) {
+        RNG rng = rngFor(~seed - 1);
+        checkFramed(draw, {drawSide(rng), drawSide(rng)}, seed);
+    }
+}
+
+void checkEveryWidth(DrawTrial draw) {
+    for (int width = 1; width <= 70 && !testing::Test::HasFailure(); ++width)
+        checkOnHost(draw, {width, 1 + width * 7 % 19}, width);
+    for (const int side : {127, 128, 129, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025}) {
+        checkOnHost(draw, {side, 9}, side);
+        checkOnHost(draw, {9, side}, side + 2000);
+    }
+}
+
+void checkThreads(DrawTrial draw) {
+    std::vector<Trial> trials;
+    std::vector<Mats> alone;
+    for (int seed = 0; seed < 4; ++seed) {
+        RNG rng = rngFor(seed);
+        const Trial& trial = trials.emplace_back(draw({90 + 13 * seed, 70 - 9 * seed}, rng));
+        alone.push_back(runIn(trial, trial.inputs));
+    }
+    onEightThreads([&](int thread) {
+        const UserQueue queue;
+        for (size_t call = 0; call < 13; ++call) {
+            const size_t index = (thread + call) % trials.size();
+            const Trial& trial = trials[index];
+            const UserQueue* enqueueOn = call % 2 == 0 ? &queue : nullptr;
+            const Mats outputs = testedBackend() == gpufeat::BACKEND_CUDA && hasGpuMat()
+                                     ? runIn(trial, copyEachAs(cuda::GpuMat(), trial.inputs), enqueueOn)
+                                     : runIn(trial, trial.inputs, enqueueOn);
+            EXPECT_TRUE(haveSameBytes(outputs, alone[index])) << trial.description;
+        }
+    });
+}
+
+void checkOutputAsInput(DrawTrial draw) {
+    for (int seed = 0; seed < 6; ++seed) {
+        RNG rng = rngFor(seed);
+        const Trial trial = draw({150, 75}, rng);
+        const Mats expected = runIn(trial, trial.inputs);
+        forEachContainer([&](auto kind) {
+            auto inputs = copyEachAs(kind, trial.inputs);
+            std::vector<decltype(kind)> outputs(trial.outputCount);
+            Outputs out = outputsOf(outputs);
+            auto& shared = inputs.empty() ? outputs[0] : inputs[seed % inputs.size()];
+            out[0] = shared;
+            trial.run(inputsOf(inputs), out, nullptr);
+            outputs[0] = shared;
+            EXPECT_TRUE(haveSameBytes(copyEachToMat(outputs), expected)) << trial.description;
+        });
+    }
+}
+
+void checkNonFiniteInput(DrawTrial draw) {
+    for (int seed = 0; seed < 12; ++seed) {
+        RNG rng = rngFor(seed);
+        const Trial trial = draw({67, 45}, rng);
+        Mats spoiled = copyEachAs(Mat(), trial.inputs);
+        if (spoiled.empty() || !spoil(spoiled[seed % spoiled.size()], rng))
+            continue;
+        try {
+            runIn(trial, spoiled);
+        } catch (const cv::Exception& error) {
+            EXPECT_EQ(error.code, Error::StsBadArg) << error.err;
+        }
+        EXPECT_EQ(trial.judge(trial.inputs, runIn(trial, trial.inputs)), "") << trial.description;
+    }
+}
+
+void checkTinyCases(DrawTrial draw) {
+    for (int seed = 0; seed < 4; ++seed)
+        checkOnHost(draw, {37 - 9 * seed, 11 + 3 * seed}, seed);
+}
+
+void checkHugeImages(DrawTrial draw) {
+    int seed = 0;
+    for (const Size size : {Size(20000, 64), Size(64, 70000), Size(16000, 12000)})
+        checkOnHost(draw, size, seed++);
+}
+
+} // namespace opencv_test

@@ -1,0 +1,37 @@
+#pragma once
+
+// What must hold for every operation. A family supplies a function that draws a trial.
+
+#include "test_precomp.hpp"
+
+namespace opencv_test {
+
+/// Draws types, contents and settings for a main image of about that size. The reference must be quick
+/// enough for it: `size` may be anything from 1x1 to 16000x12000.
+using DrawTrial = Trial (*)(Size size, RNG& rng);
+
+template <class Value>
+Value oneOf(RNG& rng, std::initializer_list<Value> values) {
+    return values.begin()[rng.uniform(0, static_cast<int>(values.size()))];
+}
+
+/// Random sizes; inputs and outputs are views in any mix of containers, with guard bytes around the outputs.
+/// GPUFEAT_TEST_DRAWS sets how many, and GPUFEAT_TEST_SEED the first seed.
+void checkDrawnCases(DrawTrial draw);
+void checkEveryWidth(DrawTrial draw);
+void checkThreads(DrawTrial draw);
+void checkOutputAsInput(DrawTrial draw);
+void checkNonFiniteInput(DrawTrial draw);
+void checkTinyCases(DrawTrial draw);
+void checkHugeImages(DrawTrial draw);
+
+#define GPUFEAT_TEST_OPERATION(name, draw)                                                                   \
+    TEST(name, IsRightOnDrawnCases) { checkDrawnCases(draw); }                                               \
+    TEST(name, IsRightAtEveryWidth) { checkEveryWidth(draw); }                                               \
+    TEST(name, RepeatsOnEightThreads) { checkThreads(draw); }                                                \
+    TEST(name, MayOverwriteItsInput) { checkOutputAsInput(draw); }                                           \
+    TEST(name, SurvivesNonFiniteInput) { checkNonFiniteInput(draw); }                                        \
+    TEST(name##Kernels, RunOnTinyCases) { checkTinyCases(draw); }                                            \
+    TEST(name##Large, IsRightOnHugeImages) { checkHugeImages(draw); }
+
+} // namespace opencv_test
