@@ -1,13 +1,13 @@
-#include "features/detector.hpp"
+#include "features/describing_detector.hpp"
 #include "orb/pipeline.hpp"
 
 namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-class Orb final : public Detector<gpufeat::ORB, OrbSettings> {
+class Orb final : public DescribingDetector<gpufeat::ORB, OrbSettings> {
 public:
-    using Detector::Detector;
+    using DescribingDetector::DescribingDetector;
 
     int defaultNorm() const override { return getWTA_K() == 2 ? NORM_HAMMING : NORM_HAMMING2; }
 

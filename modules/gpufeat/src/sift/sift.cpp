@@ -1,4 +1,4 @@
-#include "features/detector.hpp"
+#include "features/describing_detector.hpp"
 #include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 #include "sift/supplied.hpp"
@@ -29,9 +29,9 @@ Size checked(Size imageSize) {
     return imageSize;
 }
 
-class Sift final : public Detector<gpufeat::SIFT, SiftSettings> {
+class Sift final : public DescribingDetector<gpufeat::SIFT, SiftSettings> {
 public:
-    using Detector::Detector;
+    using DescribingDetector::DescribingDetector;
 
     int defaultNorm() const override { return NORM_L2; }
 
