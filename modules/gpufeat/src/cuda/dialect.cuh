@@ -15,6 +15,7 @@
     __device__ __forceinline__ void name
 #define KERNEL(name, groupSize) TUNED_KERNEL(name, groupSize, 0)
 #define DEVICE __device__ __forceinline__
+#define HAS_DOUBLES
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__ __align__(16)
@@ -50,6 +51,9 @@ DEVICE int clamp(int value, int low, int high) { return min(max(value, low), hig
 DEVICE int popcount(uint bits) { return __popc(bits); }
 DEVICE int clz(uint bits) { return __clz(bits); }
 DEVICE Long mul_hi(Long a, Long b) { return __mul64hi(a, b); }
+DEVICE std::uint64_t mul_hi(std::uint64_t a, std::uint64_t b) { return __umul64hi(a, b); }
+DEVICE double as_double(std::uint64_t bits) { return __longlong_as_double(bits); }
+DEVICE std::uint64_t as_ulong(double value) { return __double_as_longlong(value); }
 DEVICE float as_float(uint bits) { return __uint_as_float(bits); }
 DEVICE uint as_uint(float value) { return __float_as_uint(value); }
 DEVICE int convert_int_rte(float value) { return __float2int_rn(value); }

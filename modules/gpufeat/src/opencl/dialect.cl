@@ -3,6 +3,11 @@
 // Results equal the CPU's only if nothing but fma() fuses.
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef cl_khr_fp64 // kernels/doubles.cl works without
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define HAS_DOUBLES
+#endif
+
 #define KERNEL(name, groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
 #define TUNED_KERNEL(name, groupSize, resident) KERNEL(name, groupSize)
 #ifndef DEVICE // Oclgrind cannot run inlined code
