@@ -46,9 +46,16 @@ private:
     int before_ = 0;
 };
 
+/// Unlike its address, this is never given to another stream.
+unsigned long long idOf(cudaStream_t stream) {
+    unsigned long long id = 0;
+    check(cudaStreamGetId(stream, &id), "identify a stream");
+    return id;
+}
+
 class CudaFence final : public Fence {
 public:
-    explicit CudaFence(cudaStream_t stream) {
+    explicit CudaFence(cudaStream_t stream) : streamId_(idOf(stream)) {
         cudaEvent_t event = nullptr;
         check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
         event_.reset(event);
@@ -64,11 +71,12 @@ public:
     void wait() override { check(cudaEventSynchronize(event_.get()), "wait for an event"); }
 
     void holdBack(QueueHandle queue) override {
-        if (!reached_)
+        if (!reached_ && idOf(streamOf(queue)) != streamId_)
             check(cudaStreamWaitEvent(streamOf(queue), event_.get()), "order two streams");
     }
 
 private:
+    unsigned long long streamId_;
     std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> event_{nullptr, cudaEventDestroy};
     std::atomic<bool> reached_{false};
 };

@@ -10,7 +10,9 @@ using BufferHandle = void*;
 /// A cudaStream_t or a cl_command_queue.
 using QueueHandle = void*;
 
-enum class Memory { device, pinnedHost };
+/// Counted memory is device memory that starts with a counter; see Job::countedScratch().
+enum class Memory { device, pinnedHost, counted };
+inline constexpr Memory allMemories[] = {Memory::device, Memory::pinnedHost, Memory::counted};
 
 /// Device memory may be let go while queued work uses it: both back ends hold it until that ends.
 struct Buffer {

@@ -23,9 +23,10 @@ BufferPool::Entry BufferPool::removeBestFor(size_t bytes, QueueHandle queue) {
     size_t busyBuffers = 0;
     size_t busyBytes = 0;
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-        if (entry->fence && entry->fence->reached())
+        const bool mustBeIdle = memory_ == Memory::pinnedHost || entry->queue != queue;
+        if (mustBeIdle && entry->fence && entry->fence->reached())
             entry->fence.reset();
-        if (entry->fence && (memory_ == Memory::pinnedHost || entry->queue != queue)) {
+        if (mustBeIdle && entry->fence) {
             if (busyBuffers++ == 0)
                 oldestBusy = entry;
             busyBytes += entry->buffer.bytes;
@@ -47,7 +48,7 @@ BufferPool::Entry BufferPool::removeBestFor(size_t bytes, QueueHandle queue) {
 Buffer BufferPool::take(size_t bytes, QueueHandle queue) {
     Entry entry = removeBestFor(bytes, queue);
     // Even on the same handle: a destroyed stream's work goes on, and a new stream can get its address.
-    if (entry.fence && memory_ == Memory::device)
+    if (entry.fence && memory_ != Memory::pinnedHost)
         entry.fence->holdBack(queue);
     else if (entry.fence)
         entry.fence->wait();

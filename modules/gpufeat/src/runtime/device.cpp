@@ -26,6 +26,8 @@ Device& Device::adopt(std::unique_ptr<Device> device) {
 }
 
 Buffer Device::allocate(Memory memory, size_t bytes) {
+    if (memory == Memory::counted)
+        return allocateFilled(std::vector<uchar>(bytes));
     bytes = alignSize(std::max<size_t>(bytes, 1), 256);
     std::shared_ptr<void> block = tryAllocate(memory, bytes);
     if (!block) {
@@ -67,8 +69,8 @@ QueueHandle Device::queueAt(size_t index) {
 }
 
 void Device::releaseCachedMemory() {
-    scratch_.clear();
-    staging_.clear();
+    for (BufferPool& pool : pools_)
+        pool.clear();
     plans_.clear();
 }
 

@@ -91,7 +91,7 @@ public:
     /// A queue for the calling thread. Threads share one only when there are many.
     QueueHandle ownQueue();
 
-    BufferPool& pool(Memory memory) { return memory == Memory::device ? scratch_ : staging_; }
+    BufferPool& pool(Memory memory) { return pools_.at(static_cast<size_t>(memory)); }
     PlanCache& plans() { return plans_; }
     void releaseCachedMemory();
 
@@ -111,8 +111,8 @@ private:
 
     QueueHandle queueAt(size_t index);
 
-    BufferPool scratch_{*this, Memory::device};
-    BufferPool staging_{*this, Memory::pinnedHost};
+    std::array<BufferPool, std::size(allMemories)> pools_{
+        {{*this, Memory::device}, {*this, Memory::pinnedHost}, {*this, Memory::counted}}};
     PlanCache plans_;
     std::mutex queuesMutex_;
     std::array<QueueHandle, threadQueueCount + 1> queues_{}; // the last one is for set-up

@@ -18,12 +18,11 @@ SharedKernelsOnly::~SharedKernelsOnly() { --sharedKernelsOnlyCount; }
 bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device().hasFastKernels(); }
 
 Job::~Job() {
-    if (scratch_.empty() && staging_.empty())
-        return;
     try {
-        const std::shared_ptr<Fence> fence = pending_ ? mark() : nullptr;
-        device().pool(Memory::device).giveBack(std::move(scratch_), target_.queue, fence);
-        device().pool(Memory::pinnedHost).giveBack(std::move(staging_), target_.queue, fence);
+        for (const Memory memory : allMemories)
+            if (std::vector<Buffer>& buffers = borrowed_.at(static_cast<size_t>(memory)); !buffers.empty())
+                device().pool(memory).giveBack(std::move(buffers), target_.queue,
+                                               pending_ ? mark() : nullptr);
     } catch (const std::exception& error) {
         CV_LOG_WARNING(nullptr, "gpufeat: working memory is freed instead of reused: " << error.what());
     }
@@ -35,14 +34,12 @@ QueueHandle Job::queueForWork() {
     return target_.queue;
 }
 
-BufferHandle Job::scratch(size_t bytes) {
-    return scratch_.emplace_back(device().pool(Memory::device).take(bytes, queueForWork())).handle();
-}
-
-uchar* Job::staging(size_t bytes) {
-    const Buffer& buffer =
-        staging_.emplace_back(device().pool(Memory::pinnedHost).take(bytes, target_.queue));
-    return static_cast<uchar*>(buffer.handle());
+BufferHandle Job::borrow(Memory memory, size_t bytes) {
+    // Device memory may put a wait on the queue.
+    QueueHandle queue = memory == Memory::pinnedHost ? target_.queue : queueForWork();
+    return borrowed_.at(static_cast<size_t>(memory))
+        .emplace_back(device().pool(memory).take(bytes, queue))
+        .handle();
 }
 
 void Job::upload(DeviceRows to, const Mat& from) {

@@ -35,7 +35,10 @@ public:
     }
 
     /// Device memory with undefined contents.
-    BufferHandle scratch(size_t bytes);
+    BufferHandle scratch(size_t bytes) { return borrow(Memory::device, bytes); }
+    /// The same, but its first word is zero, and the kernels must leave it so. That saves a launch to clear
+    /// it.
+    BufferHandle countedScratch(size_t bytes) { return borrow(Memory::counted, bytes); }
 
     /// Arguments are buffer handles and plain structs, in the kernel's order. An empty grid does nothing.
     template <class... Arguments>
@@ -62,12 +65,12 @@ public:
     std::shared_ptr<Fence> mark();
 
 private:
-    uchar* staging(size_t bytes);
+    BufferHandle borrow(Memory memory, size_t bytes);
+    uchar* staging(size_t bytes) { return static_cast<uchar*>(borrow(Memory::pinnedHost, bytes)); }
     QueueHandle queueForWork();
 
     Target target_;
-    std::vector<Buffer> scratch_;
-    std::vector<Buffer> staging_;
+    std::array<std::vector<Buffer>, std::size(allMemories)> borrowed_;
     bool pending_ = false; // whether the queue may still use the lent memory
     std::shared_ptr<Fence> fence_;
 };
