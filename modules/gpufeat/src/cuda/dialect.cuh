@@ -40,6 +40,8 @@ DEVICE int groupY() { return blockIdx.y; }
 DEVICE int groupZ() { return blockIdx.z; }
 DEVICE int groupsInX() { return gridDim.x; }
 DEVICE void syncGroup() { __syncthreads(); }
+/// Also lets the group's threads read what they wrote to global memory.
+DEVICE void syncGroupGlobally() { __syncthreads(); }
 
 DEVICE uint atomic_add(uint* address, uint value) { return atomicAdd(address, value); }
 DEVICE uint atomic_inc(uint* address) { return atomicAdd(address, 1U); }

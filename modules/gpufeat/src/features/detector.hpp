@@ -3,8 +3,7 @@
 #include "features/blocking_calls.hpp"
 #include "features/detector_settings.hpp"
 #include "features/device_features.hpp"
-#include "runtime/parameter_file.hpp"
-#include "runtime/require.hpp"
+#include "runtime/configurable.hpp"
 
 #include <atomic>
 
@@ -12,17 +11,16 @@ namespace cv::gpufeat::impl {
 
 /// The calls that all detectors share, around an enqueue-only core that a family supplies. Families derive
 /// from KeypointDetector or DescribingDetector.
-/// Settings derive from DetectorSettings, and have checkEach() and forEachField().
+/// Settings derive from DetectorSettings.
 template <class Interface, class Settings>
-class Detector : public Interface {
+class Detector : public Configurable<Interface, Settings> {
 public:
-    explicit Detector(const Settings& initial) : settings_(initial) { initial.checkEach(); }
-
+    using Configurable<Interface, Settings>::Configurable;
     using Interface::detect;
 
     void detect(InputArrayOfArrays images, std::vector<std::vector<KeyPoint>>& keypoints,
                 InputArrayOfArrays masks) override {
-        const Settings now = settings();
+        const Settings now = this->settings();
         const Frames frames = Frames::list(images, masks, now.inputRange);
         keypoints.resize(frames.size());
         std::vector<FeatureOutput> outputs(frames.size());
@@ -33,34 +31,17 @@ public:
 
     void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
                      const Queue& queue) override {
-        enqueue(settings(), images, masks, {}, features.state(), queue);
+        enqueue(this->settings(), images, masks, {}, features.state(), queue);
     }
 
-    void read(const FileNode& node) override {
-        checkParameterFormat(node);
-        change([&](Settings& changed) {
-            changed.forEachField([&](const char* key, auto& field) { readParameter(node, key, field); });
-        });
-    }
-
-    void write(FileStorage& storage) const override {
-        GPUFEAT_REQUIRE(storage.isOpened(),
-                        "the file storage is not open; check that its path can be written");
-        storage << "name" << this->getDefaultName();
-        settings().forEachField([&](const char* key, const auto& field) { storage << key << field; });
-        writeParameterFormat(storage);
-    }
-
-    void setBackend(Backend value) override { set(&Settings::backend, value); }
     void setInputRange(double low, double high) override {
-        set(&Settings::inputRange, InputRange::fixed(low, high));
+        this->set(&Settings::inputRange, InputRange::fixed(low, high));
     }
     void setAutoInputRange(bool value) override {
-        change([&](Settings& changed) { changed.inputRange.automatic = value; });
+        this->change([&](Settings& changed) { changed.inputRange.automatic = value; });
     }
-    Backend getBackend() const override { return static_cast<Backend>(settings().backend); }
-    Vec2d getInputRange() const override { return settings().inputRange.bounds(); }
-    bool getAutoInputRange() const override { return settings().inputRange.automatic; }
+    Vec2d getInputRange() const override { return this->settings().inputRange.bounds(); }
+    bool getAutoInputRange() const override { return this->settings().inputRange.automatic; }
 
 protected:
     /// The most features that a photograph of that size is likely to give, ties aside.
@@ -70,17 +51,6 @@ protected:
     /// Describes as well if the results have room for descriptors.
     virtual void enqueueDetection(Target target, const Settings& now, const Frames& frames,
                                   const FeatureBlock& results) const = 0;
-
-    /// A call works on a copy, so another thread's setter cannot change it halfway.
-    Settings settings() const {
-        const std::lock_guard lock(mutex_);
-        return settings_;
-    }
-
-    template <class Member, class Value>
-    void set(Member field, const Value& value) {
-        change([&](Settings& changed) { changed.*field = value; });
-    }
 
     static Target targetFor(const Settings& now, const Frames& frames, OutputArray output,
                             const Queue& queue = Queue()) {
@@ -119,16 +89,6 @@ protected:
     }
 
 private:
-    /// A refused change leaves the object as it was.
-    template <class Edit>
-    void change(Edit edit) {
-        const std::lock_guard lock(mutex_);
-        Settings changed = settings_;
-        edit(changed);
-        changed.checkEach();
-        settings_ = changed;
-    }
-
     /// With room for at most one feature in every `pixelsEach` pixels.
     int usualCapacity(const Settings& now, const Frames& frames, double pixelsEach) const {
         double count = 0;
@@ -138,8 +98,6 @@ private:
         return defaultCapacity(count);
     }
 
-    mutable std::mutex mutex_;
-    Settings settings_;
     std::atomic<int> lastCount_{0};
 };
 

@@ -28,6 +28,7 @@ DEVICE int groupY(void) { return get_group_id(1); }
 DEVICE int groupZ(void) { return get_group_id(2); }
 DEVICE int groupsInX(void) { return get_num_groups(0); }
 DEVICE void syncGroup(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+DEVICE void syncGroupGlobally(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
 /// a / b rounded to nearest, for a >= 0 and b > 0. OpenCL's own division may be 2.5 units off.
 DEVICE float divideRounded(float a, float b) {
