@@ -7,6 +7,7 @@ Replacements for OpenCV classes that run on CUDA or OpenCL and return what the C
 They take Mat, UMat and cuda::GpuMat in any mix.
 */
 
+#include "opencv2/gpufeat/arithmetic.hpp"
 #include "opencv2/gpufeat/device.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
 #include "opencv2/gpufeat/matcher.hpp"

@@ -3,6 +3,23 @@
 
 namespace cv {
 namespace gpufeat {
+CV_EXPORTS_W void integral(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, int sdepth = -1);
+CV_EXPORTS_AS(integral2) void integral(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, CV_OUT cuda::GpuMat& sqsum, int sdepth = -1, int sqdepth = -1);
+CV_EXPORTS_W void integral(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, int sdepth, const Queue& queue);
+CV_EXPORTS_AS(integral2) void integral(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, CV_OUT cuda::GpuMat& sqsum, int sdepth, int sqdepth, const Queue& queue);
+CV_EXPORTS_W void columnSum(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, int sdepth = -1);
+CV_EXPORTS_W void columnSum(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& sum, int sdepth, const Queue& queue);
+CV_EXPORTS_W void mulSpectrums(const cuda::GpuMat& a, const cuda::GpuMat& b, CV_OUT cuda::GpuMat& c, int flags, bool conjB = false);
+CV_EXPORTS_W void mulSpectrums(const cuda::GpuMat& a, const cuda::GpuMat& b, CV_OUT cuda::GpuMat& c, int flags, bool conjB, const Queue& queue);
+CV_EXPORTS_W void mulAndScaleSpectrums(const cuda::GpuMat& src1, const cuda::GpuMat& src2, CV_OUT cuda::GpuMat& dst, int flags, float scale, bool conjB = false);
+CV_EXPORTS_W void mulAndScaleSpectrums(const cuda::GpuMat& src1, const cuda::GpuMat& src2, CV_OUT cuda::GpuMat& dst, int flags, float scale, bool conjB, const Queue& queue);
+CV_EXPORTS_W void statistics(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int which = STAT_ALL, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W void statistics(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int which, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue);
+CV_EXPORTS_AS(sumElems) Scalar sum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Scalar absSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Scalar sqrSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Scalar mean(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W void meanStdDev(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& mean, CV_OUT cuda::GpuMat& stddev, const cuda::GpuMat& mask = cuda::GpuMat());
 
 class DeviceFeatures {
 public:

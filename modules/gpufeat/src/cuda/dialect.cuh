@@ -16,6 +16,7 @@
 #define KERNEL(name, groupSize) TUNED_KERNEL(name, groupSize, 0)
 #define DEVICE __device__ __forceinline__
 #define HAS_DOUBLES
+#define GROUPS_CAN_WAIT
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__ __align__(16)

@@ -1,0 +1,110 @@
+#include <opencv2/gpufeat/arithmetic.hpp>
+
+#include "arithmetic/kernels.hpp"
+#include "arithmetic/samples.hpp"
+#include "runtime/call.hpp"
+
+namespace cv::gpufeat {
+namespace impl {
+namespace {
+
+// A tile adds up the totals of all the bands above it, so there are few.
+constexpr int maxBands = 64;
+constexpr int minBandRows = 32;
+// With more edges than this for each thread to add, a launch that joins them first is cheaper.
+constexpr int maxEdgesForThread = 4;
+
+enum class Summing { columns, area, squaresInArea };
+
+/// The depth to store, with `fallback` for 0 or less, as in stock.
+int storedDepth(const Array& source, int depth, int fallback, const char* name) {
+    depth = depth <= 0 ? fallback : CV_MAT_DEPTH(depth);
+    GPUFEAT_REQUIRE(
+        depth == CV_32F || depth == CV_64F || (depth == CV_32S && CV_ELEM_SIZE1(source.type()) <= 2),
+        "%s is %s for a src of %s; it must be CV_32F, CV_64F, or CV_32S for input of up to 16 bits", name,
+        depthToString(depth), typeToString(source.type()).c_str());
+    return depth;
+}
+
+void enqueueSums(Call& call, const Array& source, DeviceRows rows, OutputArray output, int depth,
+                 Summing summing) {
+    Job& job = call.job();
+    const int channels = CV_MAT_CN(source.type());
+    IntegralParams p{};
+    p.source = samplesOf(source, rows);
+    p.sumsRows = summing != Summing::columns;
+    p.squares = summing == Summing::squaresInArea;
+    const Size size = source.size() + Size(p.sumsRows, p.sumsRows);
+    const DeviceRows target = call.output(output, size, CV_MAKETYPE(depth, channels));
+    if (!target.buffer)
+        return;
+    p.target = target.layout();
+    p.samples = size.width * channels;
+    p.height = size.height;
+    const int runs = INTEGRAL_RUNS / channels;
+    p.tileSamples = p.sumsRows ? runs * INTEGRAL_CHUNK * channels : INTEGRAL_THREADS;
+    p.bandRows = std::max(minBandRows, roundUp(divUp(size.height, maxBands), INTEGRAL_CHUNK));
+    p.store = depth == CV_32S ? STORE_32S : depth == CV_32F ? STORE_32F : STORE_64F;
+    const Grid grid{divUp(p.samples, p.tileSamples), divUp(size.height, p.bandRows)};
+    p.edgesAreJoined = p.sumsRows && grid.x > maxEdgesForThread * runs;
+
+    const int kind = depth == CV_32S ? SUM_WORD : CV_ELEM_SIZE1(source.type()) <= 2 ? SUM_LONG : SUM_DOUBLE;
+    const Kernel tiles = kernelForSamples(
+        source.type(), {kind == SUM_WORD ? kernel::integrate8BitsInWords : kernel::integrate8Bits,
+                        kind == SUM_WORD ? kernel::integrate16BitsInWords : kernel::integrate16Bits,
+                        kernel::integrate32Bits, kernel::integrate64Bits});
+    const int edgeLength = p.sumsRows * size.height * channels;
+    BufferHandle columns = job.scratch(sizeof(Offset) * p.samples * grid.y);
+    BufferHandle edges = job.scratch(sizeof(Offset) * edgeLength * grid.x);
+    p.isFirstPass = 1;
+    job.launch(tiles, grid, rows.buffer, target.buffer, columns, edges, p);
+    if (p.edgesAreJoined)
+        job.launch(kernel::joinTileEdges, {divUp(edgeLength, INTEGRAL_THREADS)}, edges, edgeLength, grid.x,
+                   kind);
+    p.isFirstPass = 0;
+    job.launch(tiles, grid, rows.buffer, target.buffer, columns, edges, p);
+}
+
+void integrate(InputArray src, OutputArray sum, OutputArray sqsum, int sdepth, int sqdepth, Summing summing,
+               const Queue* queue) {
+    const Array source(src, "src");
+    GPUFEAT_REQUIRE(!source.empty(), "src is empty; it must have at least one pixel");
+    checkSamples(source, "src");
+    sdepth = storedDepth(source, sdepth, CV_MAT_DEPTH(source.type()) == CV_8U ? CV_32S : CV_64F, "sdepth");
+    sqdepth = storedDepth(source, sqdepth, CV_64F, "sqdepth");
+    Call call(BACKEND_AUTO, queue, {source}, {sum, sqsum});
+    const DeviceRows rows = source.bind(call.job());
+    enqueueSums(call, source, rows, sum, sdepth, summing);
+    enqueueSums(call, source, rows, sqsum, sqdepth, Summing::squaresInArea);
+    call.finish();
+}
+
+} // namespace
+} // namespace impl
+
+void integral(InputArray src, OutputArray sum, int sdepth) {
+    impl::integrate(src, sum, noArray(), sdepth, -1, impl::Summing::area, nullptr);
+}
+
+void integral(InputArray src, OutputArray sum, int sdepth, const Queue& queue) {
+    impl::integrate(src, sum, noArray(), sdepth, -1, impl::Summing::area, &queue);
+}
+
+void integral(InputArray src, OutputArray sum, OutputArray sqsum, int sdepth, int sqdepth) {
+    impl::integrate(src, sum, sqsum, sdepth, sqdepth, impl::Summing::area, nullptr);
+}
+
+void integral(InputArray src, OutputArray sum, OutputArray sqsum, int sdepth, int sqdepth,
+              const Queue& queue) {
+    impl::integrate(src, sum, sqsum, sdepth, sqdepth, impl::Summing::area, &queue);
+}
+
+void columnSum(InputArray src, OutputArray sum, int sdepth) {
+    impl::integrate(src, sum, noArray(), sdepth, -1, impl::Summing::columns, nullptr);
+}
+
+void columnSum(InputArray src, OutputArray sum, int sdepth, const Queue& queue) {
+    impl::integrate(src, sum, noArray(), sdepth, -1, impl::Summing::columns, &queue);
+}
+
+} // namespace cv::gpufeat

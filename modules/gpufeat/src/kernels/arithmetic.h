@@ -1,0 +1,94 @@
+#pragma once
+
+#include "kernels/rows.h"
+
+BEGIN_SHARED_TYPES
+
+enum { NUMBER_UNSIGNED, NUMBER_SIGNED, NUMBER_FLOAT };
+enum { SUM_WORD, SUM_LONG, SUM_DOUBLE };
+
+/// A matrix as rows of samples, channels interleaved. A kernel is compiled for one size of sample.
+typedef struct {
+    Rows rows;
+    int samples; // in a row
+    int height;
+    int channels;
+    int number; // NUMBER_...
+} Samples;
+
+// A group takes a tile: some columns of a band of rows, a chunk of rows at a time. A thread has a column, and
+// then a run of one channel's pixels in one row.
+enum { INTEGRAL_THREADS = 128, INTEGRAL_CHUNK = 16, INTEGRAL_RUNS = INTEGRAL_THREADS / INTEGRAL_CHUNK };
+enum { STORE_32S, STORE_32F, STORE_64F };
+
+typedef struct {
+    Samples source;
+    Rows target;
+    int samples; // in a row of the target
+    int height;
+    int tileSamples;
+    int bandRows;
+    int sumsRows; // as well as columns; the target then starts with a row and a column of zeros
+    int squares;
+    int store;          // STORE_...
+    int isFirstPass;    // which finds each tile's totals, for the tiles below it and to its right
+    int edgesAreJoined; // by joinTileEdges
+} IntegralParams;
+
+enum { SPECTRUM_THREADS = 256, SPECTRUM_ROWS = 2 };
+
+typedef struct {
+    Rows a;
+    Rows b;
+    Rows product;
+    int samples;
+    int height;
+    int isPacked;
+    int rowsAreSeparate;
+    int conjugatesB;
+    float scale;
+} SpectrumParams;
+
+// Any number of channels divides the threads, so each thread stays with one channel.
+enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 1056, STATISTICS_COUNTER_BYTES = 16 };
+
+// Bit numbers of cv::gpufeat::Statistic.
+enum {
+    WANT_COUNT,
+    WANT_SUM,
+    WANT_ABS_SUM,
+    WANT_SQR_SUM,
+    WANT_MEAN,
+    WANT_STDDEV,
+    WANT_MIN,
+    WANT_MAX,
+    WANT_ABS_MIN,
+    WANT_ABS_MAX,
+    WANT_KINDS
+};
+// What is gathered for them. The extremes are keys that sort as whole numbers, and the lowest are inverted,
+// so that 0 stands for none and all four are maxima.
+enum {
+    TALLY_COUNT,
+    TALLY_SUM,
+    TALLY_ABS_SUM,
+    TALLY_SQR_SUM,
+    TALLY_MIN,
+    TALLY_MAX,
+    TALLY_ABS_MIN,
+    TALLY_ABS_MAX,
+    TALLY_KINDS
+};
+
+typedef struct {
+    Samples source;
+    Rows mask;
+    Rows target;
+    int hasMask;
+    int wanted;  // bits WANT_...
+    int tallied; // bits TALLY_...
+    int groups;
+    int sumsDoubles;
+} StatisticsParams;
+
+END_SHARED_TYPES

@@ -1,0 +1,175 @@
+// Integral images and column sums, in two passes over the source. The first leaves each tile's column totals
+// and its right edge; the second starts each tile from those of the tiles above it and to its left.
+
+#include "kernels/sums.cl"
+
+BEGIN_SHARED_TYPES
+
+enum {
+    CELL_PITCH = INTEGRAL_THREADS + 1, // odd, so that the threads of a run's rows meet different banks
+    RUN_TOTALS = INTEGRAL_CHUNK * CELL_PITCH,
+    RUN_STARTS = RUN_TOTALS + INTEGRAL_THREADS,
+    INTEGRAL_CELLS = RUN_STARTS + INTEGRAL_THREADS
+};
+
+#define SUM_AT(space, array, index, kind)                                                                    \
+    (kind == SUM_WORD ? (Sum)((space const uint*)array)[index] : ((space const Sum*)array)[index])
+#define SET_SUM(space, array, index, kind, value)                                                            \
+    (kind == SUM_WORD ? (void)(((space uint*)array)[index] = (uint)(value))                                  \
+                      : (void)(((space Sum*)array)[index] = (value)))
+
+/// Where a tile's sum of one channel is, over the rows of its band down to y.
+DEVICE Offset edgeIndex(IntegralParams p, int tile, int y, int channel) {
+    return ((Offset)tile * p.source.channels + channel) * p.height + y;
+}
+
+/// One of the `parts` shares of the edges to the left of this tile.
+DEVICE Sum shareOfEdges(GLOBAL const uchar* edges, IntegralParams p, int y, int channel, int part, int parts,
+                        int kind) {
+    Sum sum = 0;
+    UNROLL_BY(4)
+    for (int tile = (p.edgesAreJoined ? max(groupX() - 1, 0) : 0) + part; tile < groupX(); tile += parts)
+        sum = addSums(sum, SUM_AT(GLOBAL, edges, edgeIndex(p, tile, y, channel), kind), kind);
+    return sum;
+}
+
+DEVICE void storeSum(GLOBAL uchar* address, Sum sum, int store, int kind) {
+    if (kind == SUM_WORD)
+        *(GLOBAL uint*)address = (uint)sum;
+    else if (store == STORE_64F)
+        *(GLOBAL Double*)address = doubleOfSum(sum, kind);
+    else
+        *(GLOBAL float*)address = kind == SUM_LONG ? convert_float_rte((Long)sum) : floatOfDouble(sum);
+}
+
+DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* columns,
+                          GLOBAL uchar* edges, IntegralParams p, LOCAL uint* cells, int bytes, int kind) {
+    const int channels = p.source.channels;
+    const int column = groupX() * p.tileSamples + threadIndex();
+    const bool hasColumn = threadIndex() < p.tileSamples && column < p.samples;
+    const int sourceColumn = column - p.sumsRows * channels;
+    const int runRow = threadIndex() % INTEGRAL_CHUNK;
+    const int channel = threadIndex() / INTEGRAL_CHUNK % channels;
+    const int run = threadIndex() / INTEGRAL_CHUNK / channels;
+    const int runs = INTEGRAL_RUNS / channels;
+    const bool hasRun = p.sumsRows && run < runs;
+    const int runCell = runRow * CELL_PITCH + run * INTEGRAL_CHUNK * channels + channel;
+    const int top = groupY() * p.bandRows;
+    const int bottom = min(top + p.bandRows, p.height);
+    const int bandsAbove = p.isFirstPass ? 0 : groupY();
+
+    Sum down = 0;
+    UNROLL_BY(16)
+    for (int band = 0; band < (hasColumn ? bandsAbove : 0); ++band)
+        down = addSums(down, SUM_AT(GLOBAL, columns, (Offset)band * p.samples + column, kind), kind);
+
+    // All that lies above and to the left, of which each run of a row carries a share.
+    Sum corner = 0;
+    for (int band = runRow; band < (hasRun ? bandsAbove : 0); band += INTEGRAL_CHUNK)
+        corner = addSums(corner,
+                         shareOfEdges(edges, p, (band + 1) * p.bandRows - 1, channel, run, runs, kind), kind);
+    SET_SUM(LOCAL, cells, RUN_STARTS + threadIndex(), kind, corner);
+    syncGroup();
+    corner = 0;
+    UNROLL
+    for (int i = 0; i < INTEGRAL_CHUNK; ++i)
+        corner = addSums(corner, SUM_AT(LOCAL, cells, RUN_STARTS + threadIndex() - runRow + i, kind), kind);
+
+    for (int y = top; y < bottom; y += INTEGRAL_CHUNK) {
+        const int sourceRow = y - p.sumsRows;
+        const uint sourceRows = hasColumn && sourceColumn >= 0 ? p.source.height : 0;
+        GLOBAL const uchar* from = source + (p.source.rows.offset + (Long)sourceRow * p.source.rows.step +
+                                             (Long)sourceColumn * bytes);
+        Offset bits[INTEGRAL_CHUNK];
+        UNROLL
+        for (int i = 0; i < INTEGRAL_CHUNK; ++i, from += p.source.rows.step)
+            bits[i] = (uint)(sourceRow + i) < sourceRows ? bitsAt(from, bytes) : 0;
+        const bool isInside = hasRun && y + runRow < bottom;
+        const Sum left =
+            isInside && !p.isFirstPass ? shareOfEdges(edges, p, y + runRow, channel, run, runs, kind) : 0;
+        UNROLL
+        for (int i = 0; i < INTEGRAL_CHUNK; ++i) {
+            down = addSums(down, sumOfSample(bits[i], bytes, p.source.number, p.squares), kind);
+            SET_SUM(LOCAL, cells, i * CELL_PITCH + threadIndex(), kind, down);
+        }
+        syncGroup();
+
+        Sum along[INTEGRAL_CHUNK];
+        Sum total = 0;
+        if (hasRun) {
+            UNROLL
+            for (int i = 0; i < INTEGRAL_CHUNK; ++i)
+                along[i] = total = addSums(total, SUM_AT(LOCAL, cells, runCell + i * channels, kind), kind);
+        }
+        SET_SUM(LOCAL, cells, RUN_TOTALS + threadIndex(), kind, total);
+        SET_SUM(LOCAL, cells, RUN_STARTS + threadIndex(), kind, addSums(corner, left, kind));
+        syncGroup();
+
+        if (isInside) {
+            Sum start = 0;
+            UNROLL
+            for (int other = 0; other < INTEGRAL_RUNS; ++other) {
+                const int thread = (other * channels + channel) * INTEGRAL_CHUNK + runRow;
+                if (other < runs)
+                    start = addSums(start, SUM_AT(LOCAL, cells, RUN_STARTS + thread, kind), kind);
+                if (other < run)
+                    start = addSums(start, SUM_AT(LOCAL, cells, RUN_TOTALS + thread, kind), kind);
+            }
+            if (!p.isFirstPass) {
+                UNROLL
+                for (int i = 0; i < INTEGRAL_CHUNK; ++i)
+                    SET_SUM(LOCAL, cells, runCell + i * channels, kind, addSums(start, along[i], kind));
+            } else if (run == runs - 1) {
+                SET_SUM(GLOBAL, edges, edgeIndex(p, groupX(), y + runRow, channel), kind,
+                        addSums(start, total, kind));
+            }
+        }
+        syncGroup();
+
+        if (hasColumn && !p.isFirstPass) {
+            const int storedBytes = kind != SUM_WORD && p.store == STORE_64F ? 8 : 4;
+            GLOBAL uchar* to = target + (p.target.offset + y * p.target.step + (Offset)column * storedBytes);
+            UNROLL
+            for (int i = 0; i < INTEGRAL_CHUNK; ++i, to += p.target.step)
+                if (y + i < bottom)
+                    storeSum(to, SUM_AT(LOCAL, cells, i * CELL_PITCH + threadIndex(), kind), p.store, kind);
+        }
+    }
+    if (hasColumn && p.isFirstPass)
+        SET_SUM(GLOBAL, columns, (Offset)groupY() * p.samples + column, kind, down);
+}
+
+#define INTEGRAL_KERNEL(name, bytes, kind)                                                                   \
+    TUNED_KERNEL(name, INTEGRAL_THREADS,                                                                     \
+                 kind == SUM_WORD ? 9 : 5)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
+                                           GLOBAL uchar* columns, GLOBAL uchar* edges, IntegralParams p) {   \
+        SHARED uint cells[INTEGRAL_CELLS * (kind == SUM_WORD ? 1 : 2)];                                      \
+        integrateTile(source, target, columns, edges, p, cells, bytes, kind);                                \
+    }
+
+INTEGRAL_KERNEL(integrate8BitsInWords, 1, SUM_WORD)
+INTEGRAL_KERNEL(integrate16BitsInWords, 2, SUM_WORD)
+INTEGRAL_KERNEL(integrate8Bits, 1, SUM_LONG)
+INTEGRAL_KERNEL(integrate16Bits, 2, SUM_LONG)
+INTEGRAL_KERNEL(integrate32Bits, 4, SUM_DOUBLE)
+INTEGRAL_KERNEL(integrate64Bits, 8, SUM_DOUBLE)
+
+/// Between the passes of a wide image: adds to each tile's edge all those to its left.
+KERNEL(joinTileEdges, INTEGRAL_THREADS)(GLOBAL uchar* edges, int edgeLength, int tiles, int kind) {
+    const int index = groupX() * INTEGRAL_THREADS + threadIndex();
+    Sum sum = 0;
+    for (int first = 0; first < (index < edgeLength ? tiles : 0); first += INTEGRAL_CHUNK) {
+        Sum own[INTEGRAL_CHUNK];
+        UNROLL
+        for (int i = 0; i < INTEGRAL_CHUNK; ++i)
+            own[i] = SUM_AT(GLOBAL, edges, (Offset)min(first + i, tiles - 1) * edgeLength + index, kind);
+        UNROLL
+        for (int i = 0; i < INTEGRAL_CHUNK; ++i) {
+            sum = addSums(sum, own[i], kind);
+            if (first + i < tiles)
+                SET_SUM(GLOBAL, edges, (Offset)(first + i) * edgeLength + index, kind, sum);
+        }
+    }
+}
+
+END_SHARED_TYPES
