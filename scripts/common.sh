@@ -39,7 +39,7 @@ install_packages() {
 }
 
 install_build_tools() {
-    install_packages g++ cmake ninja-build ccache ocl-icd-opencl-dev "$@"
+    install_packages g++ cmake ninja-build ccache ocl-icd-opencl-dev libclfft-dev "$@"
 }
 
 has_nvidia_gpu() {

@@ -1,3 +1,4 @@
+#include "cuda/cufft_transform.hpp"
 #include "cuda/probe.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
@@ -93,6 +94,15 @@ public:
     bool groupsCanWait() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     bool hasFastKernels() const override { return compiledFor_ >= 80; }
+
+#ifdef GPUFEAT_HAVE_CUFFT
+    bool hasFft() const override { return canLoadCufft(); }
+
+    std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
+        const DeviceScope scope(ordinal_);
+        return planWithCufft(shape, direction);
+    }
+#endif
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {

@@ -1,5 +1,6 @@
 #include "opencl/opencl_device.hpp"
 
+#include "opencl/clfft_transform.hpp"
 #include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
 #include "runtime/require.hpp"
@@ -70,6 +71,14 @@ public:
     int computeUnits() const override {
         return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
     }
+
+#ifdef GPUFEAT_HAVE_CLFFT
+    bool hasFft() const override { return true; }
+
+    std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
+        return planWithClfft(queueOf(setUpQueue()), shape, direction);
+    }
+#endif
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {

@@ -2,6 +2,7 @@
 
 #include "kernels/rows.h"
 #include "runtime/buffer_pool.hpp"
+#include "runtime/fft_transform.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/plan_cache.hpp"
 
@@ -63,6 +64,11 @@ public:
     virtual int computeUnits() const = 0;
     /// Whether it can launch the kernels that are for CUDA on sm_80 and later.
     virtual bool hasFastKernels() const { return false; }
+    /// Whether cuFFT or clFFT is there for it. The first call may load the library.
+    virtual bool hasFft() const { return false; }
+    virtual std::unique_ptr<FftTransform> planFft(FftShape /*shape*/, FftDirection /*direction*/) {
+        return nullptr;
+    }
 
     virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
                         std::initializer_list<Argument> arguments) = 0;

@@ -1,0 +1,41 @@
+#pragma once
+
+// What a back end's FFT library gives the runtime. Families use runtime/fft.hpp.
+
+#include "runtime/buffer.hpp"
+
+#include <opencv2/core.hpp>
+
+namespace cv::gpufeat::impl {
+
+/// Longer rows would give a clFFT plan buffers of its own, which no two queues could share.
+constexpr int maxFftLength = 4096;
+
+/// Planes of floats, each side a goodFftLength() up to maxFftLength. Larger data goes in tiles.
+struct FftShape {
+    Size size;
+    int planes = 1;
+
+    /// In complex numbers, the real part first. The other columns follow by symmetry.
+    Size spectrumSize() const { return {size.width / 2 + 1, size.height}; }
+    size_t planesBytes() const { return sizeof(float) * size.width * size.height * planes; }
+    size_t spectraBytes() const { return 2 * sizeof(float) * spectrumSize().width * size.height * planes; }
+
+    bool operator==(const FftShape& other) const { return size == other.size && planes == other.planes; }
+};
+
+enum class FftDirection { forward, inverse };
+
+/// One shape in one direction. Any thread may run it, and it may be destroyed with work still queued.
+class FftTransform {
+public:
+    FftTransform() = default;
+    FftTransform(const FftTransform&) = delete;
+    FftTransform& operator=(const FftTransform&) = delete;
+    virtual ~FftTransform() = default;
+
+    virtual size_t workBytes() const = 0;
+    virtual void enqueue(QueueHandle queue, BufferHandle from, BufferHandle to, BufferHandle workArea) = 0;
+};
+
+} // namespace cv::gpufeat::impl
