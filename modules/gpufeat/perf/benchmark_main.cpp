@@ -18,8 +18,8 @@ double millisecondsOf(const std::function<void()>& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The median of warm calls. Slow peers stop early.
-double medianMilliseconds(const std::function<void()>& work, int runs) {
+/// The times of warm calls, shortest first. Slow peers stop early.
+std::vector<double> warmMilliseconds(const std::function<void()>& work, int runs) {
     constexpr double warmUpMilliseconds = 20;
     constexpr double budgetMilliseconds = 400;
     for (double spent = 0; runs > 1 && spent < warmUpMilliseconds;)
@@ -29,7 +29,7 @@ double medianMilliseconds(const std::function<void()>& work, int runs) {
          static_cast<int>(times.size()) < runs && (times.size() < 3 || spent < budgetMilliseconds);)
         spent += times.emplace_back(millisecondsOf(work));
     std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+    return times;
 }
 
 int benchmark(const std::regex& filter, int runs) {
@@ -45,10 +45,16 @@ int benchmark(const std::regex& filter, int runs) {
             cv::gpufeat::releaseDeviceMemory();
             const opencv_test::PreparedCase prepared = entry.prepare();
             const double first = millisecondsOf(prepared.run);
-            const double warm = medianMilliseconds(prepared.run, runs) / prepared.items;
+            const std::vector<double> times = warmMilliseconds(prepared.run, runs);
+            const auto percentile = [&](size_t rank) {
+                return times[times.size() * rank / 100] / prepared.items;
+            };
             const std::string remark = prepared.check();
-            std::cout << label << cv::format(",%.4g", warm) << std::endl;
-            std::cerr << cv::format("  %s: first call %.3g ms; ", label.c_str(), first) << remark << "\n";
+            std::cout << label << cv::format(",%.4g", percentile(50)) << std::endl;
+            std::cerr << cv::format("  %s: first call %.3g ms; ", label.c_str(), first);
+            if (times.size() > 100)
+                std::cerr << cv::format("99th percentile %.4g ms; ", percentile(99));
+            std::cerr << remark << "\n";
         } catch (const cv::Exception& error) {
             std::cerr << label << " failed: " << error.err << "\n";
             failures += !opencv_test::isPeer(entry);

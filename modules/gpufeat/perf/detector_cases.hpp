@@ -49,12 +49,24 @@ struct Workload {
     std::shared_ptr<std::optional<Features>> cached = std::make_shared<std::optional<Features>>();
 };
 
+/// A judge for a detector that is exact.
+inline std::string requireEqual(const Features& actual, const Features& expected) {
+    if (const std::string fault = difference(actual, expected); !fault.empty())
+        CV_Error(cv::Error::StsError, fault);
+    return cv::format("all %zu features equal the reference's", actual.keypoints.size());
+}
+
 template <class Place>
 auto copyTo(const cv::Mat& image) {
     Place place;
     place.add(image);
     return place.images[0];
 }
+
+template <class Detector, class = void>
+inline constexpr bool describes = false;
+template <class Detector>
+inline constexpr bool describes<Detector, std::void_t<decltype(&Detector::detectAndComputeAsync)>> = true;
 
 enum class Feed { oneImage, rotating, batchOf16 };
 
@@ -72,7 +84,10 @@ PreparedCase enqueuedCase(const Workload<Detector>& work, Feed feed) {
     return {[=, next = size_t{0}]() mutable {
                 const cv::_InputArray input = batch > 1 ? cv::_InputArray(place->images)
                                                         : cv::_InputArray(place->images[next++ % copies]);
-                detector->detectAndComputeAsync(input, cv::noArray(), features, place->queue);
+                if constexpr (describes<Detector>)
+                    detector->detectAndComputeAsync(input, cv::noArray(), features, place->queue);
+                else
+                    detector->detectAsync(input, cv::noArray(), features, place->queue);
                 place->wait();
             },
             [=] { return work.check(downloaded(features, batch - 1)); }, batch};
@@ -85,8 +100,12 @@ PreparedCase blockingCase(const std::function<cv::Ptr<cv::Feature2D>()>& create,
                           bool isCreatedEachTime = false) {
     const auto features = std::make_shared<Features>();
     return {[=, kept = create()] {
-                (isCreatedEachTime ? create() : kept)
-                    ->detectAndCompute(image, cv::noArray(), features->keypoints, features->descriptors);
+                const cv::Ptr<cv::Feature2D> detector = isCreatedEachTime ? create() : kept;
+                if (detector->descriptorSize() > 0)
+                    detector->detectAndCompute(image, cv::noArray(), features->keypoints,
+                                               features->descriptors);
+                else
+                    detector->detect(image, features->keypoints);
             },
             [=] { return check(*features); }};
 }

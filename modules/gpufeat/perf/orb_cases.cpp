@@ -12,12 +12,6 @@ namespace {
 using namespace cv;
 using OrbWorkload = Workload<gpufeat::ORB>;
 
-std::string requireEqual(const Features& actual, const Features& expected) {
-    if (const std::string fault = difference(actual, expected); !fault.empty())
-        CV_Error(Error::StsError, fault);
-    return format("all %zu features equal stock's", actual.keypoints.size());
-}
-
 OrbWorkload workload(
     const std::string& name, const std::function<Mat()>& image, int features,
     const std::function<void(cv::ORB&)>& change = [](cv::ORB&) {}) {
