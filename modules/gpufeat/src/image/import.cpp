@@ -1,6 +1,7 @@
 #include "image/import.hpp"
 
 #include "image/kernels.hpp"
+#include "image/pyramid.hpp"
 #include "kernels/source_image.h"
 
 namespace cv::gpufeat::impl {
@@ -42,14 +43,15 @@ Grid gridFor(const ImportParams& params) {
     return {params.tilesAcross * divUp(params.source.height, IMPORT_TILE_ROWS)};
 }
 
-} // namespace
+Margins marginsOf(const Level& level) {
+    return {-level.left, -level.top, level.right - level.width, level.bottom - level.height};
+}
 
-void importImage(Job& job, const Array& image, const InputRange& range, const ImportTarget& target,
-                 Counters counters) {
+/// `source` has the level's margins, and is at `rows`.
+void importBound(Job& job, const Array& source, DeviceRows rows, const InputRange& range,
+                 const ImportTarget& target, Counters counters) {
     const Level& level = target.level;
-    const Margins margins{-level.left, -level.top, level.right - level.width, level.bottom - level.height};
-    const Array source = image.widened(margins);
-    const DeviceRows rows = source.bind(job);
+    const Margins margins = marginsOf(level);
     ImportParams params = paramsFor(source, rows, target, margins);
     params.low = static_cast<float>(range.low);
     params.high = static_cast<float>(range.high);
@@ -59,7 +61,7 @@ void importImage(Job& job, const Array& image, const InputRange& range, const Im
     BufferHandle extremes = nullptr;
     if (params.useExtremes) {
         SourceImage view = params.source;
-        view.offset += margins.top * view.step + size_t{1} * margins.left * CV_ELEM_SIZE(image.type());
+        view.offset += margins.top * view.step + size_t{1} * margins.left * CV_ELEM_SIZE(source.type());
         view.width = level.width;
         view.height = level.height;
         extremes = job.scratch(EXTREMES_GROUPS * sizeof(Extremes));
@@ -69,12 +71,37 @@ void importImage(Job& job, const Array& image, const InputRange& range, const Im
                params);
 }
 
+} // namespace
+
+void importImage(Job& job, const Array& image, const InputRange& range, const ImportTarget& target,
+                 Counters counters) {
+    const Array source = image.widened(marginsOf(target.level));
+    importBound(job, source, source.bind(job), range, target, counters);
+}
+
 void importMask(Job& job, const Array& mask, const ImportTarget& target) {
     const DeviceRows rows = mask.bind(job);
     ImportParams params = paramsFor(mask, rows, target, {});
     params.isMask = 1;
     BufferHandle unused = nullptr;
     job.launch(kernel::importGray, gridFor(params), rows.buffer, unused, target.pyramids, unused, params);
+}
+
+GrayBatch importBatch(Job& job, const std::vector<Array>& images, const InputRange& range) {
+    const Size size = images[0].size();
+    size_t stride = 0;
+    Level level = placeLevel(size, {}, stride);
+    const DeviceRows first = images[0].bind(job);
+    if (images.size() == 1 && CV_ELEM_SIZE(images[0].type()) == 1 && (first.offset | first.step) % 4 == 0 &&
+        first.step * size.height <= INT_MAX) {
+        level.pitch = static_cast<int>(first.step);
+        return {first.buffer, {first.offset, 0, level}};
+    }
+    BufferHandle buffer = job.scratch(stride * images.size());
+    for (size_t i = 0; i < images.size(); ++i)
+        importBound(job, images[i], i == 0 ? first : images[i].bind(job), range, {buffer, i * stride, level},
+                    {});
+    return {buffer, {0, stride, level}};
 }
 
 } // namespace cv::gpufeat::impl

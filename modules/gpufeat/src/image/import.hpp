@@ -25,4 +25,12 @@ CV_EXPORTS void importImage(Job& job, const Array& image, const InputRange& rang
 /// Fills the level itself with 0 and 255.
 CV_EXPORTS void importMask(Job& job, const Array& mask, const ImportTarget& target);
 
+struct GrayBatch {
+    BufferHandle buffer = nullptr;
+    GrayImages layout{};
+};
+
+/// Images of one size as 8-bit grey. A single one that is so already, with rows on words, is not copied.
+GrayBatch importBatch(Job& job, const std::vector<Array>& images, const InputRange& range);
+
 } // namespace cv::gpufeat::impl

@@ -1,17 +1,10 @@
 #pragma once
 
-#include "kernels/pyramid.h"
+#include "kernels/corner_tile.h"
 
 BEGIN_SHARED_TYPES
 
-enum {
-    CORNER_THREADS = 256,
-    // A tile scores 128 x 32 pixels. Suppression needs a ring of them, and tiles start on words.
-    CORNER_TILE_WIDTH = 124,
-    CORNER_TILE_HEIGHT = 30,
-    SHORTLIST_CHUNK = 512,
-    SELECTION_BINS = 256,
-};
+enum { SHORTLIST_CHUNK = 512, SELECTION_BINS = 256 };
 
 /// A corner's position is (y << columnBits) | x, so positions sort by row and then by column.
 typedef struct {
@@ -26,13 +19,6 @@ typedef struct {
     float inverseScale;
     float keypointSize;
 } CornerLevel;
-
-/// (x, y) is the first scored pixel, one up and left of the first that can be a corner.
-typedef struct {
-    int level;
-    int x;
-    int y;
-} CornerTile;
 
 /// What the stages count for one level of one image. Zero at the start.
 typedef struct {

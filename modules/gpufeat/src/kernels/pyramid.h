@@ -17,6 +17,13 @@ typedef struct {
     int bottom;
 } Level;
 
+/// A batch of 8-bit images in one buffer.
+typedef struct {
+    Offset first;
+    Offset imageStride;
+    Level level;
+} GrayImages;
+
 // A run is a chain of levels, each resized from the last, that one launch makes. A group takes one tile
 // down the whole chain in local memory, recomputing the few pixels that it needs of its neighbours'.
 enum {

@@ -5,8 +5,6 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-constexpr int fastRadius = 3;
-
 /// Stock ORB's share of the features for each level: a geometric series in float, the rest to the last.
 std::vector<int> levelQuotas(int maxFeatures, const PyramidShape& shape) {
     const auto ratio = static_cast<float>(1 / shape.scaleFactor);
@@ -53,7 +51,7 @@ OrbPlan::OrbPlan(Device& device, const Key& wanted)
         const int index = static_cast<int>(levels.size());
         CornerLevel& level = levels.emplace_back();
         level.pixels = pixels;
-        level.margin = std::max(key.edgeThreshold, fastRadius);
+        level.margin = std::max<int>(key.edgeThreshold, FAST_MARGIN);
         level.columnBits = bitsToHold(pixels.width - 1);
         level.bandShift = std::max(bitsToHold(pixels.height - 1) + level.columnBits - 8, 0);
         level.quota = quotas[index];

@@ -1,0 +1,77 @@
+#ifndef OPENCV_GPUFEAT_FAST_HPP
+#define OPENCV_GPUFEAT_FAST_HPP
+
+#include "opencv2/gpufeat/device_features.hpp"
+#include "opencv2/gpufeat/opencv_versions.hpp"
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+/** @brief cv::FastFeatureDetector on the GPU, with the same keypoints in the same order.
+
+Images are grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any number of threads
+may call one object.
+*/
+class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector {
+public:
+    /** @brief Creates a detector. The arguments are those of cv::FastFeatureDetector::create.
+
+    @param threshold The contrast that a corner needs, 0 to 255.
+    @param nonmaxSuppression Whether a corner must have a higher score than its eight neighbours.
+    @param type The ring of pixels around a corner.
+    */
+    CV_WRAP static Ptr<gpufeat::FastFeatureDetector>
+    create(int threshold = 10, bool nonmaxSuppression = true,
+           cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
+
+    /** @brief As detect, with the keypoints as a matrix.
+
+    @param image The image.
+    @param mask Where to look, or noArray().
+    @param keypoints A row of `CV_32F` for each keypoint; see #KeypointColumn.
+    */
+    CV_WRAP virtual void detectArrays(InputArray image, InputArray mask CV_WRAP_DEFAULT(noArray()),
+                                      OutputArray keypoints) = 0;
+
+    /** @brief Enqueues detection, and leaves the results on the device.
+
+    @copydetails cv::gpufeat::ORB::detectAndComputeAsync
+    */
+    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+
+    //! @copydoc cv::gpufeat::ORB::setInputRange
+    CV_WRAP virtual void setInputRange(double low, double high) = 0;
+    //! @copydoc cv::gpufeat::ORB::getInputRange
+    CV_WRAP virtual Vec2d getInputRange() const = 0;
+
+    //! @copydoc cv::gpufeat::ORB::setAutoInputRange
+    CV_WRAP virtual void setAutoInputRange(bool automatic) = 0;
+    //! @see setAutoInputRange
+    CV_WRAP virtual bool getAutoInputRange() const = 0;
+
+    //! @copydoc cv::gpufeat::ORB::setBackend
+    CV_WRAP virtual void setBackend(Backend backend) = 0;
+    //! @see setBackend
+    CV_WRAP virtual Backend getBackend() const = 0;
+};
+
+/** @brief cv::FAST on the GPU, for an 8-bit image. See FastFeatureDetector::create for the settings. */
+CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold,
+                       bool nonmaxSuppression = true,
+                       cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
+
+/** @brief Only enqueues, as FastFeatureDetector::detectAsync does. */
+CV_EXPORTS_W void FAST(InputArray image, CV_IN_OUT DeviceFeatures& features, int threshold,
+                       bool nonmaxSuppression, cv::FastFeatureDetector::DetectorType type,
+                       const Queue& queue);
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif
