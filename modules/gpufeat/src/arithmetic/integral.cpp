@@ -41,28 +41,29 @@ void enqueueSums(Call& call, const Array& source, DeviceRows rows, OutputArray o
     p.target = target.layout();
     p.samples = size.width * channels;
     p.height = size.height;
-    const int runs = INTEGRAL_RUNS / channels;
-    p.tileSamples = p.sumsRows ? runs * INTEGRAL_CHUNK * channels : INTEGRAL_THREADS;
+    p.runs = INTEGRAL_RUNS / channels;
+    p.tileSamples = p.sumsRows ? p.runs * INTEGRAL_CHUNK * channels : INTEGRAL_THREADS;
     p.bandRows = std::max(minBandRows, roundUp(divUp(size.height, maxBands), INTEGRAL_CHUNK));
     p.store = depth == CV_32S ? STORE_32S : depth == CV_32F ? STORE_32F : STORE_64F;
     const Grid grid{divUp(p.samples, p.tileSamples), divUp(size.height, p.bandRows)};
-    p.edgesAreJoined = p.sumsRows && grid.x > maxEdgesForThread * runs;
+    p.edgesAreJoined = p.sumsRows && grid.x > maxEdgesForThread * p.runs;
 
-    const int kind = depth == CV_32S ? SUM_WORD : CV_ELEM_SIZE1(source.type()) <= 2 ? SUM_LONG : SUM_DOUBLE;
-    const Kernel tiles = kernelForSamples(
-        source.type(), {kind == SUM_WORD ? kernel::integrate8BitsInWords : kernel::integrate8Bits,
-                        kind == SUM_WORD ? kernel::integrate16BitsInWords : kernel::integrate16Bits,
-                        kernel::integrate32Bits, kernel::integrate64Bits});
+    const bool isUsual = CV_MAT_DEPTH(source.type()) == CV_8U && depth == CV_32S && !p.squares;
+    const int kind = isUsual ? SUM_WORD : CV_ELEM_SIZE1(source.type()) <= 2 ? SUM_LONG : SUM_DOUBLE;
+    const Kernel general =
+        kernelForSamples(source.type(), {kernel::integrate8Bits, kernel::integrate16Bits,
+                                         kernel::integrate32Bits, kernel::integrate64Bits});
     const int edgeLength = p.sumsRows * size.height * channels;
     BufferHandle columns = job.scratch(sizeof(Offset) * p.samples * grid.y);
     BufferHandle edges = job.scratch(sizeof(Offset) * edgeLength * grid.x);
     p.isFirstPass = 1;
-    job.launch(tiles, grid, rows.buffer, target.buffer, columns, edges, p);
+    job.launch(isUsual ? kernel::totalBytes : general, grid, rows.buffer, target.buffer, columns, edges, p);
     if (p.edgesAreJoined)
         job.launch(kernel::joinTileEdges, {divUp(edgeLength, INTEGRAL_THREADS)}, edges, edgeLength, grid.x,
                    kind);
     p.isFirstPass = 0;
-    job.launch(tiles, grid, rows.buffer, target.buffer, columns, edges, p);
+    job.launch(isUsual ? kernel::integrateBytes : general, grid, rows.buffer, target.buffer, columns, edges,
+               p);
 }
 
 void integrate(InputArray src, OutputArray sum, OutputArray sqsum, int sdepth, int sqdepth, Summing summing,

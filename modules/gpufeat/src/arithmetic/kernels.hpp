@@ -3,8 +3,8 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_ARITHMETIC_KERNELS(X)                                                                        \
-    X(integrate8BitsInWords, "integrate_tiles")                                                              \
-    X(integrate16BitsInWords, "integrate_tiles")                                                             \
+    X(totalBytes, "integrate_tiles")                                                                         \
+    X(integrateBytes, "integrate_tiles")                                                                     \
     X(integrate8Bits, "integrate_tiles")                                                                     \
     X(integrate16Bits, "integrate_tiles")                                                                    \
     X(integrate32Bits, "integrate_tiles")                                                                    \

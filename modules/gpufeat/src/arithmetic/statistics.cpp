@@ -45,7 +45,7 @@ void computeStatistics(InputArray src, OutputArray dst, int which, InputArray ma
     p.tallied = talliesFor(which);
     p.sumsDoubles = CV_ELEM_SIZE1(source.type()) > 2;
     const bool isGrayBytes = source.type() == CV_8UC1 && mask.empty();
-    const size_t samplesForGroup = size_t{STATISTICS_THREADS} * (isGrayBytes ? 64 : 16);
+    const size_t samplesForGroup = size_t{STATISTICS_THREADS} * (isGrayBytes ? 96 : 16);
     p.groups = static_cast<int>(std::clamp<size_t>(
         divUp(size_t{1} * p.source.samples * p.source.height, samplesForGroup), 1, STATISTICS_MAX_GROUPS));
 

@@ -27,6 +27,7 @@ typedef struct {
     int samples; // in a row of the target
     int height;
     int tileSamples;
+    int runs; // of each channel in a tile's row
     int bandRows;
     int sumsRows; // as well as columns; the target then starts with a row and a column of zeros
     int squares;
@@ -50,7 +51,7 @@ typedef struct {
 } SpectrumParams;
 
 // Any number of channels divides the threads, so each thread stays with one channel.
-enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 1056, STATISTICS_COUNTER_BYTES = 16 };
+enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 792, STATISTICS_COUNTER_BYTES = 16 };
 
 // Bit numbers of cv::gpufeat::Statistic.
 enum {

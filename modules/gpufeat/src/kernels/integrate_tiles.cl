@@ -6,7 +6,8 @@
 BEGIN_SHARED_TYPES
 
 enum {
-    CELL_PITCH = INTEGRAL_THREADS + 1, // odd, so that the threads of a run's rows meet different banks
+    // Cells lie channel by channel, with gaps and an odd pitch that keep a team in different banks.
+    CELL_PITCH = INTEGRAL_THREADS + 25,
     RUN_TOTALS = INTEGRAL_CHUNK * CELL_PITCH,
     RUN_STARTS = RUN_TOTALS + INTEGRAL_THREADS,
     INTEGRAL_CELLS = RUN_STARTS + INTEGRAL_THREADS
@@ -34,7 +35,7 @@ DEVICE Sum shareOfEdges(GLOBAL const uchar* edges, IntegralParams p, int y, int 
 }
 
 DEVICE void storeSum(GLOBAL uchar* address, Sum sum, int store, int kind) {
-    if (kind == SUM_WORD)
+    if (kind == SUM_WORD || (kind == SUM_LONG && store == STORE_32S))
         *(GLOBAL uint*)address = (uint)sum;
     else if (store == STORE_64F)
         *(GLOBAL Double*)address = doubleOfSum(sum, kind);
@@ -49,11 +50,16 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
     const bool hasColumn = threadIndex() < p.tileSamples && column < p.samples;
     const int sourceColumn = column - p.sumsRows * channels;
     const int runRow = threadIndex() % INTEGRAL_CHUNK;
-    const int channel = threadIndex() / INTEGRAL_CHUNK % channels;
-    const int run = threadIndex() / INTEGRAL_CHUNK / channels;
-    const int runs = INTEGRAL_RUNS / channels;
-    const bool hasRun = p.sumsRows && run < runs;
-    const int runCell = runRow * CELL_PITCH + run * INTEGRAL_CHUNK * channels + channel;
+    const int runs = p.runs;
+    const int channel = (uint)threadIndex() / INTEGRAL_CHUNK / runs;
+    const int run = threadIndex() / INTEGRAL_CHUNK - channel * runs;
+    const bool hasRun = p.sumsRows && channel < channels;
+    const int channelCells = runs * (INTEGRAL_CHUNK + 4);
+    const int runCell = runRow * CELL_PITCH + channel * channelCells + run * INTEGRAL_CHUNK;
+    const int pixel = (uint)threadIndex() / channels;
+    const int columnCell =
+        p.sumsRows ? (threadIndex() - pixel * channels) * channelCells + pixel : threadIndex();
+    const int firstRun = threadIndex() - run * INTEGRAL_CHUNK;
     const int top = groupY() * p.bandRows;
     const int bottom = min(top + p.bandRows, p.height);
     const int bandsAbove = p.isFirstPass ? 0 : groupY();
@@ -81,16 +87,23 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
         GLOBAL const uchar* from = source + (p.source.rows.offset + (Long)sourceRow * p.source.rows.step +
                                              (Long)sourceColumn * bytes);
         Offset bits[INTEGRAL_CHUNK];
-        UNROLL
-        for (int i = 0; i < INTEGRAL_CHUNK; ++i, from += p.source.rows.step)
-            bits[i] = (uint)(sourceRow + i) < sourceRows ? bitsAt(from, bytes) : 0;
+        if (sourceRow >= 0 && (uint)(sourceRow + INTEGRAL_CHUNK) <= sourceRows) {
+            UNROLL
+            for (int i = 0; i < INTEGRAL_CHUNK; ++i, from = opaqueGlobal(from + p.source.rows.step))
+                bits[i] = bitsAt(from, bytes);
+        } else {
+            UNROLL
+            for (int i = 0; i < INTEGRAL_CHUNK; ++i, from = opaqueGlobal(from + p.source.rows.step))
+                bits[i] = (uint)(sourceRow + i) < sourceRows ? bitsAt(from, bytes) : 0;
+        }
         const bool isInside = hasRun && y + runRow < bottom;
         const Sum left =
             isInside && !p.isFirstPass ? shareOfEdges(edges, p, y + runRow, channel, run, runs, kind) : 0;
         UNROLL
         for (int i = 0; i < INTEGRAL_CHUNK; ++i) {
             down = addSums(down, sumOfSample(bits[i], bytes, p.source.number, p.squares), kind);
-            SET_SUM(LOCAL, cells, i * CELL_PITCH + threadIndex(), kind, down);
+            if (threadIndex() < p.tileSamples)
+                SET_SUM(LOCAL, cells, i * CELL_PITCH + columnCell, kind, down);
         }
         syncGroup();
 
@@ -99,18 +112,18 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
         if (hasRun) {
             UNROLL
             for (int i = 0; i < INTEGRAL_CHUNK; ++i)
-                along[i] = total = addSums(total, SUM_AT(LOCAL, cells, runCell + i * channels, kind), kind);
+                along[i] = total = addSums(total, SUM_AT(LOCAL, cells, runCell + i, kind), kind);
         }
         SET_SUM(LOCAL, cells, RUN_TOTALS + threadIndex(), kind, total);
         SET_SUM(LOCAL, cells, RUN_STARTS + threadIndex(), kind, addSums(corner, left, kind));
         syncGroup();
 
-        if (isInside) {
+        if (isInside && (!p.isFirstPass || run == runs - 1)) {
             Sum start = 0;
             UNROLL
             for (int other = 0; other < INTEGRAL_RUNS; ++other) {
-                const int thread = (other * channels + channel) * INTEGRAL_CHUNK + runRow;
-                if (other < runs)
+                const int thread = firstRun + other * INTEGRAL_CHUNK;
+                if (other < runs && !p.isFirstPass)
                     start = addSums(start, SUM_AT(LOCAL, cells, RUN_STARTS + thread, kind), kind);
                 if (other < run)
                     start = addSums(start, SUM_AT(LOCAL, cells, RUN_TOTALS + thread, kind), kind);
@@ -118,8 +131,8 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
             if (!p.isFirstPass) {
                 UNROLL
                 for (int i = 0; i < INTEGRAL_CHUNK; ++i)
-                    SET_SUM(LOCAL, cells, runCell + i * channels, kind, addSums(start, along[i], kind));
-            } else if (run == runs - 1) {
+                    SET_SUM(LOCAL, cells, runCell + i, kind, addSums(start, along[i], kind));
+            } else {
                 SET_SUM(GLOBAL, edges, edgeIndex(p, groupX(), y + runRow, channel), kind,
                         addSums(start, total, kind));
             }
@@ -129,30 +142,41 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
         if (hasColumn && !p.isFirstPass) {
             const int storedBytes = kind != SUM_WORD && p.store == STORE_64F ? 8 : 4;
             GLOBAL uchar* to = target + (p.target.offset + y * p.target.step + (Offset)column * storedBytes);
+            const int rows = bottom - y;
             UNROLL
-            for (int i = 0; i < INTEGRAL_CHUNK; ++i, to += p.target.step)
-                if (y + i < bottom)
-                    storeSum(to, SUM_AT(LOCAL, cells, i * CELL_PITCH + threadIndex(), kind), p.store, kind);
+            for (int i = 0; i < INTEGRAL_CHUNK; ++i, to = opaqueGlobal(to + p.target.step)) {
+                const Sum sum = SUM_AT(LOCAL, cells, i * CELL_PITCH + columnCell, kind);
+                if (i < rows)
+                    storeSum(to, sum, p.store, kind);
+            }
         }
     }
     if (hasColumn && p.isFirstPass)
         SET_SUM(GLOBAL, columns, (Offset)groupY() * p.samples + column, kind, down);
 }
 
-#define INTEGRAL_KERNEL(name, bytes, kind)                                                                   \
+#define INTEGRAL_KERNEL(name, bytes, kind, params)                                                           \
     TUNED_KERNEL(name, INTEGRAL_THREADS,                                                                     \
-                 kind == SUM_WORD ? 9 : 5)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
+                 kind == SUM_WORD ? 9 : 4)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
                                            GLOBAL uchar* columns, GLOBAL uchar* edges, IntegralParams p) {   \
         SHARED uint cells[INTEGRAL_CELLS * (kind == SUM_WORD ? 1 : 2)];                                      \
-        integrateTile(source, target, columns, edges, p, cells, bytes, kind);                                \
+        integrateTile(source, target, columns, edges, params, cells, bytes, kind);                           \
     }
 
-INTEGRAL_KERNEL(integrate8BitsInWords, 1, SUM_WORD)
-INTEGRAL_KERNEL(integrate16BitsInWords, 2, SUM_WORD)
-INTEGRAL_KERNEL(integrate8Bits, 1, SUM_LONG)
-INTEGRAL_KERNEL(integrate16Bits, 2, SUM_LONG)
-INTEGRAL_KERNEL(integrate32Bits, 4, SUM_DOUBLE)
-INTEGRAL_KERNEL(integrate64Bits, 8, SUM_DOUBLE)
+/// Makes constants of what the usual case, sums of unsigned bytes in 32 bits, has in common.
+DEVICE IntegralParams forBytes(IntegralParams p, bool isFirstPass) {
+    p.source.number = NUMBER_UNSIGNED;
+    p.squares = 0;
+    p.isFirstPass = isFirstPass;
+    return p;
+}
+
+INTEGRAL_KERNEL(totalBytes, 1, SUM_WORD, forBytes(p, true))
+INTEGRAL_KERNEL(integrateBytes, 1, SUM_WORD, forBytes(p, false))
+INTEGRAL_KERNEL(integrate8Bits, 1, SUM_LONG, p)
+INTEGRAL_KERNEL(integrate16Bits, 2, SUM_LONG, p)
+INTEGRAL_KERNEL(integrate32Bits, 4, SUM_DOUBLE, p)
+INTEGRAL_KERNEL(integrate64Bits, 8, SUM_DOUBLE, p)
 
 /// Between the passes of a wide image: adds to each tile's edge all those to its left.
 KERNEL(joinTileEdges, INTEGRAL_THREADS)(GLOBAL uchar* edges, int edgeLength, int tiles, int kind) {

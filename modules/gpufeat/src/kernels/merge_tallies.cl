@@ -85,15 +85,18 @@ DEVICE Double statisticOf(LOCAL const Sum* tallies, int want, bool sumsDoubles) 
 DEVICE void finishTallies(GLOBAL uchar* scratch, GLOBAL uchar* target, StatisticsParams p, LOCAL Sum* cells,
                           bool sumsDoubles) {
     const int channels = p.source.channels;
-    Tally own;
-    UNROLL
-    for (int tally = 0; tally < TALLY_KINDS; ++tally) {
-        own.of[tally] = 0;
-        GLOBAL const Sum* parts = talliesOfGroups(scratch, p, tally);
-        UNROLL_BY(4)
-        for (int i = threadIndex(); i < (isTallied(p, tally) ? p.groups * channels : 0);
-             i += STATISTICS_THREADS)
-            own.of[tally] = mergeTally(own.of[tally], parts[i], tally, sumsDoubles);
+    Tally own = {{0}};
+    for (int first = threadIndex(); first < p.groups * channels; first += 3 * STATISTICS_THREADS) {
+        UNROLL
+        for (int tally = 0; tally < TALLY_KINDS; ++tally) {
+            GLOBAL const Sum* parts = talliesOfGroups(scratch, p, tally);
+            UNROLL
+            for (int k = 0; k < 3; ++k) {
+                const int i = first + k * STATISTICS_THREADS;
+                const Sum part = isTallied(p, tally) && i < p.groups * channels ? parts[i] : 0;
+                own.of[tally] = mergeTally(own.of[tally], part, tally, sumsDoubles);
+            }
+        }
     }
     mergeInGroup(own, p, cells, sumsDoubles);
     const int want = threadIndex() / 4;

@@ -27,61 +27,132 @@ DEVICE Stride nextStride(Stride at, int length) {
     return at;
 }
 
-DEVICE Tally withSample(Tally own, StatisticsParams p, Offset bits, int bytes) {
-    const bool isDouble = bytes > 2;
-    const int kind = isDouble ? SUM_DOUBLE : SUM_LONG;
-    const Sum value = sumOfSample(bits, bytes, p.source.number, false);
-    const Sum size = isDouble ? value & ~SIGN_BIT : (Sum)abs((int)value);
-    own.of[TALLY_COUNT] += 1;
-    own.of[TALLY_SUM] = addSums(own.of[TALLY_SUM], value, kind);
-    own.of[TALLY_ABS_SUM] = addSums(own.of[TALLY_ABS_SUM], size, kind);
-    own.of[TALLY_SQR_SUM] =
-        addSums(own.of[TALLY_SQR_SUM], sumOfSample(bits, bytes, p.source.number, true), kind);
-    if (p.tallied >> TALLY_MIN != 0 && !(isDouble && isNanDouble(value))) {
-        const Offset keys[] = {~keyOfSum(value, isDouble), keyOfSum(value, isDouble),
-                               ~keyOfSum(size, isDouble), keyOfSum(size, isDouble)};
-        UNROLL
-        for (int tally = TALLY_MIN; tally < TALLY_KINDS; ++tally)
-            own.of[tally] = mergeTally(own.of[tally], keys[tally - TALLY_MIN], tally, isDouble);
-    }
+/// A few samples of up to 16 bits, in cheaper arithmetic than a Tally's.
+typedef struct {
+    int count;
+    int sum;
+    int absSum;
+    Offset squares;
+    int low;
+    int high;
+    int absLow;
+} Wholes;
+
+DEVICE Wholes noWholes(void) {
+    const Wholes none = {0, 0, 0, 0, 1 << 16, -(1 << 16), 1 << 16};
+    return none;
+}
+
+DEVICE Wholes withWhole(Wholes some, int value) {
+    const int size = (int)abs(value);
+    const Wholes more = {some.count + 1,        some.sum + value,
+                         some.absSum + size,    some.squares + (Offset)(uint)size * (uint)size,
+                         min(some.low, value),  max(some.high, value),
+                         min(some.absLow, size)};
+    return more;
+}
+
+DEVICE Tally withExtremes(Tally own, Sum low, Sum high, Sum absLow, Sum absHigh, bool isDouble) {
+    const Offset keys[] = {~keyOfSum(low, isDouble), keyOfSum(high, isDouble), ~keyOfSum(absLow, isDouble),
+                           keyOfSum(absHigh, isDouble)};
+    UNROLL
+    for (int tally = TALLY_MIN; tally < TALLY_KINDS; ++tally)
+        own.of[tally] = mergeTally(own.of[tally], keys[tally - TALLY_MIN], tally, isDouble);
     return own;
 }
 
+DEVICE Tally withWholes(Tally own, StatisticsParams p, Wholes some) {
+    own.of[TALLY_COUNT] += some.count;
+    own.of[TALLY_SUM] += some.sum;
+    own.of[TALLY_ABS_SUM] += some.absSum;
+    own.of[TALLY_SQR_SUM] += some.squares;
+    if (p.tallied >> TALLY_MIN == 0 || some.count == 0)
+        return own;
+    return withExtremes(own, some.low, some.high, some.absLow, max(some.high, -some.low), false);
+}
+
+DEVICE Tally withDouble(Tally own, StatisticsParams p, Double value) {
+    const Double size = value & ~SIGN_BIT;
+    own.of[TALLY_COUNT] += 1;
+    own.of[TALLY_SUM] = doubleSum(own.of[TALLY_SUM], value);
+    own.of[TALLY_ABS_SUM] = doubleSum(own.of[TALLY_ABS_SUM], size);
+    own.of[TALLY_SQR_SUM] = doubleSum(own.of[TALLY_SQR_SUM], doubleProduct(value, value));
+    return p.tallied >> TALLY_MIN == 0 || isNanDouble(value)
+               ? own
+               : withExtremes(own, value, value, size, size, true);
+}
+
+/// A thread takes a few rows of one column at a time.
 DEVICE Tally tallySamples(GLOBAL const uchar* source, GLOBAL const uchar* mask, StatisticsParams p,
                           int bytes) {
-    enum { AHEAD = 8 };
+    enum { ROWS = 8 };
     const Samples image = p.source;
-    const int pixelShift = image.channels / 2;
     Tally own = {{0}};
-    for (Stride at = firstStride(p.groups, image.samples); at.y < image.height;) {
-        Offset bits[AHEAD];
-        uint counts[AHEAD];
+    for (Stride at = firstStride(p.groups, image.samples); at.y * ROWS < image.height;
+         at = nextStride(at, image.samples)) {
+        const int top = at.y * ROWS;
+        const int rows = image.height - top;
+        Offset bits[ROWS];
+        uint counts[ROWS];
+        GLOBAL const uchar* from =
+            source + (image.rows.offset + top * image.rows.step + (uint)(at.x * bytes));
         UNROLL
-        for (int i = 0; i < AHEAD; ++i, at = nextStride(at, image.samples)) {
-            const int y = min(at.y, image.height - 1);
-            bits[i] =
-                bitsAt(source + (image.rows.offset + y * image.rows.step + (uint)(at.x * bytes)), bytes);
-            counts[i] = at.y < image.height;
-            if (p.hasMask)
-                counts[i] *= mask[p.mask.offset + y * p.mask.step +
-                                  (image.channels == 3 ? (uint)at.x / 3 : at.x >> pixelShift)];
+        for (int i = 0; i < ROWS; ++i, from = opaqueGlobal(from + image.rows.step)) {
+            counts[i] = i < rows;
+            bits[i] = i < rows ? bitsAt(from, bytes) : 0;
         }
+        if (p.hasMask) {
+            const uint x = image.channels == 3 ? (uint)at.x / 3 : at.x >> image.channels / 2;
+            from = mask + (p.mask.offset + top * p.mask.step + x);
+            UNROLL
+            for (int i = 0; i < ROWS; ++i, from = opaqueGlobal(from + p.mask.step))
+                counts[i] = i < rows ? *from : 0;
+        }
+        Wholes some = noWholes();
         UNROLL
-        for (int i = 0; i < AHEAD; ++i)
-            if (counts[i] != 0)
-                own = withSample(own, p, bits[i], bytes);
+        for (int i = 0; i < ROWS; ++i)
+            if (counts[i] != 0 && bytes <= 2)
+                some = withWhole(some, wholeSample(bits[i], bytes, image.number));
+            else if (counts[i] != 0)
+                own = withDouble(own, p, sumOfSample(bits[i], bytes, image.number, false));
+        if (bytes <= 2)
+            own = withWholes(own, p, some);
     }
     return own;
 }
 
-/// Unsigned bytes of one channel with no mask, 16 at a time from aligned addresses.
+DEVICE Wholes withQuad(Wholes some, StatisticsParams p, uint4 quad) {
+    const uint words[] = {quad.x, quad.y, quad.z, quad.w};
+    uint squares = 0;
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        some.absSum = some.sum = addDotOfBytes(words[k], 0x01010101U, some.sum);
+        squares = addDotOfBytes(words[k], words[k], squares);
+    }
+    some.count += 16;
+    some.squares += squares;
+    if (p.tallied >> TALLY_MIN != 0) {
+        Pair low = asPair(0xFFFFFFFFU);
+        Pair high = asPair(0);
+        // A lane is ordered by its high byte.
+        UNROLL
+        for (int k = 0; k < 4; ++k) {
+            low = pairMin3(low, asPair(words[k]), asPair(words[k] << 8));
+            high = pairMax3(high, asPair(words[k]), asPair(words[k] << 8));
+        }
+        some.absLow = some.low = min(some.low, (int)(min(pairBits(low), pairBits(low) << 16) >> 24));
+        some.high = max(some.high, (int)(max(pairBits(high), pairBits(high) << 16) >> 24));
+    }
+    return some;
+}
+
+/// Unsigned bytes of one channel with no mask, 16 at a time from aligned addresses. A thread's share of the
+/// largest image still fits in Wholes.
 DEVICE Tally tallyQuads(GLOBAL const uchar* source, StatisticsParams p) {
-    enum { AHEAD = 4 };
+    enum { AHEAD = 6 };
     const Samples image = p.source;
     const int length = (image.samples + 15) / 16 + ((image.rows.offset | image.rows.step) % 16 != 0);
-    Tally own = {{0}};
-    Pair lowest = asPair(0xFFFFFFFFU);
-    Pair highest = asPair(0);
+    Wholes some = noWholes();
     for (Stride at = firstStride(p.groups, length); at.y < image.height;) {
         uint4 quads[AHEAD];
         bool isWhole[AHEAD];
@@ -96,41 +167,16 @@ DEVICE Tally tallyQuads(GLOBAL const uchar* source, StatisticsParams p) {
             } else {
                 UNROLL_BY(1)
                 for (int x = max(first, 0); x < end; ++x)
-                    own = withSample(own, p, source[row + x], 1);
+                    some = withWhole(some, source[row + x]);
             }
         }
-        uint count = 0;
-        uint sum = 0;
-        uint squares = 0;
         UNROLL
-        for (int i = 0; i < AHEAD; ++i) {
-            if (!isWhole[i])
-                continue;
-            const uint words[] = {quads[i].x, quads[i].y, quads[i].z, quads[i].w};
-            count += 16;
-            UNROLL
-            for (int k = 0; k < 4; ++k) {
-                sum = addDotOfBytes(words[k], 0x01010101U, sum);
-                squares = addDotOfBytes(words[k], words[k], squares);
-                // A lane is ordered by its high byte.
-                lowest = pairMin3(lowest, asPair(words[k]), asPair(words[k] << 8));
-                highest = pairMax3(highest, asPair(words[k]), asPair(words[k] << 8));
-            }
-        }
-        own.of[TALLY_COUNT] += count;
-        own.of[TALLY_SUM] += sum;
-        own.of[TALLY_SQR_SUM] += squares;
+        for (int i = 0; i < AHEAD; ++i)
+            if (isWhole[i])
+                some = withQuad(some, p, quads[i]);
     }
-    if (own.of[TALLY_COUNT] > 0) {
-        const uint low = min(pairBits(lowest) >> 24, pairBits(lowest) >> 8 & 255);
-        const uint high = max(pairBits(highest) >> 24, pairBits(highest) >> 8 & 255);
-        own.of[TALLY_MIN] = mergeTally(own.of[TALLY_MIN], ~keyOfSum(low, false), TALLY_MIN, false);
-        own.of[TALLY_MAX] = mergeTally(own.of[TALLY_MAX], keyOfSum(high, false), TALLY_MAX, false);
-    }
-    own.of[TALLY_ABS_SUM] = own.of[TALLY_SUM];
-    own.of[TALLY_ABS_MIN] = own.of[TALLY_MIN];
-    own.of[TALLY_ABS_MAX] = own.of[TALLY_MAX];
-    return own;
+    const Tally none = {{0}};
+    return withWholes(none, p, some);
 }
 
 #define TALLY_KERNEL(name, tally, sumsDoubles)                                                               \
