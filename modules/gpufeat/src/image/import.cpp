@@ -2,7 +2,6 @@
 
 #include "image/kernels.hpp"
 #include "image/pyramid.hpp"
-#include "kernels/source_image.h"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -25,12 +24,7 @@ int sampleTypeOf(int type) {
 
 ImportParams paramsFor(const Array& source, DeviceRows rows, const ImportTarget& target, Margins margins) {
     ImportParams params{};
-    params.source = {rows.offset,
-                     rows.step,
-                     source.size().width,
-                     source.size().height,
-                     CV_MAT_CN(source.type()),
-                     sampleTypeOf(source.type())};
+    params.source = sourceImageOf(rows, source.size(), source.type());
     params.lead = -margins.left & 3;
     params.target = target.imageOffset +
                     (target.level.origin - margins.top * target.level.pitch - margins.left - params.lead);
@@ -72,6 +66,10 @@ void importBound(Job& job, const Array& source, DeviceRows rows, const InputRang
 }
 
 } // namespace
+
+SourceImage sourceImageOf(DeviceRows rows, Size size, int type) {
+    return {rows.offset, rows.step, size.width, size.height, CV_MAT_CN(type), sampleTypeOf(type)};
+}
 
 void importImage(Job& job, const Array& image, const InputRange& range, const ImportTarget& target,
                  Counters counters) {

@@ -2,8 +2,11 @@
 
 #include "image/input_range.hpp"
 #include "kernels/pyramid.h"
+#include "kernels/source_image.h"
 
 namespace cv::gpufeat::impl {
+
+SourceImage sourceImageOf(DeviceRows rows, Size size, int type);
 
 /// A level of one image's pyramid.
 struct ImportTarget {

@@ -1,0 +1,89 @@
+#ifndef OPENCV_GPUFEAT_TEMPLATE_MATCHER_HPP
+#define OPENCV_GPUFEAT_TEMPLATE_MATCHER_HPP
+
+#include "opencv2/gpufeat/device.hpp"
+#include "opencv2/imgproc.hpp"
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+//! How a map of scores is computed. Each way is within the same bounds of the true scores.
+enum ScorePath {
+    SCORE_PATH_AUTO = 0,   //!< Whichever is expected to be quicker.
+    SCORE_PATH_DIRECT = 1, //!< Sums over each window.
+    SCORE_PATH_FFT = 2     //!< Products of spectra, in double precision.
+};
+
+/** @brief cv::matchTemplate on the GPU, with templates that can be prepared once for many images.
+
+An image and its templates have one type: `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1 to 4 channels.
+A mask has its template's size, and one channel or as many as the template. In a `CV_8U` mask any value but 0
+counts as 1; a `CV_32F` mask holds weights. Scores are `CV_32FC1`. Any number of threads may use one object.
+*/
+class CV_EXPORTS_W TemplateMatcher : public Algorithm {
+public:
+    /** @param method One of #TemplateMatchModes.
+    @param sameSize Whether a map has the image's size: the score at a pixel is then that of the template
+    with its pixel (width / 2, height / 2) there, and the image has zeros around it.
+    */
+    CV_WRAP static Ptr<gpufeat::TemplateMatcher> create(int method = TM_CCOEFF_NORMED, bool sameSize = false);
+
+    //! Scores one template, as cv::matchTemplate does.
+    CV_WRAP virtual void match(InputArray image, InputArray templ, OutputArray result,
+                               InputArray mask = noArray()) const = 0;
+    //! As match, but it only enqueues.
+    CV_WRAP virtual void matchAsync(InputArray image, InputArray templ, OutputArray result,
+                                    InputArray mask = noArray(), const Queue& queue = Queue()) const = 0;
+
+    /** @brief Copies the templates that matchAll scores. What a device derives from them is kept with them.
+
+    @param templates One matrix, or a vector of them, of any sizes.
+    @param masks Nothing, or one for each template, which may be empty.
+    */
+    CV_WRAP virtual void setTemplates(CV_ND InputArrayOfArrays templates,
+                                      CV_ND InputArrayOfArrays masks = noArray()) = 0;
+    CV_WRAP virtual int getTemplateCount() const = 0;
+
+    /** @brief Makes the programs, plans and memory that matchAll needs, so that its first call is quick.
+
+    @param imageSize The size of the images to come.
+    @param queue A queue of the device to prepare, if that is not the one that a Mat gets.
+    */
+    CV_WRAP virtual void prepare(Size imageSize, const Queue& queue = Queue()) const = 0;
+
+    /** @brief Scores each template of setTemplates. They share the work on the image.
+
+    @param image The image.
+    @param results A vector of Mat, UMat or cuda::GpuMat; with one template it may be one matrix.
+    */
+    CV_WRAP virtual void matchAll(InputArray image, OutputArrayOfArrays results) const = 0;
+    //! As matchAll, but it only enqueues.
+    CV_WRAP virtual void matchAllAsync(InputArray image, OutputArrayOfArrays results,
+                                       const Queue& queue = Queue()) const = 0;
+
+    CV_WRAP virtual void setMethod(int method) = 0;
+    CV_WRAP virtual int getMethod() const = 0;
+    CV_WRAP virtual void setSameSize(bool sameSize) = 0;
+    CV_WRAP virtual bool getSameSize() const = 0;
+    CV_WRAP virtual void setPath(ScorePath path) = 0;
+    CV_WRAP virtual ScorePath getPath() const = 0;
+    CV_WRAP virtual void setBackend(Backend backend) = 0;
+    CV_WRAP virtual Backend getBackend() const = 0;
+};
+
+//! cv::matchTemplate on the GPU; see TemplateMatcher.
+CV_EXPORTS_W void matchTemplate(InputArray image, InputArray templ, OutputArray result, int method,
+                                InputArray mask = noArray());
+//! The same, but it only enqueues.
+CV_EXPORTS_W void matchTemplate(InputArray image, InputArray templ, OutputArray result, int method,
+                                InputArray mask CV_WRAP_DEFAULT(noArray()), const Queue& queue);
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif

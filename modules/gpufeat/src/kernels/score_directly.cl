@@ -1,0 +1,245 @@
+// Scores of any samples under any mask, as sums over each window in single precision. A window's level is
+// taken off before the products, so that faint detail on a bright ground keeps its digits.
+
+#include "kernels/doubles.cl"
+#include "kernels/score_rules.cl"
+
+BEGIN_SHARED_TYPES
+
+// A thread has a column of windows, and the template passes through local memory in pieces.
+enum {
+    THREAD_WINDOWS = DIRECT_TILE_WIDTH * DIRECT_TILE_HEIGHT / DIRECT_THREADS,
+    PIECE_WIDTH = 32,
+    PIECE_HEIGHT = 16,
+    PATCH_WIDTH = DIRECT_TILE_WIDTH + PIECE_WIDTH,
+    PATCH_HEIGHT = DIRECT_TILE_HEIGHT + PIECE_HEIGHT
+};
+
+/// What a sweep over the template adds to the scores, and to the energies.
+enum {
+    SWEEP_DIFFERENCES,     // W (I - T)^2, and W I^2
+    SWEEP_PRODUCTS,        // W T (I - level), with one level for the thread
+    SWEEP_NORMED_PRODUCTS, // W T I, and W I^2
+    SWEEP_MEANS,           // M (I - level)
+    SWEEP_CENTRED          // W (T - mean) (I - level), and W (I - level)^2
+};
+
+typedef struct {
+    float sum;
+    float excess;
+} KahanSum;
+
+DEVICE KahanSum addCompensated(KahanSum total, float term) {
+    const float corrected = term - total.excess;
+    const float sum = total.sum + corrected;
+    const KahanSum next = {sum, (sum - total.sum) - corrected};
+    return next;
+}
+
+typedef struct {
+    KahanSum score;
+    KahanSum energy;
+    float level;
+    float levelRest; // what a float cannot hold of it
+} Window;
+
+/// The same for every sweep of a group.
+typedef struct {
+    GLOBAL const uchar* image;
+    GLOBAL const uchar* templ;
+    GLOBAL const uchar* mask;
+    GLOBAL const TemplateTerms* terms;
+    LOCAL float* patch;
+    LOCAL float* factors; // of the piece, by column
+    LOCAL float* weights;
+    int left; // of the tile's first window, in the image
+    int top;
+} Sweep;
+
+DEVICE int columnInTile(void) { return threadIndex() % DIRECT_TILE_WIDTH; }
+DEVICE int firstRowInTile(void) { return threadIndex() / DIRECT_TILE_WIDTH * THREAD_WINDOWS; }
+
+/// At (x, y) of the thread's first window.
+DEVICE float windowSample(Sweep s, DirectParams p, int x, int y, int channel) {
+    return sampleAt(s.image, p.image, s.left + columnInTile() + x, s.top + firstRowInTile() + y, channel);
+}
+
+DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top, int rows) {
+    UNROLL_BY(6)
+    for (int i = threadIndex(); i < PATCH_WIDTH * (DIRECT_TILE_HEIGHT + rows); i += DIRECT_THREADS)
+        s.patch[i] = sampleAt(s.image, p.image, s.left + left + i % PATCH_WIDTH,
+                              s.top + top + i / PATCH_WIDTH, channel);
+    const Double mean = s.terms->channels[channel].mean;
+    const float roughMean = floatOfDouble(mean);
+    const float meanRest = floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
+    for (int i = threadIndex(); i < PIECE_WIDTH * PIECE_HEIGHT; i += DIRECT_THREADS) {
+        const int x = left + i / PIECE_HEIGHT;
+        const int y = top + i % PIECE_HEIGHT;
+        const float mask = maskAt(s.mask, p.templ, x, y, channel);
+        const float sample = mask == 0.0f ? 0.0f : sampleAt(s.templ, p.templ.pixels, x, y, channel);
+        s.weights[i] = mask * mask;
+        s.factors[i] = kind == SWEEP_DIFFERENCES ? sample
+                       : kind == SWEEP_MEANS     ? mask
+                       : kind == SWEEP_CENTRED   ? mask * mask * ((sample - roughMean) - meanRest)
+                                                 : mask * mask * sample;
+    }
+}
+
+DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) {
+    float samples[THREAD_WINDOWS + PIECE_HEIGHT - 1];
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS + PIECE_HEIGHT - 1; ++i)
+        samples[i] = s.patch[(firstRowInTile() + i) * PATCH_WIDTH + columnInTile() + column] -
+                     (kind == SWEEP_PRODUCTS ? windows[0].level : 0.0f);
+    float scores[THREAD_WINDOWS] = {0.0f};
+    float energies[THREAD_WINDOWS] = {0.0f};
+    UNROLL
+    for (int row = 0; row < PIECE_HEIGHT; ++row) {
+        if (row >= rows)
+            break;
+        const float factor = s.factors[column * PIECE_HEIGHT + row];
+        const float weight = s.weights[column * PIECE_HEIGHT + row];
+        UNROLL
+        for (int i = 0; i < THREAD_WINDOWS; ++i) {
+            float sample = samples[row + i];
+            if (kind == SWEEP_MEANS || kind == SWEEP_CENTRED)
+                sample -= windows[i].level;
+            if (kind == SWEEP_CENTRED)
+                sample -= windows[i].levelRest;
+            scores[i] = kind == SWEEP_DIFFERENCES
+                            ? fma(weight * (sample - factor), sample - factor, scores[i])
+                            : fma(factor, sample, scores[i]);
+            energies[i] = fma(weight, sample * sample, energies[i]);
+        }
+    }
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i) {
+        windows[i].score = addCompensated(windows[i].score, scores[i]);
+        if (kind != SWEEP_PRODUCTS && kind != SWEEP_MEANS)
+            windows[i].energy = addCompensated(windows[i].energy, energies[i]);
+    }
+}
+
+DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
+    const int piecesAcross = (p.templ.pixels.width + PIECE_WIDTH - 1) / PIECE_WIDTH;
+    const int piecesDown = (p.templ.pixels.height + PIECE_HEIGHT - 1) / PIECE_HEIGHT;
+    for (int piece = 0; piece < piecesAcross * piecesDown; ++piece) {
+        const int left = piece % piecesAcross * PIECE_WIDTH;
+        const int top = piece / piecesAcross * PIECE_HEIGHT;
+        const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
+        const int columns = min((int)PIECE_WIDTH, p.templ.pixels.width - left);
+        loadPiece(s, p, kind, channel, left, top, rows);
+        syncGroup();
+        if (rows == PIECE_HEIGHT) {
+            for (int column = 0; column < columns; ++column)
+                addColumn(s, kind, column, PIECE_HEIGHT, windows);
+        } else {
+            for (int column = 0; column < columns; ++column)
+                addColumn(s, kind, column, rows, windows);
+        }
+        syncGroup();
+    }
+}
+
+/// Of 16 samples of the thread's windows the nearest to zero, or zero if their signs differ.
+DEVICE float commonLevel(Sweep s, DirectParams p, int channel) {
+    float lowest = INFINITY;
+    float highest = -INFINITY;
+    UNROLL_BY(4)
+    for (int i = 0; i < 16; ++i) {
+        const float sample = windowSample(s, p, i % 4 * (p.templ.pixels.width - 1) / 3,
+                                          i / 4 * (p.templ.pixels.height + THREAD_WINDOWS - 2) / 3, channel);
+        lowest = fmin(lowest, sample);
+        highest = fmax(highest, sample);
+    }
+    const float level = fmin(fmax(0.0f, lowest), highest);
+    return isfinite(level) ? level : 0.0f;
+}
+
+/// Sets each window's level to its mean. Starting from one of its own samples makes that exact if it is flat.
+DEVICE void findMeans(Sweep s, DirectParams p, int channel, Window* windows) {
+    const ChannelTerms terms = s.terms->channels[channel];
+    Window rough[THREAD_WINDOWS] = {{{0.0f}}};
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i)
+        rough[i].level = windowSample(s, p, terms.anchorX, terms.anchorY + i, channel);
+    sweep(s, p, SWEEP_MEANS, channel, rough);
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i) {
+        const float rest = rough[i].score.sum * floatOfDouble(terms.inverseMaskSum);
+        windows[i].level = rough[i].level + rest;
+        windows[i].levelRest = (rough[i].level - windows[i].level) + rest;
+    }
+}
+
+DEVICE void addChannel(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
+    if (kind == SWEEP_CENTRED)
+        findMeans(s, p, channel, windows);
+    if (kind == SWEEP_PRODUCTS)
+        windows[0].level = commonLevel(s, p, channel);
+    sweep(s, p, kind, channel, windows);
+    UNROLL
+    for (int i = 0; i < (kind == SWEEP_PRODUCTS ? THREAD_WINDOWS : 0); ++i)
+        windows[i].score =
+            addCompensated(windows[i].score, windows[0].level * s.terms->channels[channel].productSum);
+}
+
+/// A bit for each of the thread's windows whose score is to be computed.
+DEVICE uint wantedWindows(GLOBAL uchar* scores, DirectParams p, int x, int y) {
+    uint wanted = 0;
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i)
+        if (x < p.map.width && y + i < p.map.height &&
+            (!p.repairs || isnan(*scoreAt(scores, p.map, x, y + i))))
+            wanted |= 1U << i;
+    return wanted;
+}
+
+DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, LOCAL uint* isTileWanted) {
+    const int x = s.left + p.left + columnInTile();
+    const int y = s.top + p.top + firstRowInTile();
+    const uint wanted = wantedWindows(scores, p, x, y);
+    if (threadIndex() == 0)
+        *isTileWanted = 0;
+    syncGroup();
+    if (wanted != 0)
+        *isTileWanted = 1;
+    syncGroup();
+    const int channels = *isTileWanted * p.image.channels;
+    Window windows[THREAD_WINDOWS] = {{{0.0f}}};
+    for (int channel = 0; channel < channels; ++channel)
+        addChannel(s, p, kind, channel, windows);
+    if (wanted == 0)
+        return;
+    const float norm = floatOfDouble(doubleRoot(kind == SWEEP_CENTRED ? s.terms->spread : s.terms->energy));
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i) {
+        float score = isfinite(windows[i].score.sum) ? windows[i].score.sum : noScore();
+        if (p.map.isNormed)
+            score = normalisedScore(p.map.measure, score, sqrtRounded(windows[i].energy.sum) * norm,
+                                    norm == 0.0f);
+        if (wanted >> i & 1)
+            *scoreAt(scores, p.map, x, y + i) = score;
+    }
+}
+
+#define DIRECT_KERNEL(name, kind)                                                                            \
+    TUNED_KERNEL(name, DIRECT_THREADS, 2)                                                                    \
+    (GLOBAL const uchar* image, GLOBAL const uchar* templ, GLOBAL const uchar* mask,                         \
+     GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, DirectParams p) {                              \
+        SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                      \
+        SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
+        SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
+        SHARED uint isTileWanted;                                                                            \
+        const int left = groupX() % p.tilesAcross * DIRECT_TILE_WIDTH - p.left;                              \
+        const int top = groupX() / p.tilesAcross * DIRECT_TILE_HEIGHT - p.top;                               \
+        const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top};                     \
+        scoreTile(s, scores, p, kind, &isTileWanted);                                                        \
+    }
+
+DIRECT_KERNEL(scoreDifferences, SWEEP_DIFFERENCES)
+DIRECT_KERNEL(scoreProducts, SWEEP_PRODUCTS)
+DIRECT_KERNEL(scoreNormedProducts, SWEEP_NORMED_PRODUCTS)
+DIRECT_KERNEL(scoreCentredProducts, SWEEP_CENTRED)
+
+END_SHARED_TYPES

@@ -1,0 +1,73 @@
+#pragma once
+
+// M is a template's mask and W its square. Sums run over the template, and over channels unless they are
+// a channel's own.
+
+#include "kernels/rows.h"
+#include "kernels/source_image.h"
+
+BEGIN_SHARED_TYPES
+
+/// OpenCV's TemplateMatchModes: twice the measure, plus one if it is normalised.
+enum { MEASURE_SQDIFF, MEASURE_CCORR, MEASURE_CCOEFF };
+
+/// Where a template's scores go, and what they are.
+typedef struct {
+    Rows rows;
+    int width;
+    int height;
+    int measure;
+    int isNormed;
+} ScoreMap;
+
+typedef struct {
+    SourceImage pixels;
+    SourceImage mask; // of no channels if there is none
+} SourceTemplate;
+
+enum { MOMENTS_THREADS = 256, MOMENTS_MAX_GROUPS = MOMENTS_THREADS / 4 };
+
+/// The bits of doubles, for part of a channel. D is a sample minus the pivot, so a flat part has exact zeros.
+typedef struct {
+    Offset maskSum;
+    Offset weightSum;
+    Offset maskedSum;   // of M D
+    Offset weightedSum; // of W D
+    Offset squares;     // of W D D
+    float pivot;        // a sample of the greatest weight
+    float pivotWeight;
+    int pivotIndex;
+    int padding;
+} Moments;
+
+/// Each Offset holds the bits of a double.
+typedef struct {
+    Offset inverseMaskSum; // 0 if the mask sums to 0
+    Offset weightSum;
+    Offset mean;       // by M
+    Offset centredSum; // of W (T - mean)
+    float productSum;  // of W T
+    float greatestWeight;
+    int anchorX; // where that weight is
+    int anchorY;
+} ChannelTerms;
+
+typedef struct {
+    ChannelTerms channels[4];
+    Offset energy; // of W T T
+    Offset spread; // of W (T - mean) (T - mean)
+} TemplateTerms;
+
+enum { DIRECT_THREADS = 256, DIRECT_TILE_WIDTH = 64, DIRECT_TILE_HEIGHT = 32 };
+
+typedef struct {
+    SourceImage image;
+    SourceTemplate templ;
+    ScoreMap map;
+    int left; // columns of zeros before the image
+    int top;
+    int tilesAcross;
+    int repairs; // whether only scores that are NaN are computed
+} DirectParams;
+
+END_SHARED_TYPES

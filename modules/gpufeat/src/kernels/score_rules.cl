@@ -1,0 +1,49 @@
+#pragma once
+
+// What every way of scoring a template shares.
+
+#include "kernels/score_maps.h"
+#include "kernels/source_samples.cl"
+
+BEGIN_SHARED_TYPES
+
+DEVICE bool isInside(SourceImage image, int x, int y) {
+    return (uint)x < (uint)image.width && (uint)y < (uint)image.height;
+}
+
+/// Zero outside the image.
+DEVICE float sampleAt(GLOBAL const uchar* buffer, SourceImage image, int x, int y, int channel) {
+    if (!isInside(image, x, y))
+        return 0.0f;
+    GLOBAL const uchar* row = buffer + (image.offset + y * image.step);
+    const int index = x * image.channels + channel;
+    return image.sampleType == SAMPLE_8U ? (float)row[index] : wideSample(row, image.sampleType, index);
+}
+
+/// Zero outside the template.
+DEVICE float maskAt(GLOBAL const uchar* mask, SourceTemplate templ, int x, int y, int channel) {
+    if (templ.mask.channels == 0)
+        return isInside(templ.pixels, x, y) ? 1.0f : 0.0f;
+    const float value = sampleAt(mask, templ.mask, x, y, min(channel, templ.mask.channels - 1));
+    return templ.mask.sampleType == SAMPLE_8U ? fmin(value, 1.0f) : value;
+}
+
+DEVICE GLOBAL float* scoreAt(GLOBAL uchar* scores, ScoreMap map, int x, int y) {
+    return (GLOBAL float*)(scores + (map.rows.offset + y * map.rows.step)) + x;
+}
+
+DEVICE float noScore(void) { return as_float(0x7FC00000U); }
+
+/// Stock OpenCV's conventions where there is nothing to divide by. `norms` is the window's times the
+/// template's.
+DEVICE float normalisedScore(int measure, float score, float norms, bool isTemplateFlat) {
+    if (!isfinite(score) || !isfinite(norms))
+        return noScore();
+    if (measure == MEASURE_CCOEFF && isTemplateFlat)
+        return 1.0f;
+    if (norms == 0.0f)
+        return measure == MEASURE_SQDIFF ? 1.0f : 0.0f;
+    return copysign(divideRounded(fmin(fabs(score), norms), norms), score);
+}
+
+END_SHARED_TYPES

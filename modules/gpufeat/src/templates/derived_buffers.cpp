@@ -1,0 +1,33 @@
+#include "templates/derived_buffers.hpp"
+
+namespace cv::gpufeat::impl {
+
+Buffer DerivedBuffers::get(DerivedBuffers* kept, Job& job, const DerivedKey& key, size_t bytes,
+                           const Fill& fill) {
+    if (!kept) {
+        BufferHandle scratch = job.scratch(bytes);
+        fill(scratch);
+        return {std::shared_ptr<void>(std::shared_ptr<void>(), scratch), bytes};
+    }
+    constexpr size_t maxEntries = 8;
+    const std::lock_guard lock(kept->mutex_);
+    std::vector<Entry>& entries = kept->entries_;
+    const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
+        return entry.device == &job.device() && entry.key.kind == key.kind &&
+               entry.key.details == key.details;
+    });
+    if (found != entries.end()) {
+        if (!found->filled->reached())
+            found->filled->holdBack(job.target().queue);
+        std::rotate(entries.begin(), found, found + 1);
+        return entries.front().buffer;
+    }
+    Buffer buffer = job.device().allocate(Memory::device, bytes);
+    fill(buffer.handle());
+    entries.insert(entries.begin(), {&job.device(), key, buffer, job.mark()});
+    if (entries.size() > maxEntries)
+        entries.pop_back();
+    return buffer;
+}
+
+} // namespace cv::gpufeat::impl

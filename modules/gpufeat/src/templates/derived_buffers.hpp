@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/job.hpp"
+
+#include <functional>
+
+namespace cv::gpufeat::impl {
+
+enum class Derived { pixels, mask, terms, bytePlanes, spectra };
+
+struct DerivedKey {
+    Derived kind;
+    /// Whatever else the contents depend on.
+    std::array<int, 5> details = {};
+};
+
+/// What devices have computed from one template, for any number of threads and queues. It keeps the buffers
+/// that were used last.
+class DerivedBuffers {
+public:
+    using Fill = std::function<void(BufferHandle)>;
+
+    /// A buffer that `fill` has enqueued work for, now or on an earlier call. Hold it until the last launch
+    /// that reads it. With no `kept` it is the job's scratch memory.
+    static Buffer get(DerivedBuffers* kept, Job& job, const DerivedKey& key, size_t bytes, const Fill& fill);
+
+private:
+    struct Entry {
+        Device* device;
+        DerivedKey key;
+        Buffer buffer;
+        std::shared_ptr<Fence> filled;
+    };
+
+    std::mutex mutex_;
+    std::vector<Entry> entries_; // most recent first
+};
+
+} // namespace cv::gpufeat::impl

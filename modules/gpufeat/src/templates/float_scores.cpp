@@ -1,0 +1,46 @@
+#include "templates/score_kernels.hpp"
+#include "templates/score_paths.hpp"
+
+namespace cv::gpufeat::impl {
+namespace {
+
+Kernel kernelFor(const Scoring& scoring) {
+    if (scoring.measure() == MEASURE_CCORR)
+        return scoring.isNormed() ? kernel::scoreNormedProducts : kernel::scoreProducts;
+    return scoring.measure() == MEASURE_SQDIFF ? kernel::scoreDifferences : kernel::scoreCentredProducts;
+}
+
+Size tilesOf(Size map) {
+    return {divUp(map.width, DIRECT_TILE_WIDTH), divUp(map.height, DIRECT_TILE_HEIGHT)};
+}
+
+} // namespace
+
+Buffer termsOf(Job& job, const ScoreTask& task) {
+    const auto fill = [&](BufferHandle terms) {
+        const SourceTemplate templ = sourceTemplateOf(task);
+        const int partCount =
+            std::min<int>(divUp(task.templ.size.area(), MOMENTS_THREADS), MOMENTS_MAX_GROUPS);
+        BufferHandle parts = job.scratch(sizeof(Moments) * MOMENTS_THREADS);
+        job.launch(kernel::tallyTemplate, {partCount, templ.pixels.channels}, task.templ.rows.buffer,
+                   task.mask.rows.buffer, parts, templ);
+        job.launch(kernel::summariseTemplate, {}, parts, terms, templ.pixels, partCount);
+    };
+    return DerivedBuffers::get(task.kept, job, {Derived::terms}, sizeof(TemplateTerms), fill);
+}
+
+void scoreAsFloats(const Scoring& scoring, const ScoreTask& task, const Buffer& terms, Windows windows) {
+    const Point margin = scoring.margin(task.templ.size);
+    const Size tiles = tilesOf(scoring.mapSize(task));
+    const DirectParams params{sourceImageOf(scoring.image),
+                              sourceTemplateOf(task),
+                              scoring.mapOf(task),
+                              margin.x,
+                              margin.y,
+                              tiles.width,
+                              windows == Windows::scoredNan};
+    scoring.job.launch(kernelFor(scoring), {tiles.area()}, scoring.image.rows.buffer, task.templ.rows.buffer,
+                       task.mask.rows.buffer, terms.handle(), task.scores.buffer, params);
+}
+
+} // namespace cv::gpufeat::impl

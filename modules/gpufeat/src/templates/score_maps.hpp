@@ -1,0 +1,44 @@
+#pragma once
+
+// Maps of scores from device memory to device memory.
+
+#include "runtime/job.hpp"
+
+#include <opencv2/gpufeat/template_matcher.hpp>
+
+namespace cv::gpufeat::impl {
+
+class DerivedBuffers;
+
+struct DeviceImage {
+    DeviceRows rows;
+    Size size;
+    int type = 0;
+};
+
+struct ScoreSettings {
+    int method = TM_CCOEFF_NORMED;
+    bool sameSize = false;
+    int path = SCORE_PATH_AUTO;
+};
+
+struct ScoreTask {
+    DeviceImage templ;
+    /// Of no size if there is none.
+    DeviceImage mask;
+    /// Floats, of scoreMapSize().
+    DeviceRows scores;
+    /// For a template that never changes: where what is derived from it stays for later calls.
+    DerivedBuffers* kept = nullptr;
+};
+
+inline Size scoreMapSize(const ScoreSettings& settings, Size image, Size templ) {
+    return settings.sameSize ? image : image - templ + Size(1, 1);
+}
+
+/// The arguments must pass templates/score_checks.hpp, and no map may be empty. The tasks share the work on
+/// the image and their working memory.
+void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage& image,
+                      const std::vector<ScoreTask>& tasks);
+
+} // namespace cv::gpufeat::impl
