@@ -8,9 +8,11 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 */
 
 #include "opencv2/gpufeat/arithmetic.hpp"
+#include "opencv2/gpufeat/corners.hpp"
 #include "opencv2/gpufeat/device.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
 #include "opencv2/gpufeat/fast.hpp"
+#include "opencv2/gpufeat/good_features.hpp"
 #include "opencv2/gpufeat/matcher.hpp"
 #include "opencv2/gpufeat/orb.hpp"
 #include "opencv2/gpufeat/sift.hpp"

@@ -60,7 +60,8 @@ public:
     void detectAndComputeAsync(InputArray images, InputArray masks, DeviceFeatures& features,
                                const Queue& queue) override {
         const Settings now = this->settings();
-        this->enqueue(now, images, masks, descriptorFormat(now), features.state(), queue);
+        this->enqueue(now, Frames::list(images, masks, now.inputRange), descriptorFormat(now),
+                      features.state(), queue);
     }
 
     int descriptorSize() const override { return descriptorFormat(this->settings()).length; }

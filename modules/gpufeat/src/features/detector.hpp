@@ -31,7 +31,8 @@ public:
 
     void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
                      const Queue& queue) override {
-        enqueue(this->settings(), images, masks, {}, features.state(), queue);
+        const Settings now = this->settings();
+        enqueue(now, Frames::list(images, masks, now.inputRange), {}, features.state(), queue);
     }
 
     void setInputRange(double low, double high) override {
@@ -58,10 +59,10 @@ protected:
                             residenceOf(frames.images, frames.masks, output), queue);
     }
 
-    /// `descriptors` is the caller's argument behind the outputs.
+    /// `argument` is the caller's one behind the outputs, for its say in the choice of device.
     void detectInto(const Settings& now, const Frames& frames, const std::vector<FeatureOutput>& outputs,
-                    OutputArray descriptors = noArray(), DescriptorFormat format = {}) {
-        const Target target = targetFor(now, frames, descriptors);
+                    OutputArray argument = noArray(), DescriptorFormat format = {}) {
+        const Target target = targetFor(now, frames, argument);
         checkFrames(*target.device, now, frames);
         // A blocking call can make room later. If it had to last time, it probably will again.
         const int usual = usualCapacity(now, frames, 16);
@@ -76,9 +77,8 @@ protected:
             outputs);
     }
 
-    void enqueue(const Settings& now, InputArray images, InputArray masks, DescriptorFormat format,
+    void enqueue(const Settings& now, const Frames& frames, DescriptorFormat format,
                  DeviceFeatures::State& features, const Queue& queue) const {
-        const Frames frames = Frames::list(images, masks, now.inputRange);
         const Target target = targetFor(now, frames, noArray(), queue);
         checkFrames(*target.device, now, frames);
         const int requested = features.requestedCapacity();

@@ -19,6 +19,25 @@ void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints) {
     });
 }
 
+/// Some columns of the fetched keypoints, as the channels of one column.
+void writeColumns(Job& job, const Result& rows, Range columns, OutputArray output) {
+    if (!output.needed())
+        return;
+    if (rows.size.empty()) {
+        output.release();
+        return;
+    }
+    Result part{{1, rows.size.height}, CV_32FC(columns.size()), rows.onDevice};
+    part.onDevice.offset += columns.start * sizeof(float);
+    Mat packed;
+    Mat(rows.size, rows.type, const_cast<uchar*>(rows.onHost)).colRange(columns).copyTo(packed);
+    part.onHost = packed.data;
+    if (output.isGpuMat() || output.isUMat())
+        writeOutput(job, part, output);
+    else
+        packed.reshape(columns.size()).convertTo(output, output.fixedType() ? output.type() : part.type);
+}
+
 } // namespace
 
 FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount)
@@ -60,7 +79,8 @@ std::vector<FeatureSummary> FetchedFeatures::summaries() {
 void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& output) {
     Result rows = block_.from(image).keypoints(count);
     Result descriptors = block_.from(image).descriptors(count);
-    if (output.keypoints || output.keypointRows.isMat())
+    if (output.keypoints || output.keypointRows.isMat() || output.positions.needed() ||
+        output.responses.needed())
         rows = fetch(rows);
     // The keypoints are unpacked while the descriptors travel.
     const std::shared_ptr<Fence> rowsFetched = whole_ ? nullptr : job_.mark();
@@ -73,6 +93,8 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     if (output.keypoints)
         toKeyPoints(rows, *output.keypoints);
     writeOutput(job_, rows, output.keypointRows);
+    writeColumns(job_, rows, {KEYPOINT_X, KEYPOINT_Y + 1}, output.positions);
+    writeColumns(job_, rows, {KEYPOINT_RESPONSE, KEYPOINT_RESPONSE + 1}, output.responses);
     wait();
     if (output.widensDescriptors)
         convertOnHost(descriptors, CV_32F, output.descriptors);

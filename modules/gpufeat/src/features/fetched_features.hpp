@@ -7,10 +7,13 @@ namespace cv::gpufeat::impl {
 /// Where one image's results go. Each may be absent.
 struct FeatureOutput {
     std::vector<KeyPoint>* keypoints = nullptr;
-    _OutputArray keypointRows;
-    _OutputArray descriptors;
+    _OutputArray keypointRows = {};
+    _OutputArray descriptors = {};
     /// The block has bytes, for a host matrix that is to hold them as floats: a quarter of the transfer.
     bool widensDescriptors = false;
+    /// Columns of the keypoints, as goodFeaturesToTrack returns them.
+    _OutputArray positions = {};
+    _OutputArray responses = {};
 };
 
 /// Brings a block's results to the caller. Small ones come whole, with one wait; for large ones a second

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "corners/existing_points.hpp"
+#include "corners/good_features_settings.hpp"
+#include "features/feature_block.hpp"
+#include "features/frames.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// With existing points there is one frame.
+void enqueueGoodFeatures(Target target, const GoodFeaturesSettings& settings, const Frames& frames,
+                         const ExistingPoints& existing, const FeatureBlock& results);
+
+/// The most corners that a photograph of that size is likely to give.
+double usualCornerCount(const GoodFeaturesSettings& settings, Size size);
+
+} // namespace cv::gpufeat::impl
