@@ -21,10 +21,48 @@ CV_EXPORTS_W Scalar sqrSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = c
 CV_EXPORTS_W Scalar mean(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void meanStdDev(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& mean, CV_OUT cuda::GpuMat& stddev, const cuda::GpuMat& mask = cuda::GpuMat());
 
+class CornerResponse {
+public:
+    CV_WRAP virtual void compute(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst) = 0;
+    CV_WRAP virtual void computeAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void gradientProducts(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& xx, CV_OUT cuda::GpuMat& xy, CV_OUT cuda::GpuMat& yy) = 0;
+    CV_WRAP virtual void gradientProductsAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& xx, CV_OUT cuda::GpuMat& xy, CV_OUT cuda::GpuMat& yy, const Queue& queue = Queue()) = 0;
+};
+CV_EXPORTS_W void cornerHarris(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize, double k, int borderType = BORDER_DEFAULT);
+CV_EXPORTS_W void cornerHarris(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize, double k, int borderType, const Queue& queue);
+CV_EXPORTS_W void cornerMinEigenVal(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize = 3, int borderType = BORDER_DEFAULT);
+CV_EXPORTS_W void cornerMinEigenVal(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize, int borderType, const Queue& queue);
+
 class DeviceFeatures {
 public:
     CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat(), int image = 0) const;
 };
+
+class FastFeatureDetector {
+public:
+    CV_WRAP virtual void detectArrays(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& keypoints) = 0;
+    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+};
+CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
+CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& features, int threshold, bool nonmaxSuppression, cv::FastFeatureDetector::DetectorType type, const Queue& queue);
+
+class GFTTDetector {
+public:
+    CV_WRAP virtual void detectArrays(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& keypoints) = 0;
+    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void detectAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT std::vector<KeyPoint>& keypoints, const cuda::GpuMat& mask = cuda::GpuMat()) = 0;
+    CV_WRAP virtual void detectAwayFromAsync(const cuda::GpuMat& image, const cuda::GpuMat& points, const cuda::GpuMat& mask = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+};
+CV_EXPORTS_W void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, bool useHarrisDetector = false, double k = 0.04);
+CV_EXPORTS_W void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector = false, double k = 0.04);
+CV_EXPORTS_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, CV_OUT cuda::GpuMat& cornersQuality, int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
+CV_EXPORTS_AS(goodFeaturesToTrackAsync) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
+CV_EXPORTS_W void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& cornersQuality = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
+CV_EXPORTS_AS(goodFeaturesAwayFromAsync) void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
 
 class BFMatcher {
 public:
@@ -68,6 +106,17 @@ public:
     CV_WRAP virtual void computeOrientations(const cuda::GpuMat& image, CV_IN_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat()) = 0;
     CV_WRAP virtual void readLevel(const cuda::GpuMat& image, gpufeat::SIFT::LevelKind kind, int octave, int layer, CV_OUT cuda::GpuMat& level) = 0;
 };
+
+class TemplateMatcher {
+public:
+    CV_WRAP virtual void match(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, const cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void matchAsync(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void setTemplates(const std::vector<cuda::GpuMat>& templates, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>()) = 0;
+    CV_WRAP virtual void matchAll(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& results) const = 0;
+    CV_WRAP virtual void matchAllAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& results, const Queue& queue = Queue()) const = 0;
+};
+CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue);
 
 }
 }
