@@ -4,7 +4,7 @@
 
 BEGIN_SHARED_TYPES
 
-enum { SHORTLIST_CHUNK = 512, SELECTION_BINS = 256 };
+enum { SHORTLIST_CHUNK = 512, SELECTION_BINS = 256, SPREAD_GRIDS = 6 };
 
 /// A corner's position is (y << columnBits) | x, so positions sort by row and then by column.
 typedef struct {
@@ -26,7 +26,11 @@ typedef struct {
     unsigned int found;
     unsigned int shortlisted;
     unsigned int selected;
-    unsigned int padding[29]; // keeps levels on separate cache lines
+    // For spreading alone.
+    unsigned int claimedBoxes[SPREAD_GRIDS];
+    unsigned int assured; // the start of the shortlist, which is selected whatever its responses
+    unsigned int competing;
+    unsigned int padding[21]; // keeps levels on separate cache lines
 } CornerTally;
 
 typedef struct {

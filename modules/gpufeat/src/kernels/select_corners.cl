@@ -14,13 +14,13 @@ typedef struct {
     uint positions[SELECT_BATCH];
 } CornerBatch;
 
-DEVICE CornerBatch loadCornerBatch(GLOBAL const RankedCorner* shortlist, int first, int count) {
+DEVICE CornerBatch loadCornerBatch(GLOBAL const RankedCorner* shortlist, int first, int count, int assured) {
     CornerBatch batch;
     UNROLL
     for (int i = 0; i < SELECT_BATCH; ++i) {
         const int index = first + i * CORNER_THREADS;
         const RankedCorner corner = shortlist[min(index, count - 1)];
-        batch.keys[i] = index < count ? orderedKey(corner.response) : 0;
+        batch.keys[i] = index < assured ? ~0U : index < count ? orderedKey(corner.response) : 0;
         batch.positions[i] = corner.position;
     }
     return batch;
@@ -36,6 +36,7 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     const CornerLevel level = levels[groupX()];
     GLOBAL CornerTally* tally = tallies + groupY() * p.levelCount + groupX();
     const int count = tally->shortlisted;
+    const int assured = tally->assured;
     const Offset firstSlot = groupY() * p.slotStride + level.firstSlot;
     GLOBAL const RankedCorner* shortlist = shortlists + firstSlot;
     bins[threadIndex()] = 0;
@@ -46,7 +47,7 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     int rank = level.quota;
     for (int shift = 24; shift >= 0; shift -= 8) {
         for (int first = threadIndex(); first < count; first += SELECT_STRIDE) {
-            const CornerBatch batch = loadCornerBatch(shortlist, first, count);
+            const CornerBatch batch = loadCornerBatch(shortlist, first, count, assured);
             UNROLL
             for (int i = 0; i < SELECT_BATCH; ++i)
                 if (batch.keys[i] && (batch.keys[i] ^ lowestKey) >> shift < SELECTION_BINS)
@@ -62,7 +63,7 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     lowestKey = max(lowestKey, 1U);
 
     for (int first = threadIndex(); first < count; first += SELECT_STRIDE) {
-        const CornerBatch batch = loadCornerBatch(shortlist, first, count);
+        const CornerBatch batch = loadCornerBatch(shortlist, first, count, assured);
         UNROLL
         for (int i = 0; i < SELECT_BATCH; ++i)
             if (batch.keys[i] >= lowestKey)
@@ -77,7 +78,7 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     syncGroup();
 
     for (int first = threadIndex(); first < count; first += SELECT_STRIDE) {
-        const CornerBatch batch = loadCornerBatch(shortlist, first, count);
+        const CornerBatch batch = loadCornerBatch(shortlist, first, count, assured);
         UNROLL
         for (int i = 0; i < SELECT_BATCH; ++i)
             if (batch.keys[i] >= lowestKey)

@@ -1,4 +1,5 @@
 #include "features/describing_detector.hpp"
+#include "orb/levels.hpp"
 #include "orb/pipeline.hpp"
 
 namespace cv::gpufeat {
@@ -11,6 +12,22 @@ public:
 
     int defaultNorm() const override { return getWTA_K() == 2 ? NORM_HAMMING : NORM_HAMMING2; }
 
+    void readLevels(InputArray image, OutputArrayOfArrays levels) override {
+        readOrbLevels(settings(), image, levels, nullptr);
+    }
+
+    void readLevelsAsync(InputArray image, OutputArrayOfArrays levels, const Queue& queue) override {
+        readOrbLevels(settings(), image, levels, &queue);
+    }
+
+    std::vector<float> getLevelScales() const override {
+        const PyramidShape shape = pyramidShapeOf({}, settings());
+        std::vector<float> scales(shape.levelCount);
+        for (int level = 0; level < shape.levelCount; ++level)
+            scales[level] = shape.scaleOf(level);
+        return scales;
+    }
+
     void setMaxFeatures(int value) override { set(&OrbSettings::maxFeatures, value); }
     void setScaleFactor(double value) override { set(&OrbSettings::scaleFactor, value); }
     void setNLevels(int value) override { set(&OrbSettings::levelCount, value); }
@@ -21,6 +38,8 @@ public:
     void setPatchSize(int value) override { set(&OrbSettings::patchSize, value); }
     void setFastThreshold(int value) override { set(&OrbSettings::fastThreshold, value); }
     void setBlurForDescriptor(bool value) override { set(&OrbSettings::blur, value); }
+    void setSpreadEvenly(bool value) override { set(&OrbSettings::spreads, value); }
+    void setLowFastThreshold(int value) override { set(&OrbSettings::lowFastThreshold, value); }
 
     int getMaxFeatures() const override { return settings().maxFeatures; }
     double getScaleFactor() const override { return settings().scaleFactor; }
@@ -32,6 +51,8 @@ public:
     int getPatchSize() const override { return settings().patchSize; }
     int getFastThreshold() const override { return settings().fastThreshold; }
     bool getBlurForDescriptor() const override { return settings().blur; }
+    bool getSpreadEvenly() const override { return settings().spreads; }
+    int getLowFastThreshold() const override { return settings().lowFastThreshold; }
 
 private:
     DescriptorFormat descriptorFormat(const OrbSettings& /*now*/) const override {

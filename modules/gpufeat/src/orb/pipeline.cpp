@@ -73,6 +73,7 @@ void enqueueOrbDescription(Target target, OrbSettings settings, const Frames& fr
                            const std::vector<KeyPoint>* keypoints, const FeatureBlock& results) {
     // Settings that only detection reads would make needless plans.
     settings.maxFeatures = 0;
+    settings.spreads = false;
     forEachBatch(target, frames, results, batchingFor(settings),
                  [&](Job& job, const Frames& batch, size_t first) {
                      // As in stock, the keypoints decide how many levels there are.

@@ -17,6 +17,7 @@ void OrbSettings::checkEach() const {
                     "scoreType is %d; it must be HARRIS_SCORE (0) or FAST_SCORE (1)", scoreType);
     requireInRange("patchSize", patchSize, 2, 255);
     requireInRange("fastThreshold", fastThreshold, 0, 255);
+    requireInRange("lowFastThreshold", lowFastThreshold, 0, 255);
     checkCommon();
 }
 

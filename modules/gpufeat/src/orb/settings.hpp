@@ -19,6 +19,8 @@ struct CV_EXPORTS OrbSettings : DetectorSettings {
     int patchSize = 31;
     int fastThreshold = 20;
     bool blur = true;
+    bool spreads = false;
+    int lowFastThreshold = 7;
 
     /// Refuses a value that is senseless whatever the others are, so that setters work in any order.
     void checkEach() const;
@@ -37,6 +39,8 @@ struct CV_EXPORTS OrbSettings : DetectorSettings {
         visit("patchSize", patchSize);
         visit("fastThreshold", fastThreshold);
         visit("blurForDescriptor", blur);
+        visit("spreadEvenly", spreads);
+        visit("lowFastThreshold", lowFastThreshold);
         forEachCommonField(visit);
     }
 };

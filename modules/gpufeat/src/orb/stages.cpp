@@ -10,6 +10,14 @@ namespace cv::gpufeat::impl {
 namespace {
 
 constexpr int slotsPerUsualCorner = 12;
+constexpr int slotsPerUsualWeakCorner = 6;
+
+int lowestThreshold(const OrbSettings& settings) {
+    const int lowest = settings.spreads ? std::min(settings.fastThreshold, settings.lowFastThreshold)
+                                        : settings.fastThreshold;
+    // A corner of score 0 beats no neighbour, so threshold 0 keeps what 1 does.
+    return std::max(lowest, 1);
+}
 
 std::shared_ptr<const OrbPlan> planFor(const Job& job, const OrbSettings& settings, const Array& image) {
     return job.plan<OrbPlan>({pyramidShapeOf(image, settings), settings.maxFeatures, settings.edgeThreshold,
@@ -32,21 +40,18 @@ PyramidShape pyramidShapeOf(const Array& image, const OrbSettings& settings) {
 OrbStages::OrbStages(Job& job, const OrbSettings& settings, Frames frames)
     : job_(job), settings_(settings), frames_(std::move(frames)),
       imageCount_(static_cast<int>(frames_.size())), plan_(planFor(job, settings, frames_.images[0])),
-      // A corner of score 0 beats no neighbour, so threshold 0 keeps what 1 does.
-      params_{plan_->pyramid->imageStride,
-              plan_->slotStride,
-              static_cast<int>(plan_->levels.size()),
-              std::max(settings.fastThreshold, 1),
-              !frames_.masks[0].empty(),
-              plan_->key.useHarris} {}
+      spread_(settings.spreads ? job.plan<SpreadPlan>(plan_->key) : nullptr),
+      params_{plan_->pyramid->imageStride, plan_->slotStride,         static_cast<int>(plan_->levels.size()),
+              lowestThreshold(settings),   !frames_.masks[0].empty(), plan_->key.useHarris} {}
 
 void OrbStages::buildPyramids() {
     const PyramidPlan& pyramid = *plan_->pyramid;
     buffers_.pyramids = scratchFor<uchar>(pyramid.imageStride);
-    buffers_.tallies = scratchFor<CornerTally>(params_.levelCount);
+    const size_t counterWords = tallyWords() + (spread_ ? spread_->boxCount : 0);
+    buffers_.tallies = scratchFor<unsigned>(counterWords);
     if (params_.hasMask)
         buffers_.masks = scratchFor<uchar>(pyramid.imageStride);
-    const Counters tallies{buffers_.tallies, int{sizeof(CornerTally) / 4} * params_.levelCount * imageCount_};
+    const Counters tallies{buffers_.tallies, static_cast<int>(counterWords) * imageCount_};
     for (int i = 0; i < imageCount_; ++i) {
         const size_t offset = i * pyramid.imageStride;
         importImage(job_, frames_.images[i], settings_.inputRange, {buffers_.pyramids, offset, pyramid.base},
@@ -69,10 +74,25 @@ void OrbStages::findCorners() {
 
 void OrbStages::shortlistCorners() {
     buffers_.shortlists = scratchFor<RankedCorner>(params_.slotStride);
+    if (spread_)
+        return shortlistSpread();
     const int groups = groupsFor(plan_->mostSlots / slotsPerUsualCorner, SHORTLIST_CHUNK);
     job_.launch(kernel::shortlistCorners, {groups, params_.levelCount, imageCount_}, buffers_.pyramids,
                 plan_->levelTable.handle(), buffers_.tallies, buffers_.positions, buffers_.scores,
                 buffers_.shortlists, params_);
+}
+
+void OrbStages::shortlistSpread() {
+    const SpreadParams params{params_, tallyWords() * imageCount_, static_cast<Offset>(spread_->boxCount),
+                              settings_.fastThreshold};
+    const Grid grid{groupsFor(plan_->mostSlots / slotsPerUsualWeakCorner, CORNER_THREADS), params_.levelCount,
+                    imageCount_};
+    for (const Kernel& pass : {kernel::markStrongCells, kernel::claimBoxes})
+        job_.launch(pass, grid, plan_->levelTable.handle(), spread_->levelTable.handle(), buffers_.tallies,
+                    buffers_.positions, buffers_.scores, params);
+    job_.launch(kernel::shortlistSpread, grid, buffers_.pyramids, plan_->levelTable.handle(),
+                spread_->levelTable.handle(), buffers_.tallies, buffers_.positions, buffers_.scores,
+                buffers_.shortlists, params);
 }
 
 void OrbStages::selectCorners() {

@@ -2,8 +2,8 @@
 
 #include "features/feature_block.hpp"
 #include "features/frames.hpp"
-#include "orb/plan.hpp"
 #include "orb/settings.hpp"
+#include "orb/spread_plan.hpp"
 
 namespace cv::gpufeat::impl {
 
@@ -18,6 +18,7 @@ public:
 
     void buildPyramids();
     void findCorners();
+    /// By score, or by spreading if that is set.
     void shortlistCorners();
     void selectCorners();
     void orientCorners(const FeatureBlock& results);
@@ -29,7 +30,7 @@ public:
     struct Buffers {
         BufferHandle pyramids = nullptr;
         BufferHandle masks = nullptr;
-        BufferHandle tallies = nullptr;
+        BufferHandle tallies = nullptr;   // and after them the boxes for spreading
         BufferHandle positions = nullptr; // and later the selection, which takes their place
         BufferHandle scores = nullptr;
         BufferHandle shortlists = nullptr;
@@ -40,6 +41,9 @@ public:
     const OrbPlan& plan() const { return *plan_; }
 
 private:
+    void shortlistSpread();
+    size_t tallyWords() const { return sizeof(CornerTally) / 4 * params_.levelCount; }
+
     template <class Element>
     BufferHandle scratchFor(size_t perImage) {
         return job_.scratch(sizeof(Element) * perImage * imageCount_);
@@ -50,6 +54,7 @@ private:
     Frames frames_;
     int imageCount_;
     std::shared_ptr<const OrbPlan> plan_;
+    std::shared_ptr<const SpreadPlan> spread_; // null unless corners are spread
     CornerParams params_;
     Buffers buffers_;
 };

@@ -74,6 +74,35 @@ public:
     CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
                                      CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
 
+    /** @brief Returns an image's pyramid as detection sees it: 8-bit grey, and not blurred.
+
+    @param image The image.
+    @param levels A vector of Mat, UMat or cuda::GpuMat, indexed by KeyPoint::octave. Levels that round to no
+    pixels are left out.
+    */
+    CV_WRAP virtual void readLevels(InputArray image, OutputArrayOfArrays levels) = 0;
+
+    //! As readLevels, but it waits only for levels that are not on the queue's device.
+    CV_WRAP virtual void readLevelsAsync(InputArray image, OutputArrayOfArrays levels,
+                                         const Queue& queue = Queue()) = 0;
+
+    //! For each level, what its coordinates are multiplied by to give a keypoint's.
+    CV_WRAP virtual std::vector<float> getLevelScales() const = 0;
+
+    /** @brief Spreads each level's features over the image, as SLAM needs, instead of keeping the strongest.
+
+    Where a cell of about 30 pixels has no corner at the FAST threshold, those at the low threshold count.
+    False by default, as cv::ORB has no such setting.
+    */
+    CV_WRAP virtual void setSpreadEvenly(bool spread) = 0;
+    //! @see setSpreadEvenly
+    CV_WRAP virtual bool getSpreadEvenly() const = 0;
+
+    //! The FAST threshold in empty cells when features are spread: 0 to 255, and 7 by default.
+    CV_WRAP virtual void setLowFastThreshold(int threshold) = 0;
+    //! @see setLowFastThreshold
+    CV_WRAP virtual int getLowFastThreshold() const = 0;
+
     //! Whether levels are blurred before they are described. True by default, as in cv::ORB.
     CV_WRAP virtual void setBlurForDescriptor(bool blur) = 0;
     //! @see setBlurForDescriptor

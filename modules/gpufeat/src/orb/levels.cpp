@@ -1,0 +1,37 @@
+#include "orb/levels.hpp"
+
+#include "features/frames.hpp"
+#include "image/import.hpp"
+#include "image/pyramid.hpp"
+#include "runtime/call.hpp"
+
+namespace cv::gpufeat::impl {
+
+void readOrbLevels(const OrbSettings& settings, InputArray image, OutputArrayOfArrays levels,
+                   const Queue* queue) {
+    const Array source = Frames::one(image, noArray(), settings.inputRange).images[0];
+    const PyramidShape shape{
+        source.size(), {}, settings.scaleFactor, settings.levelCount, settings.firstLevel};
+    if (source.empty()) {
+        resizeOutputList(levels, 0, "levels");
+        return;
+    }
+    Call call(static_cast<Backend>(settings.backend), queue, {source}, {levels});
+    Job& job = call.job();
+    const auto plan = job.plan<PyramidPlan>(shape);
+    const std::vector<_OutputArray> outputs = resizeOutputList(levels, plan->levels.size(), "levels");
+    if (!levels.needed())
+        return;
+    BufferHandle pyramid = job.scratch(plan->imageStride);
+    importImage(job, source, settings.inputRange, {pyramid, 0, plan->base});
+    plan->build(job, pyramid, 1, false);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Level& level = plan->levels[i];
+        const DeviceRows rows{pyramid, static_cast<size_t>(level.origin), static_cast<size_t>(level.pitch)};
+        job.copy(call.output(outputs[i], {level.width, level.height}, CV_8U), rows, level.width,
+                 level.height);
+    }
+    call.finish();
+}
+
+} // namespace cv::gpufeat::impl
