@@ -117,6 +117,15 @@ TEST(Fast, LosesNoneOfADensePattern) {
     EXPECT_GT(expectSameAsStock({0, false}, noiseImage(dots.size())), dots.total() / 3);
 }
 
+TEST(Fast, FollowsACountThatJumpsBetweenCalls) {
+    const Mat image = sampleImage("baboon.jpg");
+    const Ptr<Fast> fast = Fast::create();
+    for (const int threshold : {90, 30, 255, 90, 0, 60}) {
+        fast->setThreshold(threshold);
+        EXPECT_SAME_FEATURES(detected(*fast, image), FastParams{threshold}.expected(image)) << threshold;
+    }
+}
+
 TEST(Fast, TakesWideSamplesOnceTheirRangeIsSet) {
     const Mat image = sampleImage("box.png");
     const Ptr<Fast> fast = Fast::create();

@@ -11,15 +11,15 @@ size_t partLength(const FeatureLayout& layout, size_t remaining) {
 
 } // namespace
 
-int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, const EnqueueDetection& enqueue,
-                   const std::vector<FeatureOutput>& outputs) {
+int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, int lastCount,
+                   const EnqueueDetection& enqueue, const std::vector<FeatureOutput>& outputs) {
     int largestCount = 0;
     for (size_t first = 0; first < frames.size();) {
         const size_t length = partLength(layout, frames.size() - first);
         Job job(target);
         const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
         enqueue(frames.slice(first, length), block);
-        FetchedFeatures fetched(job, block, length);
+        FetchedFeatures fetched(job, block, length, std::max(lastCount, largestCount));
         const std::vector<FeatureSummary> summaries = fetched.summaries();
         for (const FeatureSummary& summary : summaries)
             largestCount = std::max(largestCount, summary.count);

@@ -13,9 +13,10 @@ using EnqueueDetection = std::function<void(const Frames&, const FeatureBlock&)>
 using EnqueueDescription =
     std::function<void(const Frames&, const std::vector<KeyPoint>*, const FeatureBlock&)>;
 
-/// Runs again with more room than `layout` has if that overflows. Returns the largest count.
-int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, const EnqueueDetection& enqueue,
-                   const std::vector<FeatureOutput>& outputs);
+/// Runs again with more room than `layout` has if that overflows. Returns the largest count, of which
+/// `lastCount` is the previous call's, or 0.
+int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, int lastCount,
+                   const EnqueueDetection& enqueue, const std::vector<FeatureOutput>& outputs);
 
 /// `keypoints` has a list for each frame.
 void describeBlocking(Target target, const Frames& frames,

@@ -70,7 +70,7 @@ protected:
         const FeatureLayout layout =
             FeatureBlock::layoutFor(last > usual ? defaultCapacity(last) : usual, format);
         lastCount_ = detectBlocking(
-            target, frames, layout,
+            target, frames, layout, last,
             [&](const Frames& part, const FeatureBlock& block) {
                 enqueueDetection(target, now, part, block);
             },

@@ -40,15 +40,22 @@ void writeColumns(Job& job, const Result& rows, Range columns, OutputArray outpu
 
 } // namespace
 
-FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount)
+FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount, int likelyCount)
     : job_(job), block_(block), imageCount_(imageCount) {
-    if (block.layout.imageStride <= largestFetchedWhole)
-        whole_ = fetch(block.layout.firstImage, block.layout.imageStride * imageCount);
+    const FeatureLayout& layout = block.layout;
+    size_t bytesEach = layout.imageStride;
+    if (likelyCount > 0 && imageCount == 1 && layout.descriptorBytes == 0)
+        bytesEach = std::min<size_t>(bytesEach,
+                                     layout.keypoints + defaultCapacity(likelyCount) * sizeof(KeypointRow));
+    if (bytesEach <= largestFetchedWhole) {
+        start_ = fetch(layout.firstImage, bytesEach * imageCount);
+        startBytes_ = bytesEach * imageCount;
+    }
 }
 
 const uchar* FetchedFeatures::fetch(size_t offset, size_t bytes) {
-    if (whole_)
-        return whole_ + (offset - block_.layout.firstImage);
+    if (const size_t skipped = offset - block_.layout.firstImage; skipped + bytes <= startBytes_)
+        return start_ + skipped;
     downloading_ = true;
     return job_.download(block_.buffer, offset, bytes);
 }
@@ -83,7 +90,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
         output.responses.needed())
         rows = fetch(rows);
     // The keypoints are unpacked while the descriptors travel.
-    const std::shared_ptr<Fence> rowsFetched = whole_ ? nullptr : job_.mark();
+    const std::shared_ptr<Fence> rowsFetched = start_ ? nullptr : job_.mark();
     if (output.descriptors.isMat())
         descriptors = fetch(descriptors);
     if (rowsFetched)

@@ -20,7 +20,9 @@ struct FeatureOutput {
 /// wait, once the counts are known, costs less than the unused rows would.
 class FetchedFeatures {
 public:
-    FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount);
+    /// With a guess at the count of a single image that has no descriptors, only about so many rows come at
+    /// first.
+    FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount, int likelyCount = 0);
 
     /// Waits.
     std::vector<FeatureSummary> summaries();
@@ -35,7 +37,8 @@ private:
     Job& job_;
     FeatureBlock block_;
     size_t imageCount_;
-    const uchar* whole_ = nullptr;
+    const uchar* start_ = nullptr; // of the block, if that came before the counts
+    size_t startBytes_ = 0;
     bool downloading_ = false;
 };
 
