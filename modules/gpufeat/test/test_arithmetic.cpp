@@ -17,7 +17,10 @@ bool isHuge(Size size) { return size.area() > 1 << 24; }
 
 Mat drawImage(Size size, RNG& rng) {
     const int type = CV_MAKETYPE(rng.uniform(CV_8U, CV_64F + 1), rng.uniform(1, 5));
-    return drawSamples(size, isHuge(size) || rng.uniform(0, 4) == 0 ? CV_8UC1 : type, rng);
+    return drawSamples(
+        size,
+        isHuge(size) || rng.uniform(0, 4) == 0 ? CV_8UC1 : oneOf(rng, {type, type, CV_8UC(CV_MAT_CN(type))}),
+        rng);
 }
 
 int drawDepth(const Mat& image, RNG& rng) {
@@ -118,6 +121,13 @@ TEST(StatisticsKernels, MergeManyGroups) {
     RNG rng(1);
     EXPECT_EQ(faultOf(statisticsTrial(drawSamples({70, 31}, CV_32FC3, rng), {}, gpufeat::STAT_ALL)), "");
     EXPECT_EQ(faultOf(statisticsTrial(drawSamples({201, 70}, CV_8UC1, rng), {}, gpufeat::STAT_ALL)), "");
+}
+
+TEST(StatisticsKernels, SumGrayBytes) {
+    const int sums = gpufeat::STAT_COUNT | gpufeat::STAT_SUM | gpufeat::STAT_ABS_SUM | gpufeat::STAT_MEAN;
+    EXPECT_EQ(faultOf(statisticsTrial(noiseImage({301, 70}), {}, sums)), "");
+    EXPECT_EQ(faultOf(statisticsTrial(noiseImage({30, 19}), noiseImage({30, 19}, 2) & 1, gpufeat::STAT_ALL)),
+              "");
 }
 
 TEST(Statistics, AreZeroWhereNoPixelCounts) {

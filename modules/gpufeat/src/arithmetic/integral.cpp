@@ -8,11 +8,7 @@ namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-// A tile adds up the totals of all the bands above it, so there are few.
-constexpr int maxBands = 64;
 constexpr int minBandRows = 32;
-// With more edges than this for each thread to add, a launch that joins them first is cheaper.
-constexpr int maxEdgesForThread = 4;
 
 enum class Summing { columns, area, squaresInArea };
 
@@ -43,10 +39,10 @@ void enqueueSums(Call& call, const Array& source, DeviceRows rows, OutputArray o
     p.height = size.height;
     p.runs = INTEGRAL_RUNS / channels;
     p.tileSamples = p.sumsRows ? p.runs * INTEGRAL_CHUNK * channels : INTEGRAL_THREADS;
-    p.bandRows = std::max(minBandRows, roundUp(divUp(size.height, maxBands), INTEGRAL_CHUNK));
+    p.bandRows = std::max(minBandRows, roundUp(divUp(size.height, INTEGRAL_MAX_BANDS), INTEGRAL_CHUNK));
     p.store = depth == CV_32S ? STORE_32S : depth == CV_32F ? STORE_32F : STORE_64F;
     const Grid grid{divUp(p.samples, p.tileSamples), divUp(size.height, p.bandRows)};
-    p.edgesAreJoined = p.sumsRows && grid.x > maxEdgesForThread * p.runs;
+    p.edgesAreJoined = p.sumsRows && grid.x > INTEGRAL_MAX_EDGES * p.runs;
 
     const bool isUsual = CV_MAT_DEPTH(source.type()) == CV_8U && depth == CV_32S && !p.squares;
     const int kind = isUsual ? SUM_WORD : CV_ELEM_SIZE1(source.type()) <= 2 ? SUM_LONG : SUM_DOUBLE;

@@ -13,9 +13,14 @@
     X(multiplyFloatSpectra, "multiply_spectra")                                                              \
     X(multiplyDoubleSpectra, "multiply_spectra")                                                             \
     X(tallyGrayBytes, "tally_samples")                                                                       \
+    X(tallyBytes, "tally_samples")                                                                           \
     X(tally8Bits, "tally_samples")                                                                           \
     X(tally16Bits, "tally_samples")                                                                          \
     X(tally32Bits, "tally_samples")                                                                          \
     X(tally64Bits, "tally_samples")                                                                          \
     X(finishStatistics, "tally_samples")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_ARITHMETIC_KERNELS)
+
+// Ask Job::hasFastKernels() first.
+#define GPUFEAT_FAST_ARITHMETIC_KERNELS(X) X(sumGrayBytes, "")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_ARITHMETIC_KERNELS)

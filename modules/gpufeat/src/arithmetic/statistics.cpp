@@ -51,10 +51,14 @@ void computeStatistics(InputArray src, OutputArray dst, int which, InputArray ma
 
     BufferHandle scratch = job.countedScratch(STATISTICS_COUNTER_BYTES +
                                               sizeof(Offset) * TALLY_KINDS * STATISTICS_MAX_GROUPS * 4);
-    job.launch(
-        kernelForSamples(source.type(), {isGrayBytes ? kernel::tallyGrayBytes : kernel::tally8Bits,
-                                         kernel::tally16Bits, kernel::tally32Bits, kernel::tally64Bits}),
-        {p.groups}, rows.buffer, maskRows.buffer, scratch, target.buffer, p);
+    Kernel tally = kernelForSamples(
+        source.type(), {kernel::tally8Bits, kernel::tally16Bits, kernel::tally32Bits, kernel::tally64Bits});
+    if (isGrayBytes)
+        tally =
+            p.tallied < STAT_SQR_SUM && job.hasFastKernels() ? kernel::sumGrayBytes : kernel::tallyGrayBytes;
+    else if (CV_MAT_DEPTH(source.type()) == CV_8U)
+        tally = kernel::tallyBytes;
+    job.launch(tally, {p.groups}, rows.buffer, maskRows.buffer, scratch, target.buffer, p);
     if (!job.device().groupsCanWait())
         job.launch(kernel::finishStatistics, {}, scratch, target.buffer, p);
     call.finish();

@@ -19,6 +19,9 @@ typedef struct {
 // A group takes a tile: some columns of a band of rows, a chunk of rows at a time. A thread has a column, and
 // then a run of one channel's pixels in one row.
 enum { INTEGRAL_THREADS = 128, INTEGRAL_CHUNK = 16, INTEGRAL_RUNS = INTEGRAL_THREADS / INTEGRAL_CHUNK };
+// A tile adds up the totals of all the bands above it, so there are few. With more edges than this for each
+// thread to add, joinTileEdges runs first.
+enum { INTEGRAL_MAX_BANDS = 64, INTEGRAL_MAX_EDGES = 4 };
 enum { STORE_32S, STORE_32F, STORE_64F };
 
 typedef struct {
@@ -51,7 +54,7 @@ typedef struct {
 } SpectrumParams;
 
 // Any number of channels divides the threads, so each thread stays with one channel.
-enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 792, STATISTICS_COUNTER_BYTES = 16 };
+enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 660, STATISTICS_COUNTER_BYTES = 16 };
 
 // Bit numbers of cv::gpufeat::Statistic.
 enum {

@@ -1,6 +1,7 @@
 // A caller's image or mask to 8-bit grey in a pyramid. As the first stage of a call it also zeroes the
 // counters of later ones, which saves a launch.
 
+#include "kernels/bytes.cl"
 #include "kernels/source_samples.cl"
 
 BEGIN_SHARED_TYPES
@@ -36,10 +37,6 @@ DEVICE uint grayAt(GLOBAL const uchar* row, SourceImage source, RangeMap map, in
         return blue;
     return grayOf(blue, sampleAt(row, source.sampleType, map, first + 1),
                   sampleAt(row, source.sampleType, map, first + 2));
-}
-
-DEVICE uint nonzeroBytes(uint word) {
-    return (((((word & 0x7F7F7F7FU) + 0x7F7F7F7FU) | word) >> 7) & 0x01010101U) * 255;
 }
 
 KERNEL(importGray, IMPORT_THREADS)(GLOBAL const uchar* image, GLOBAL const Extremes* extremes,

@@ -24,13 +24,14 @@ DEVICE Offset edgeIndex(IntegralParams p, int tile, int y, int channel) {
     return ((Offset)tile * p.source.channels + channel) * p.height + y;
 }
 
-/// One of the `parts` shares of the edges to the left of this tile.
-DEVICE Sum shareOfEdges(GLOBAL const uchar* edges, IntegralParams p, int y, int channel, int part, int parts,
-                        int kind) {
+/// Adds up to `most` sums that lie `stride` apart. The loads do not wait for each other.
+DEVICE Sum sumOfSpaced(GLOBAL const uchar* sums, Offset first, Offset stride, int count, int most, int kind) {
+    const int bytes = kind == SUM_WORD ? 4 : 8;
+    GLOBAL const uchar* from = sums + first * bytes;
     Sum sum = 0;
-    UNROLL_BY(4)
-    for (int tile = (p.edgesAreJoined ? max(groupX() - 1, 0) : 0) + part; tile < groupX(); tile += parts)
-        sum = addSums(sum, SUM_AT(GLOBAL, edges, edgeIndex(p, tile, y, channel), kind), kind);
+    UNROLL
+    for (int i = 0; i < most; ++i, from = opaqueGlobal(from + stride * bytes))
+        sum = addSums(sum, i < count ? bitsAt(from, bytes) : 0, kind);
     return sum;
 }
 
@@ -65,15 +66,31 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
     const int bandsAbove = p.isFirstPass ? 0 : groupY();
 
     Sum down = 0;
-    UNROLL_BY(16)
-    for (int band = 0; band < (hasColumn ? bandsAbove : 0); ++band)
-        down = addSums(down, SUM_AT(GLOBAL, columns, (Offset)band * p.samples + column, kind), kind);
+    UNROLL
+    for (int band = 0; band < INTEGRAL_MAX_BANDS; band += 16)
+        if (hasColumn && band < bandsAbove)
+            down = addSums(down,
+                           sumOfSpaced(columns, (Offset)band * p.samples + column, p.samples,
+                                       bandsAbove - band, 16, kind),
+                           kind);
+
+    // The runs of a row share out the edges to their left.
+    const int firstTile = (p.edgesAreJoined ? max(groupX() - 1, 0) : 0) + run;
+    const int edgeCount = hasRun && !p.isFirstPass ? (uint)(groupX() - firstTile + runs - 1) / runs : 0;
+    const Offset firstEdge = edgeIndex(p, firstTile, 0, channel);
+    const Offset edgeStride = edgeIndex(p, runs, 0, 0);
 
     // All that lies above and to the left, of which each run of a row carries a share.
     Sum corner = 0;
-    for (int band = runRow; band < (hasRun ? bandsAbove : 0); band += INTEGRAL_CHUNK)
-        corner = addSums(corner,
-                         shareOfEdges(edges, p, (band + 1) * p.bandRows - 1, channel, run, runs, kind), kind);
+    UNROLL
+    for (int first = 0; first < INTEGRAL_MAX_BANDS; first += INTEGRAL_CHUNK) {
+        const int band = first + runRow;
+        if (first < bandsAbove)
+            corner = addSums(corner,
+                             sumOfSpaced(edges, firstEdge + (band + 1) * p.bandRows - 1, edgeStride,
+                                         band < bandsAbove ? edgeCount : 0, INTEGRAL_MAX_EDGES, kind),
+                             kind);
+    }
     SET_SUM(LOCAL, cells, RUN_STARTS + threadIndex(), kind, corner);
     syncGroup();
     corner = 0;
@@ -97,8 +114,8 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
                 bits[i] = (uint)(sourceRow + i) < sourceRows ? bitsAt(from, bytes) : 0;
         }
         const bool isInside = hasRun && y + runRow < bottom;
-        const Sum left =
-            isInside && !p.isFirstPass ? shareOfEdges(edges, p, y + runRow, channel, run, runs, kind) : 0;
+        const Sum left = sumOfSpaced(edges, firstEdge + y + runRow, edgeStride, isInside ? edgeCount : 0,
+                                     INTEGRAL_MAX_EDGES, kind);
         UNROLL
         for (int i = 0; i < INTEGRAL_CHUNK; ++i) {
             down = addSums(down, sumOfSample(bits[i], bytes, p.source.number, p.squares), kind);
@@ -157,7 +174,7 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
 
 #define INTEGRAL_KERNEL(name, bytes, kind, params)                                                           \
     TUNED_KERNEL(name, INTEGRAL_THREADS,                                                                     \
-                 kind == SUM_WORD ? 9 : 4)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
+                 kind == SUM_WORD ? 8 : 4)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
                                            GLOBAL uchar* columns, GLOBAL uchar* edges, IntegralParams p) {   \
         SHARED uint cells[INTEGRAL_CELLS * (kind == SUM_WORD ? 1 : 2)];                                      \
         integrateTile(source, target, columns, edges, params, cells, bytes, kind);                           \

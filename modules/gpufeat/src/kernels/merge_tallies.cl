@@ -13,6 +13,11 @@ typedef struct {
 
 enum { TALLY_CELLS = TALLY_KINDS * STATISTICS_THREADS, TALLY_LANES = 12 };
 
+DEVICE Tally noTally(void) {
+    const Tally none = {{0}};
+    return none;
+}
+
 DEVICE bool isTallied(StatisticsParams p, int tally) { return p.tallied >> tally & 1; }
 
 DEVICE Sum mergeTally(Sum a, Sum b, int tally, bool sumsDoubles) {
@@ -81,11 +86,20 @@ DEVICE Double statisticOf(LOCAL const Sum* tallies, int want, bool sumsDoubles) 
     return variance >> 63 && !isNanDouble(variance) ? 0 : doubleRoot(variance);
 }
 
+DEVICE void writeStatistics(LOCAL const Sum* cells, GLOBAL uchar* target, StatisticsParams p,
+                            bool sumsDoubles, int want, int channel) {
+    if (want < WANT_KINDS && p.wanted >> want & 1 && channel < p.source.channels) {
+        const int row = popcount((uint)p.wanted & ((1U << want) - 1));
+        ((GLOBAL Double*)(target + p.target.offset + row * p.target.step))[channel] =
+            statisticOf(cells + channel, want, sumsDoubles);
+    }
+}
+
 /// Merges what all the groups stored, and writes the statistics.
 DEVICE void finishTallies(GLOBAL uchar* scratch, GLOBAL uchar* target, StatisticsParams p, LOCAL Sum* cells,
                           bool sumsDoubles) {
     const int channels = p.source.channels;
-    Tally own = {{0}};
+    Tally own = noTally();
     for (int first = threadIndex(); first < p.groups * channels; first += 3 * STATISTICS_THREADS) {
         UNROLL
         for (int tally = 0; tally < TALLY_KINDS; ++tally) {
@@ -99,13 +113,7 @@ DEVICE void finishTallies(GLOBAL uchar* scratch, GLOBAL uchar* target, Statistic
         }
     }
     mergeInGroup(own, p, cells, sumsDoubles);
-    const int want = threadIndex() / 4;
-    const int channel = threadIndex() % 4;
-    if (want < WANT_KINDS && p.wanted >> want & 1 && channel < channels) {
-        const int row = popcount((uint)p.wanted & ((1U << want) - 1));
-        ((GLOBAL Double*)(target + p.target.offset + row * p.target.step))[channel] =
-            statisticOf(cells + channel, want, sumsDoubles);
-    }
+    writeStatistics(cells, target, p, sumsDoubles, threadIndex() / 4, threadIndex() % 4);
 }
 
 /// Stores the group's tallies. Where groups can wait, the last one then finishes the call.

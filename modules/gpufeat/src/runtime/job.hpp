@@ -36,8 +36,8 @@ public:
 
     /// Device memory with undefined contents.
     BufferHandle scratch(size_t bytes) { return borrow(Memory::device, bytes); }
-    /// The same, but its first word is zero, and the kernels must leave it so. That saves a launch to clear
-    /// it.
+    /// The same, but its first 8 bytes are zero, and the kernels must leave them so. That saves a launch to
+    /// clear it.
     BufferHandle countedScratch(size_t bytes) { return borrow(Memory::counted, bytes); }
 
     /// Arguments are buffer handles and plain structs, in the kernel's order. An empty grid does nothing.
