@@ -8,12 +8,6 @@
 
 namespace opencv_test {
 
-inline std::string faultOf(const Trial& trial) {
-    Mats outputs(trial.outputCount);
-    trial.run(inputsOf(trial.inputs), outputsOf(outputs), nullptr);
-    return trial.judge(trial.inputs, outputs);
-}
-
 /// Sums in long double, which holds any whole-number sum exactly. CV_32S wraps.
 inline cv::Mat plainSums(const cv::Mat& source, int depth, bool sumsRows, bool squares) {
     const int channels = source.channels();

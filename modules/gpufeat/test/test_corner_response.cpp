@@ -36,12 +36,6 @@ Trial drawProducts(Size size, RNG& rng) {
 GPUFEAT_TEST_OPERATION(CornerResponse, drawResponse)
 GPUFEAT_TEST_OPERATION(CornerProducts, drawProducts)
 
-std::string faultOf(const Trial& trial) {
-    Mats outputs(trial.outputCount);
-    trial.run(inputsOf(trial.inputs), outputsOf(outputs), nullptr);
-    return trial.judge(trial.inputs, outputs);
-}
-
 void checkEachSetting(const Mat& bytes, std::initializer_list<int> blockSizes,
                       std::initializer_list<int> apertures, std::initializer_list<int> modes) {
     for (const Mat& image : {bytes, Mat(Mat_<float>(bytes))})

@@ -37,6 +37,13 @@ Outputs outputsOf(std::vector<Container>& matrices) {
     return {matrices.begin(), matrices.end()};
 }
 
+/// Runs a trial on the host and judges it.
+inline std::string faultOf(const Trial& trial) {
+    Mats outputs(trial.outputCount);
+    trial.run(inputsOf(trial.inputs), outputsOf(outputs), nullptr);
+    return trial.judge(trial.inputs, outputs);
+}
+
 template <class Container>
 Container copyAs(const Container& /*kind*/, const cv::Mat& from) {
     Container to;
