@@ -73,6 +73,7 @@ DEVICE float sqrtRounded(float value) { return __fsqrt_rn(value); }
     }
 GPUFEAT_APPROXIMATE(native_recip, "rcp")
 GPUFEAT_APPROXIMATE(native_sqrt, "sqrt")
+GPUFEAT_APPROXIMATE(native_rsqrt, "rsqrt")
 GPUFEAT_APPROXIMATE(native_exp2, "ex2")
 
 // fixedPoint(a, b) is a * b rounded to a whole number below 2^23, if `a` was first scaled by 2 to this
