@@ -38,6 +38,7 @@ DEVICE void fillSegments(GLOBAL const uchar* images, GLOBAL const uchar* masks, 
               ringSize, p.threshold, scored);
 
     LOCAL const uchar* contrasts = contrastsOf(scored);
+    LOCAL ushort* kept = (LOCAL ushort*)scored; // over the pixels, which have been scored
     const uint candidateCount = scored->candidateCount;
     for (uint i = threadIndex(); i < candidateCount; i += CORNER_THREADS) {
         const int index = scored->candidates[i];
@@ -48,7 +49,7 @@ DEVICE void fillSegments(GLOBAL const uchar* images, GLOBAL const uchar* masks, 
                                 offsetOfScored(index, p.masks.level, tile)])
             continue;
         atomic_or(&marks->bits[index / 32], 1U << index % 32);
-        atomic_inc(&marks->count);
+        kept[atomic_inc(&marks->count)] = index;
     }
     syncGroup();
 
@@ -56,15 +57,13 @@ DEVICE void fillSegments(GLOBAL const uchar* images, GLOBAL const uchar* masks, 
     const int firstSegment = band * CORNER_TILE_HEIGHT * across + column;
     if (threadIndex() == CORNER_THREADS - 1)
         ((GLOBAL int*)segments)[groupX()] = marks->count;
-    // The last threads have the fewest candidates.
+    // The last threads have the fewest corners.
     const int row = CORNER_THREADS - 1 - threadIndex();
     if (row < CORNER_TILE_HEIGHT)
         ((GLOBAL int*)(segments + p.segments.segmentCounts))[firstSegment + row * across] =
             marksBefore(marks, row + 1, SCORED_WIDTH);
-    for (uint i = threadIndex(); i < candidateCount; i += CORNER_THREADS) {
-        const int index = scored->candidates[i];
-        if (!(marks->bits[index / 32] >> index % 32 & 1))
-            continue;
+    for (uint i = threadIndex(); i < marks->count; i += CORNER_THREADS) {
+        const int index = kept[i];
         const int x = index % SCORED_WIDTH;
         const int y = index / SCORED_WIDTH;
         // Stock OpenCV scores corners only in order to suppress them.
