@@ -91,6 +91,8 @@ public:
     CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void readLevels(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels) = 0;
+    CV_WRAP virtual void readLevelsAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels, const Queue& queue = Queue()) = 0;
 };
 
 class SIFT {
