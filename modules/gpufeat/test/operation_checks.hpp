@@ -22,10 +22,23 @@ void checkEveryWidth(DrawTrial draw);
 void checkThreads(DrawTrial draw);
 void checkOutputAsInput(DrawTrial draw);
 void checkNonFiniteInput(DrawTrial draw);
+void checkFailingSteps(DrawTrial draw);
+void checkAbsurdSize(DrawTrial draw);
+void checkMemoryGrowth(DrawTrial draw);
 void checkTinyCases(DrawTrial draw);
 void checkHugeImages(DrawTrial draw);
 
+/// Every operation, for the tests that mix them.
+inline std::vector<DrawTrial>& allOperations() {
+    static std::vector<DrawTrial> operations;
+    return operations;
+}
+
 #define GPUFEAT_TEST_OPERATION(name, draw)                                                                   \
+    const DrawTrial listed##name = allOperations().emplace_back(draw);                                       \
+    TEST(name, RecoversFromEachFailure) { checkFailingSteps(draw); }                                         \
+    TEST(name, RefusesAnAbsurdSizeAtOnce) { checkAbsurdSize(draw); }                                         \
+    TEST(name##Large, TakesMemoryInProportion) { checkMemoryGrowth(draw); }                                  \
     TEST(name, IsRightOnDrawnCases) { checkDrawnCases(draw); }                                               \
     TEST(name, IsRightAtEveryWidth) { checkEveryWidth(draw); }                                               \
     TEST(name, RepeatsOnEightThreads) { checkThreads(draw); }                                                \

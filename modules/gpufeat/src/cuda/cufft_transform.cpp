@@ -1,5 +1,7 @@
 #include "cuda/cufft_transform.hpp"
 
+#include "cuda/api.hpp"
+
 #include <cufft.h>
 #include <dlfcn.h>
 
@@ -33,7 +35,7 @@ void check(cufftResult status, const char* action) {
 
 class CufftTransform final : public FftTransform {
 public:
-    explicit CufftTransform(FftDirection direction) : direction_(direction) {
+    CufftTransform(int ordinal, FftDirection direction) : ordinal_(ordinal), direction_(direction) {
         check(GPUFEAT_CUFFT(cufftCreate)(&plan_), "create a plan");
     }
     ~CufftTransform() override { GPUFEAT_CUFFT(cufftDestroy)(plan_); }
@@ -50,6 +52,7 @@ public:
     size_t workBytes() const override { return workBytes_; }
 
     void enqueue(QueueHandle queue, BufferHandle from, BufferHandle to, BufferHandle workArea) override {
+        const DeviceScope scope(ordinal_);
         const std::lock_guard lock(mutex_);
         check(GPUFEAT_CUFFT(cufftSetStream)(plan_, static_cast<cudaStream_t>(queue)), "use the stream");
         if (workBytes_ > 0)
@@ -65,6 +68,7 @@ public:
     }
 
 private:
+    int ordinal_;
     FftDirection direction_;
     cufftHandle plan_ = 0;
     size_t workBytes_ = 0;
@@ -75,8 +79,8 @@ private:
 
 bool canLoadCufft() { return cufftLibrary() != nullptr; }
 
-std::unique_ptr<FftTransform> planWithCufft(FftShape shape, FftDirection direction) {
-    auto transform = std::make_unique<CufftTransform>(direction);
+std::unique_ptr<FftTransform> planWithCufft(int ordinal, FftShape shape, FftDirection direction) {
+    auto transform = std::make_unique<CufftTransform>(ordinal, direction);
     transform->prepare(shape);
     return transform;
 }

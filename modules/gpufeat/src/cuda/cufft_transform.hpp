@@ -8,6 +8,6 @@ namespace cv::gpufeat::impl {
 bool canLoadCufft();
 
 /// For the current device.
-std::unique_ptr<FftTransform> planWithCufft(FftShape shape, FftDirection direction);
+std::unique_ptr<FftTransform> planWithCufft(int ordinal, FftShape shape, FftDirection direction);
 
 } // namespace cv::gpufeat::impl

@@ -48,30 +48,56 @@ std::vector<cl_device_id> usableDevices() {
     return usable;
 }
 
-DeviceSearch openBestDevice() {
-    std::vector<cl_device_id> devices = usableDevices();
-    std::stable_sort(devices.begin(), devices.end(),
-                     [](cl_device_id a, cl_device_id b) { return meritOf(a) > meritOf(b); });
-    for (cl_device_id device : devices) {
-        const cl_context_properties properties[] = {
-            CL_CONTEXT_PLATFORM,
-            reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)),
-            0};
-        const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
-            clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
-        if (context)
-            return {&Device::adopt(makeOpenClDevice(context.get(), device, false)), ""};
-    }
-    return {nullptr, format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
-                            "on the CPU",
-                            requirements)};
+/// In the order of their numbers.
+const std::vector<cl_device_id>& rankedDevices() {
+    static const auto& ranked = *[] {
+        auto* devices = new std::vector<cl_device_id>(usableDevices());
+        std::stable_sort(devices->begin(), devices->end(),
+                         [](cl_device_id a, cl_device_id b) { return meritOf(a) > meritOf(b); });
+        return devices;
+    }();
+    return ranked;
+}
+
+/// Null if the driver gives no context.
+Device* openDevice(int number) {
+    cl_device_id device = rankedDevices()[number];
+    const cl_context_properties properties[] = {
+        CL_CONTEXT_PLATFORM,
+        reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)), 0};
+    const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
+        clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
+    return context ? &Device::adopt(makeOpenClDevice(context.get(), device, number, false)) : nullptr;
+}
+
+Device* ownDevice(int number) {
+    static std::mutex mutex;
+    static auto& opened = *new std::map<int, Device*>;
+    const std::lock_guard lock(mutex);
+    const auto found = opened.find(number);
+    return found != opened.end() ? found->second : opened.emplace(number, openDevice(number)).first->second;
+}
+
+/// Past the last number for a device that is not listed, such as a part of one.
+int numberOf(cl_device_id device) {
+    const std::vector<cl_device_id>& ranked = rankedDevices();
+    return static_cast<int>(std::find(ranked.begin(), ranked.end(), device) - ranked.begin());
 }
 
 } // namespace
 
-DeviceSearch findOpenClDevice() {
-    static const auto& best = *new DeviceSearch(openBestDevice());
-    return best;
+int openClDeviceCount() { return static_cast<int>(rankedDevices().size()); }
+
+DeviceSearch findOpenClDevice(int number) {
+    const int count = openClDeviceCount();
+    if (count > 0 && number >= count)
+        return {nullptr, format("no device %d; the numbers go from 0 to %d", number, count - 1)};
+    for (int candidate = 0; candidate < count; ++candidate)
+        if (Device* device = number == ANY_DEVICE || number == candidate ? ownDevice(candidate) : nullptr)
+            return {device, ""};
+    return {nullptr, format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
+                            "on the CPU",
+                            requirements)};
 }
 
 DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
@@ -91,7 +117,7 @@ DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
         return {nullptr,
                 format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
     if (!device)
-        device = &Device::adopt(makeOpenClDevice(context, id, true));
+        device = &Device::adopt(makeOpenClDevice(context, id, numberOf(id), true));
     return {device, ""};
 }
 

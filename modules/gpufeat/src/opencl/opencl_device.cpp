@@ -47,12 +47,14 @@ private:
 
 class OpenClDevice final : public Device {
 public:
-    OpenClDevice(cl_context context, cl_device_id device, bool isBorrowed)
-        : context_(context), device_(device), isPocl_(isPocl(device)), isBorrowed_(isBorrowed) {
+    OpenClDevice(cl_context context, cl_device_id device, int number, bool isBorrowed)
+        : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
+          isBorrowed_(isBorrowed) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
     Backend backend() const override { return BACKEND_OPENCL; }
+    int number() const override { return number_; }
 
     std::string description() const override {
         return format(
@@ -224,6 +226,7 @@ private:
 
     cl_context context_;
     cl_device_id device_;
+    int number_;
     bool isPocl_;
     bool isBorrowed_;
     std::mutex kernelsMutex_;
@@ -232,8 +235,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, bool isBorrowed) {
-    return std::make_unique<OpenClDevice>(context, device, isBorrowed);
+std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, int number,
+                                         bool isBorrowed) {
+    return std::make_unique<OpenClDevice>(context, device, number, isBorrowed);
 }
 
 } // namespace cv::gpufeat::impl

@@ -176,7 +176,7 @@ void convertOnHost(const Result& result, int type, OutputArray output) {
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {
     // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.
     if (!output.isGpuMat() || output.size() != size || output.type() != type)
-        output.create(size, type);
+        job.device().create(output, size, type);
     return job.device().locate(output, ACCESS_WRITE);
 }
 

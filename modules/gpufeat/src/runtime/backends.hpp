@@ -11,13 +11,13 @@ struct DeviceSearch {
     std::string problem; // why there is none, and what to do about it
 };
 
-/// The calling thread's current device.
-DeviceSearch findCudaDevice();
-/// Refuses a stream that the library cannot enqueue on.
-void checkCudaStream(QueueHandle stream);
+int cudaDeviceCount();
+/// For ANY_DEVICE, the calling thread's current one.
+DeviceSearch findCudaDevice(int number);
 
-/// The best device, in a context of the library's own.
-DeviceSearch findOpenClDevice();
+int openClDeviceCount();
+/// In a context of the library's own. For ANY_DEVICE, the best one that works.
+DeviceSearch findOpenClDevice(int number);
 /// The device behind a queue that someone else made, in that queue's context.
 DeviceSearch findOpenClDeviceOf(QueueHandle queue);
 

@@ -5,7 +5,7 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-Target targetFor(Backend preferred, const Queue* queue, const std::vector<Array>& inputs,
+Target targetFor(Placement preferred, const Queue* queue, const std::vector<Array>& inputs,
                  std::initializer_list<_OutputArray> outputs) {
     Residence residence = residenceOf(inputs, {});
     for (OutputArray output : outputs) {
@@ -21,7 +21,7 @@ size_t rowBytesOf(Size size, int type) { return size_t{1} * size.width * CV_ELEM
 
 } // namespace
 
-Call::Call(Backend preferred, const Queue* queue, std::vector<Array> inputs,
+Call::Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
            std::initializer_list<_OutputArray> outputs)
     : inputs_(std::move(inputs)), job_(targetFor(preferred, queue, inputs_, outputs)), blocks_(!queue) {}
 

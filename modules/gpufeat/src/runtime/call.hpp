@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/array.hpp"
+#include "runtime/placement.hpp"
 
 namespace cv::gpufeat::impl {
 
@@ -12,7 +13,7 @@ public:
     /// @param queue Null for a blocking call.
     /// @param inputs All that the kernels read, the main image first.
     /// @param outputs For their say in the choice of device.
-    Call(Backend preferred, const Queue* queue, std::vector<Array> inputs,
+    Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
          std::initializer_list<_OutputArray> outputs);
 
     Job& job() { return job_; }

@@ -1,5 +1,7 @@
 #include "runtime/device.hpp"
 
+#include "runtime/faults.hpp"
+
 #include <atomic>
 
 namespace cv::gpufeat {
@@ -29,10 +31,15 @@ Buffer Device::allocate(Memory memory, size_t bytes) {
     if (memory == Memory::counted)
         return allocateFilled(std::vector<uchar>(bytes));
     bytes = alignSize(std::max<size_t>(bytes, 1), 256);
-    std::shared_ptr<void> block = tryAllocate(memory, bytes);
+    FailingStep::passOrThrow();
+    const auto attempt = [&] {
+        const bool fits = memory != Memory::device || allocatedBytes + bytes <= MemoryCap::bytes();
+        return fits ? tryAllocate(memory, bytes) : nullptr;
+    };
+    std::shared_ptr<void> block = attempt();
     if (!block) {
         releaseCachedMemory();
-        block = tryAllocate(memory, bytes);
+        block = attempt();
     }
     if (!block)
         CV_Error(Error::StsNoMem,

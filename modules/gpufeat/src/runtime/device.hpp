@@ -53,6 +53,8 @@ public:
     virtual ~Device() = default;
 
     virtual Backend backend() const = 0;
+    /// What setDevice knows it as.
+    virtual int number() const = 0;
     virtual std::string description() const = 0;
     /// No single allocation can have more bytes.
     virtual size_t largestBuffer() const = 0;
@@ -70,6 +72,9 @@ public:
         return nullptr;
     }
 
+    /// Refuses a caller's queue that the library cannot enqueue on.
+    virtual void checkQueue(QueueHandle /*queue*/) {}
+
     virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
                         std::initializer_list<Argument> arguments) = 0;
     virtual void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from,
@@ -80,7 +85,9 @@ public:
     /// A fence behind all that the queue holds now.
     virtual std::shared_ptr<Fence> mark(QueueHandle queue) = 0;
 
-    /// Where a GpuMat's or UMat's elements are, if they are on this device.
+    /// Gives an output its size and type. A new GpuMat is on this device.
+    virtual void create(OutputArray output, Size size, int type) { output.create(size, type); }
+    /// Where a GpuMat's or UMat's elements are, if they are on this device. Refuses another CUDA device's.
     virtual std::optional<DeviceRows> locate(InputArray array, AccessFlag access) = 0;
     /// The reverse of locate(): points a GpuMat or UMat at memory that it does not own.
     virtual void wrap(DeviceRows rows, Size size, int type, OutputArray header) = 0;

@@ -22,11 +22,16 @@ Backend overriddenByEnvironment(Backend backend) {
     return name == "cuda" ? BACKEND_CUDA : BACKEND_OPENCL;
 }
 
-DeviceSearch findDevice(Backend backend) {
-    return backend == BACKEND_CUDA ? findCudaDevice() : findOpenClDevice();
+DeviceSearch findDevice(Backend backend, int number = ANY_DEVICE) {
+    return backend == BACKEND_CUDA ? findCudaDevice(number) : findOpenClDevice(number);
 }
 
-Backend bestBackend() { return findCudaDevice().device ? BACKEND_CUDA : BACKEND_OPENCL; }
+/// A device number that CUDA lacks is a fault to report, and no reason to turn to OpenCL.
+Backend bestBackend(int number = ANY_DEVICE) {
+    const bool hasCuda =
+        number == ANY_DEVICE ? findCudaDevice(number).device != nullptr : cudaDeviceCount() > 0;
+    return hasCuda ? BACKEND_CUDA : BACKEND_OPENCL;
+}
 
 Backend backendForMat(Backend preferred) {
     const Backend backend = overriddenByEnvironment(preferred);
@@ -44,8 +49,19 @@ Device& deviceOrThrow(Backend backend, const DeviceSearch& search) {
     return *search.device;
 }
 
-Target borrowedOpenClTarget(QueueHandle queue) {
-    return {&deviceOrThrow(BACKEND_OPENCL, findOpenClDeviceOf(queue)), queue};
+Target ifOnDevice(Target target, int number, const char* what) {
+    GPUFEAT_REQUIRE(number == ANY_DEVICE || number == target.device->number(),
+                    "%s is on device %d, but setDevice chose %d; they must agree", what,
+                    target.device->number(), number);
+    return target;
+}
+
+Target targetOfQueue(const Queue& queue, int number) {
+    const bool isCuda = queue.backend() == BACKEND_CUDA;
+    Device& device =
+        deviceOrThrow(queue.backend(), isCuda ? findCudaDevice(number) : findOpenClDeviceOf(queue.handle()));
+    device.checkQueue(queue.handle());
+    return ifOnDevice({&device, queue.handle()}, number, "queue");
 }
 
 /// OpenCV's queue for the calling thread, and its device if that can run the kernels.
@@ -63,35 +79,28 @@ Target targetOn(Device& device) {
     return {&device, device.ownQueue()};
 }
 
-void checkBackend(int backend) {
-    GPUFEAT_REQUIRE(backend >= BACKEND_AUTO && backend <= BACKEND_OPENCL,
-                    "backend is %d; it must be BACKEND_AUTO, BACKEND_CUDA or BACKEND_OPENCL", backend);
-}
-
-Target chooseTarget(Backend preferred, Residence residence, const Queue& queue) {
+Target chooseTarget(Placement placement, Residence residence, const Queue& queue) {
+    const auto preferred = static_cast<Backend>(placement.backend);
     if (queue.backend() != BACKEND_AUTO) {
         GPUFEAT_REQUIRE(preferred == BACKEND_AUTO || preferred == queue.backend(),
                         "queue is on %s, but setBackend chose %s; they must agree", nameOf(queue.backend()),
                         nameOf(preferred));
-        if (queue.backend() == BACKEND_OPENCL)
-            return borrowedOpenClTarget(queue.handle());
-        Device& device = deviceOrThrow(BACKEND_CUDA, findCudaDevice());
-        checkCudaStream(queue.handle());
-        return {&device, queue.handle()};
+        return targetOfQueue(queue, placement.device);
     }
 
     Backend backend = overriddenByEnvironment(preferred);
     if (residence == Residence::openCl && backend != BACKEND_CUDA)
         if (const Target holder = openCvTarget(); holder.device)
-            return holder;
+            return ifOnDevice(holder, placement.device, "a UMat");
     if (backend == BACKEND_AUTO && residence == Residence::cuda)
         backend = BACKEND_CUDA;
     if (backend == BACKEND_AUTO) {
-        backend = bestBackend();
-        if (backend == BACKEND_OPENCL && !findOpenClDevice().device)
-            CV_Error(Error::GpuNotSupported, "gpufeat has no device to run on.\n" + deviceInfo());
+        backend = bestBackend(placement.device);
+        if (backend == BACKEND_OPENCL && !findOpenClDevice(placement.device).device)
+            CV_Error(Error::GpuNotSupported,
+                     "gpufeat has no device to run on.\n" + deviceInfo(BACKEND_AUTO, placement.device));
     }
-    Device& device = deviceOrThrow(backend, findDevice(backend));
+    Device& device = deviceOrThrow(backend, findDevice(backend, placement.device));
     return {&device, device.ownQueue()};
 }
 
@@ -99,12 +108,17 @@ Target chooseTarget(Backend preferred, Residence residence, const Queue& queue) 
 
 bool available(Backend backend) { return impl::findDevice(impl::backendForMat(backend)).device != nullptr; }
 
-String deviceInfo(Backend backend) {
+int deviceCount(Backend backend) {
+    return impl::backendForMat(backend) == BACKEND_CUDA ? impl::cudaDeviceCount() : impl::openClDeviceCount();
+}
+
+String deviceInfo(Backend backend, int device) {
+    impl::checkDeviceNumber(device);
     const Backend first = impl::backendForMat(backend);
-    std::string info = impl::describe(first, impl::findDevice(first));
+    std::string info = impl::describe(first, impl::findDevice(first, device));
     if (backend == BACKEND_AUTO) {
         const Backend second = first == BACKEND_CUDA ? BACKEND_OPENCL : BACKEND_CUDA;
-        info += "\n" + impl::describe(second, impl::findDevice(second));
+        info += "\n" + impl::describe(second, impl::findDevice(second, device));
     }
     return info;
 }

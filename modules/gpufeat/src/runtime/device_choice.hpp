@@ -2,18 +2,17 @@
 
 #include "runtime/array.hpp"
 #include "runtime/device.hpp"
+#include "runtime/placement.hpp"
 
 namespace cv::gpufeat::impl {
 
 /// Where a call runs, by the rules in the manual. Throws, saying what to install, if there is no device.
 /// @param preferred The object's setting.
 /// @param residence Where the call's data is; see residenceOf().
-CV_EXPORTS Target chooseTarget(Backend preferred, Residence residence, const Queue& queue = Queue());
+CV_EXPORTS Target chooseTarget(Placement preferred, Residence residence, const Queue& queue = Queue());
 
 /// For results that are on `device` already: OpenCV's queue if they are in its context, so that the work
 /// takes its turn with OpenCV's on any UMat.
 Target targetOn(Device& device);
-
-void checkBackend(int backend);
 
 } // namespace cv::gpufeat::impl

@@ -1,5 +1,6 @@
 #include "runtime/job.hpp"
 
+#include "runtime/faults.hpp"
 #include "runtime/pinned_access.hpp"
 
 #include <opencv2/core/utils/logger.hpp>
@@ -29,6 +30,7 @@ Job::~Job() {
 }
 
 QueueHandle Job::queueForWork() {
+    FailingStep::passOrThrow();
     pending_ = true;
     fence_.reset();
     return target_.queue;
@@ -66,6 +68,7 @@ void Job::copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) {
 }
 
 void Job::wait() {
+    FailingStep::passOrThrow();
     if (pending_)
         device().wait(target_.queue);
     pending_ = false;

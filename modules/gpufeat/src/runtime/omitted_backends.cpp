@@ -3,19 +3,21 @@
 namespace cv::gpufeat::impl {
 
 #ifndef GPUFEAT_HAVE_CUDA
-DeviceSearch findCudaDevice() {
+int cudaDeviceCount() { return 0; }
+
+DeviceSearch findCudaDevice(int /*number*/) {
     return {nullptr, "not in this build; install the CUDA Toolkit and build gpufeat again"};
 }
-
-void checkCudaStream(QueueHandle /*stream*/) {}
 #endif
 
 #ifndef GPUFEAT_HAVE_OPENCL
-DeviceSearch findOpenClDevice() {
+int openClDeviceCount() { return 0; }
+
+DeviceSearch findOpenClDevice(int /*number*/) {
     return {nullptr, "not in this build; install ocl-icd-opencl-dev and build gpufeat again"};
 }
 
-DeviceSearch findOpenClDeviceOf(QueueHandle /*queue*/) { return findOpenClDevice(); }
+DeviceSearch findOpenClDeviceOf(QueueHandle /*queue*/) { return findOpenClDevice(ANY_DEVICE); }
 #endif
 
 } // namespace cv::gpufeat::impl

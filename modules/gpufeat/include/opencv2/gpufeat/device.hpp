@@ -20,9 +20,19 @@ enum Backend {
     cuda::GpuMat, the OpenCL device that holds a UMat, and for a Mat the first of CUDA, an OpenCL GPU and
     any other OpenCL device. */
     BACKEND_AUTO = 0,
-    BACKEND_CUDA = 1,  //!< The calling thread's current CUDA device.
+    BACKEND_CUDA = 1,  //!< The calling thread's current CUDA device, unless `setDevice` names one.
     BACKEND_OPENCL = 2 //!< The OpenCL device that holds a UMat, or else the best one.
 };
+
+//! For `setDevice`: the object is bound to no one device.
+enum { ANY_DEVICE = -1 };
+
+/** @brief How many devices a back end has. `setDevice` numbers them from 0: as CUDA does, or for OpenCL
+with the best one first.
+
+@param backend With #BACKEND_AUTO, the one that a Mat would use.
+*/
+CV_EXPORTS_W int deviceCount(Backend backend = BACKEND_AUTO);
 
 //! Whether a call on a Mat would find a working device on that back end.
 CV_EXPORTS_W bool available(Backend backend = BACKEND_AUTO);
@@ -30,8 +40,9 @@ CV_EXPORTS_W bool available(Backend backend = BACKEND_AUTO);
 /** @brief Describes the devices, one line for each back end: its device, or why it has none.
 
 @param backend With #BACKEND_AUTO every back end is listed, the one that a Mat would use first.
+@param device A number below deviceCount(), or -1 for the device that a call would use.
 */
-CV_EXPORTS_W String deviceInfo(Backend backend = BACKEND_AUTO);
+CV_EXPORTS_W String deviceInfo(Backend backend = BACKEND_AUTO, int device = -1);
 
 //! Bytes of device memory that the library holds: workspaces, plans and every DeviceFeatures.
 CV_EXPORTS_W size_t deviceMemoryInUse();
@@ -47,9 +58,9 @@ class CV_EXPORTS Queue {
 public:
     //! One of the library's own queues, on the device that a blocking call would choose.
     Queue() = default;
-    //! An OpenCV stream on the current CUDA device.
+    //! An OpenCV stream on the call's CUDA device.
     Queue(const cuda::Stream& stream);
-    //! A `cudaStream_t` on the current CUDA device.
+    //! A `cudaStream_t` on the call's CUDA device.
     Queue(CUstream_st* stream);
     //! An OpenCV OpenCL queue, usually ocl::Queue::getDefault().
     Queue(const ocl::Queue& queue);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <cuda_runtime_api.h>
+
+namespace cv::gpufeat::impl {
+
+/// Also clears the error, which the application's next check would otherwise find.
+inline bool failed(cudaError_t status) {
+    if (status != cudaSuccess)
+        cudaGetLastError();
+    return status != cudaSuccess;
+}
+
+inline void check(cudaError_t status, const char* action) {
+    if (failed(status))
+        CV_Error(Error::GpuApiCallError, format("CUDA could not %s: %s", action, cudaGetErrorString(status)));
+}
+
+/// Makes a device current for a while. The caller's may be another, and stays so.
+class DeviceScope {
+public:
+    explicit DeviceScope(int ordinal) : ordinal_(ordinal) {
+        check(cudaGetDevice(&before_), "name the current device");
+        if (before_ != ordinal)
+            check(cudaSetDevice(ordinal), "change the current device");
+    }
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope() {
+        if (before_ != ordinal_)
+            cudaSetDevice(before_);
+    }
+
+private:
+    int ordinal_;
+    int before_ = 0;
+};
+
+} // namespace cv::gpufeat::impl
