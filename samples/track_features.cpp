@@ -13,6 +13,9 @@
 
 namespace {
 
+// A corner is often found on several levels, which would fail the test against each other.
+constexpr float noRatioTest = 0;
+constexpr float farthestDescriptor = 50;
 constexpr size_t drawnFrames = 20;
 constexpr size_t leastDrawnFrames = 3;
 
@@ -22,21 +25,19 @@ using Track = std::vector<cv::Point2f>;
 class Tracker {
 public:
     Tracker(int featureCount, float searchRadius)
-        : orb_(cv::gpufeat::ORB::create(featureCount)), filter_(0.8F, true, 50, searchRadius) {
+        : orb_(cv::gpufeat::ORB::create(featureCount)),
+          filter_(noRatioTest, true, farthestDescriptor, searchRadius) {
         orb_->setSpreadEvenly(true);
     }
 
     /// Returns a track for each of the frame's features.
     const std::vector<Track>& advance(const cv::Mat& frame) {
         std::swap(current_, previous_);
-        orb_->detectAndComputeAsync(frame, cv::noArray(), current_);
-        if (!tracks_.empty())
-            matcher_.matchFeaturesAsync(current_, previous_, {{0, 0}}, onDevice_, filter_);
+        enqueue(frame);
         // Ties, as on a drawn pattern, can exceed the usual capacity.
         if (const int count = current_.count(); count > current_.capacity()) {
             current_ = cv::gpufeat::DeviceFeatures(2 * count);
-            std::swap(current_, previous_);
-            return advance(frame);
+            enqueue(frame);
         }
         std::vector<cv::KeyPoint> keypoints;
         std::vector<cv::DMatch> matches;
@@ -48,6 +49,12 @@ public:
     }
 
 private:
+    void enqueue(const cv::Mat& frame) {
+        orb_->detectAndComputeAsync(frame, cv::noArray(), current_);
+        if (!tracks_.empty())
+            matcher_.matchFeaturesAsync(current_, previous_, {{0, 0}}, onDevice_, filter_);
+    }
+
     void extendTracks(const std::vector<cv::KeyPoint>& keypoints, const std::vector<cv::DMatch>& matches) {
         std::vector<Track> tracks(keypoints.size());
         for (const cv::DMatch& match : matches)
@@ -69,7 +76,10 @@ private:
     std::vector<Track> tracks_;
 };
 
+/// Features that have been followed are green, with a yellow track, and new ones red.
 void draw(cv::Mat& frame, const std::vector<Track>& tracks, double milliseconds) {
+    if (frame.channels() == 1)
+        cv::cvtColor(frame, frame, cv::COLOR_GRAY2BGR);
     int followed = 0;
     for (const Track& track : tracks) {
         const bool isFollowed = track.size() >= leastDrawnFrames;
