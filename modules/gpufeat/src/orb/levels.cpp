@@ -6,6 +6,20 @@
 #include "runtime/call.hpp"
 
 namespace cv::gpufeat::impl {
+namespace {
+
+/// One transfer for all levels costs far less than one for each.
+void fetchLevels(Job& job, const PyramidPlan& plan, BufferHandle pyramid,
+                 const std::vector<_OutputArray>& outputs) {
+    auto* fetched = const_cast<uchar*>(job.download(pyramid, 0, plan.imageStride));
+    job.wait();
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Level& level = plan.levels[i];
+        Mat(level.height, level.width, CV_8U, fetched + level.origin, level.pitch).copyTo(outputs[i]);
+    }
+}
+
+} // namespace
 
 void readOrbLevels(const OrbSettings& settings, InputArray image, OutputArrayOfArrays levels,
                    const Queue* queue) {
@@ -25,6 +39,8 @@ void readOrbLevels(const OrbSettings& settings, InputArray image, OutputArrayOfA
     BufferHandle pyramid = job.scratch(plan->imageStride);
     importImage(job, source, settings.inputRange, {pyramid, 0, plan->base});
     plan->build(job, pyramid, 1, false);
+    if (levels.isMatVector())
+        return fetchLevels(job, *plan, pyramid, outputs);
     for (size_t i = 0; i < outputs.size(); ++i) {
         const Level& level = plan->levels[i];
         const DeviceRows rows{pyramid, static_cast<size_t>(level.origin), static_cast<size_t>(level.pitch)};

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int mainShift = GRID_FRACTION_BITS;
 constexpr int wholeShift = mainShift + 4;
-constexpr double longestCellSide = 42; // and so the shortest is 21
+constexpr double longestCellSide = 42; // halving makes them about 30
 constexpr double leastBoxPixels = 32;
 /// In a larger box two corners could make the same claim.
 constexpr double longestBoxSide = 1 << CLAIM_POSITION_BITS;
