@@ -10,15 +10,15 @@ namespace opencv_test {
 /// Starts the current test again in a new process, where it calls `body`. Returns the exit code, or -1 for a
 /// crash. GoogleTest's death tests would do, but OpenCV's copy can only fork, which a driver does not
 /// survive.
-inline int exitCodeOfFreshProcess(void (*body)()) {
+inline int exitCodeOfFreshProcess(void (*body)(), const char* variables = "") {
     if (std::getenv("GPUFEAT_TEST_IS_CHILD")) { // NOLINT(concurrency-mt-unsafe)
         body();
         return -1;
     }
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
     const std::string command =
-        format("GPUFEAT_TEST_IS_CHILD=1 exec /proc/%d/exe --gtest_filter=%s.%s >/dev/null", getpid(),
-               test.test_case_name(), test.name());
+        format("%s GPUFEAT_TEST_IS_CHILD=1 exec /proc/%d/exe --gtest_filter=%s.%s >/dev/null", variables,
+               getpid(), test.test_case_name(), test.name());
     const int status = std::system(command.c_str()); // NOLINT(concurrency-mt-unsafe)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

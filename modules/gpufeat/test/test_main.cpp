@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
     setenv("OPENCV_OPENCL_DEVICE", ":ALL:", 0); // NOLINT(concurrency-mt-unsafe)
     testing::InitGoogleTest(&argc, argv);
     std::cout << "OpenCV " << CV_VERSION << "\n" << cv::gpufeat::deviceInfo() << "\n";
-    if (!cv::gpufeat::available()) {
+    if (!cv::gpufeat::available() && !std::getenv("GPUFEAT_TEST_IS_CHILD")) { // NOLINT(concurrency-mt-unsafe)
         std::cerr << "The back end under test has no device.\n";
         return 1;
     }

@@ -1,11 +1,15 @@
 // Device choice and the program cache.
 
-#include "test_precomp.hpp"
+#include "fresh_process.hpp"
+#include "threads.hpp"
 
 #include "runtime/device_choice.hpp"
 #include "runtime/disk_cache.hpp"
 
+#include <csignal>
 #include <fstream>
+
+#include <sys/resource.h>
 
 namespace opencv_test {
 namespace {
@@ -103,6 +107,49 @@ TEST_F(ProgramCache, FolderThatOthersCanWriteIsNotUsed) {
     cache.store("key", binary);
     fs::permissions(folder, fs::perms::others_write, fs::perm_options::add);
     EXPECT_FALSE(cache.load("key"));
+}
+
+TEST_F(ProgramCache, FileThatAnotherUserCouldHaveWrittenIsNotUsed) {
+    cache.store("key", binary);
+    fs::permissions(onlyFile(), fs::perms::group_write, fs::perm_options::add);
+    EXPECT_FALSE(cache.load("key"));
+    cache.store("key", binary);
+    // Only root can give a file away.
+    const bool isGivenAway = chown(onlyFile().c_str(), geteuid() + 1, getegid()) == 0;
+    EXPECT_EQ(cache.load("key").has_value(), !isGivenAway);
+}
+
+TEST_F(ProgramCache, ReadOnlyFolderIsStillRead) {
+    cache.store("key", binary);
+    fs::permissions(folder, fs::perms::owner_write, fs::perm_options::remove);
+    cache.store("key", binary);
+    EXPECT_EQ(cache.load("key").value_or(""), binary);
+    fs::permissions(folder, fs::perms::owner_all);
+}
+
+TEST_F(ProgramCache, FullDiskLeavesTheOldFileAndNoDraft) {
+    cache.store("key", binary);
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit full{1000, usual.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    cache.store("key", std::string(100000, 'x'));
+    setrlimit(RLIMIT_FSIZE, &usual);
+    std::signal(SIGXFSZ, handler);
+    EXPECT_EQ(cache.load("key").value_or(""), binary);
+    EXPECT_TRUE(fs::exists(onlyFile()));
+}
+
+TEST_F(ProgramCache, ReadersSeeWholeFilesWhileOthersWrite) {
+    cache.store("key", std::string(100000, 'a'));
+    onEightThreads([&](int thread) {
+        for (int i = 0; i < 20; ++i) {
+            cache.store("key", std::string(100000, static_cast<char>('a' + thread)));
+            const std::string value = cache.load("key").value_or("");
+            EXPECT_EQ(std::count(value.begin(), value.end(), value[0]), 100000);
+        }
+    });
 }
 
 TEST_F(ProgramCache, FolderThatCannotBeMadeIsNoFault) {

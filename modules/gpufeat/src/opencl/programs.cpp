@@ -24,7 +24,21 @@ ClProgram loadBinary(cl_context context, cl_device_id device, const std::string&
     return program;
 }
 
-ClProgram compile(cl_context context, cl_device_id device, const char* file, std::string_view source) {
+/// Empty if the driver gives none, or if the context has several devices.
+std::string binaryOf(cl_program program) {
+    size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) != CL_SUCCESS)
+        return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr) != CL_SUCCESS)
+        return {};
+    return binary;
+}
+
+} // namespace
+
+ClProgram compileProgram(cl_context context, cl_device_id device, const char* file, std::string_view source) {
     const char* text = source.data();
     const size_t length = source.size();
     cl_int status = CL_SUCCESS;
@@ -43,20 +57,6 @@ ClProgram compile(cl_context context, cl_device_id device, const char* file, std
     return program;
 }
 
-/// Empty if the driver gives none, or if the context has several devices.
-std::string binaryOf(cl_program program) {
-    size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) != CL_SUCCESS)
-        return {};
-    std::string binary(size, '\0');
-    char* bytes = binary.data();
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr) != CL_SUCCESS)
-        return {};
-    return binary;
-}
-
-} // namespace
-
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* file) {
     const std::string_view source = embeddedKernelSource(file);
     std::string key = buildOptionsFor(device);
@@ -68,7 +68,7 @@ ClProgram buildProgram(cl_context context, cl_device_id device, const char* file
     if (const std::optional<std::string> binary = cache.load(key))
         if (ClProgram program = loadBinary(context, device, *binary))
             return program;
-    ClProgram program = compile(context, device, file, source);
+    ClProgram program = compileProgram(context, device, file, source);
     if (const std::string binary = binaryOf(program.get()); !binary.empty())
         cache.store(key, binary);
     return program;

@@ -9,6 +9,10 @@ namespace cv::gpufeat::impl {
 /// A stage file with the dialect before it and its includes in place. The build generates this function.
 std::string_view embeddedKernelSource(std::string_view file);
 
+/// Throws with the driver's log if it fails.
+CV_EXPORTS ClProgram compileProgram(cl_context context, cl_device_id device, const char* file,
+                                    std::string_view source);
+
 /// Loads a stage's program from the disk cache, or compiles it and stores it there.
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* file);
 

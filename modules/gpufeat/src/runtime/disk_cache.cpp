@@ -1,12 +1,13 @@
 #include "runtime/disk_cache.hpp"
 
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 #include <random>
-#include <sstream>
 
-#ifndef _WIN32
 #include <sys/stat.h>
+#ifndef _WIN32
 #include <unistd.h>
 #endif
 
@@ -18,6 +19,16 @@ std::string hashOf(const std::string& text) { return std::to_string(std::hash<st
 
 /// A file's first line, which ties its contents to the key and shows damage.
 std::string sealOf(const std::string& key, const std::string& value) { return hashOf(key + value); }
+
+constexpr int largestFile = 1 << 28;
+
+bool isOnlyMine([[maybe_unused]] const struct stat& status) {
+#ifdef _WIN32
+    return true;
+#else
+    return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+#endif
+}
 
 fs::path pathIn(const char* variable) {
     const char* value = std::getenv(variable); // NOLINT(concurrency-mt-unsafe)
@@ -38,24 +49,27 @@ DiskCache DiskCache::ofUser() {
 }
 
 bool DiskCache::isPrivate() const {
-#ifdef _WIN32
-    return !folder_.empty();
-#else
     struct stat status {};
-    return stat(folder_.c_str(), &status) == 0 && status.st_uid == geteuid() &&
-           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-#endif
+    return stat(folder_.string().c_str(), &status) == 0 && isOnlyMine(status);
 }
 
 std::optional<std::string> DiskCache::load(const std::string& key) const {
     if (!isPrivate())
         return std::nullopt;
-    std::ifstream file(folder_ / hashOf(key), std::ios::binary);
-    std::string seal;
-    std::ostringstream value;
-    if (std::getline(file, seal) && value << file.rdbuf() && seal == sealOf(key, value.str()))
-        return value.str();
-    return std::nullopt;
+    // The opened file is checked too, since the owner of a parent folder could swap this one meanwhile.
+    const std::unique_ptr<FILE, int (*)(FILE*)> file(
+        std::fopen((folder_ / hashOf(key)).string().c_str(), "rb"), std::fclose);
+    struct stat status {};
+    if (!file || fstat(fileno(file.get()), &status) != 0 || !isOnlyMine(status) ||
+        status.st_size > largestFile)
+        return std::nullopt;
+    std::string contents(status.st_size, '\0');
+    contents.resize(std::fread(contents.data(), 1, contents.size(), file.get()));
+    const size_t sealEnd = contents.find('\n');
+    std::string value = contents.substr(sealEnd + 1);
+    if (sealEnd == std::string::npos || contents.substr(0, sealEnd) != sealOf(key, value))
+        return std::nullopt;
+    return value;
 }
 
 void DiskCache::store(const std::string& key, const std::string& value) const {
@@ -67,6 +81,7 @@ void DiskCache::store(const std::string& key, const std::string& value) const {
     // Renaming a finished file keeps other processes from reading half of it.
     const fs::path draft = folder_ / (hashOf(key) + "." + std::to_string(std::random_device()()));
     std::ofstream file(draft, std::ios::binary);
+    fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, ignored);
     file << sealOf(key, value) << '\n' << value;
     file.close();
     if (file)

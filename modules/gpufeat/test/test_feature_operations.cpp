@@ -1,0 +1,108 @@
+// ORB, SIFT and the matcher under the checks that all operations share.
+
+#include "matcher_support.hpp"
+#include "operation_checks.hpp"
+#include "orb_support.hpp"
+#include "sift_support.hpp"
+
+namespace opencv_test {
+namespace {
+
+/// A photograph from a drawn place, mirrored as far as is needed, or noise.
+Mat drawScene(Size size, RNG& rng) {
+    static const Mat photograph = sampleImage("building.jpg", IMREAD_COLOR);
+    const int channels = size.area() > 1e7 ? 1 : oneOf(rng, {1, 1, 3, 4});
+    if (size.area() < 1e6 && rng.uniform(0, 4) == 0)
+        return noiseImage(size, rng.uniform(1, 1000), CV_8UC(channels));
+    const Rect part = Rect({rng.uniform(0, 600), rng.uniform(0, 400)}, size) & Rect({}, photograph.size());
+    Mat scene = photograph(part);
+    if (channels != 3)
+        cvtColor(scene, scene, channels == 1 ? COLOR_BGR2GRAY : COLOR_BGR2BGRA);
+    Mat whole;
+    copyMakeBorder(scene, whole, 0, size.height - part.height, 0, size.width - part.width,
+                   BORDER_REFLECT | BORDER_ISOLATED);
+    return whole;
+}
+
+Mats drawSceneAndMask(Size size, RNG& rng) {
+    return {drawScene(size, rng), rng.uniform(0, 3) == 0 ? patternedMask(size) : Mat()};
+}
+
+template <class Detector>
+auto detectionWith(const Ptr<Detector>& detector) {
+    return [=](const Inputs& in, const Outputs& out, const gpufeat::Queue*) {
+        detector->detectAndComputeArrays(in[0], in[1], out[0], out[1]);
+    };
+}
+
+Trial drawOrb(Size size, RNG& rng) {
+    // Stock throws if a level rounds to nothing.
+    const int levels = std::min(size.width, size.height) < 8 ? 1 : rng.uniform(1, 6);
+    const OrbParams params{oneOf(rng, {5, 100, 1000}),
+                           oneOf(rng, {1.1F, 1.2F, 1.5F}),
+                           levels,
+                           oneOf(rng, {3, 8, 19, 31}),
+                           size.area() < 1e6 && levels > 1 ? rng.uniform(0, 2) : 0,
+                           rng.uniform(2, 5),
+                           oneOf(rng, {cv::ORB::HARRIS_SCORE, cv::ORB::FAST_SCORE}),
+                           oneOf(rng, {31, 31, 9, 20}),
+                           oneOf(rng, {5, 20, 40})};
+    return {params.text(), drawSceneAndMask(size, rng), 2, detectionWith(params.gpu()),
+            [=](const Mats& in, const Mats& out) {
+                return difference({keypointsOfRows(out[0]), out[1]}, params.expected(in[0], in[1]));
+            }};
+}
+
+/// The contract's shares, rounded to whole keypoints in the result's favour.
+std::string faultOf(const SiftAgreement& counts) {
+    const bool agrees = counts.actualFound >= std::floor(0.995 * counts.actualCount) &&
+                        counts.expectedFound >= std::floor(0.995 * counts.expectedCount) &&
+                        counts.closeDescriptors >= std::floor(0.99 * counts.actualFound);
+    return agrees ? "" : counts.text();
+}
+
+Trial drawSift(Size size, RNG& rng) {
+    // Stock would need 50 GB for the largest. CudaSiftLarge has that size.
+    if (size.area() > 1e7)
+        size = {2400, 1800};
+    const SiftParams params{oneOf(rng, {0, 0, 40}),  rng.uniform(2, 5),      oneOf(rng, {0.02, 0.04}),
+                            oneOf(rng, {6.0, 10.0}), oneOf(rng, {1.6, 1.2}), oneOf(rng, {CV_32F, CV_8U})};
+    return {params.text(), drawSceneAndMask(size, rng), 2, detectionWith(params.gpu()),
+            [=](const Mats& in, const Mats& out) {
+                return faultOf(SiftAgreement().add({keypointsOfRows(out[0]), out[1]},
+                                                   detectWith(*params.stock(), in[0], in[1])));
+            }};
+}
+
+/// The size gives the train rows and the queries.
+Trial drawNearest(Size size, RNG& rng) {
+    const std::vector<DescriptorKind> kinds = kindsOfLength(oneOf(rng, {32, 64, 128, rng.uniform(1, 140)}));
+    const DescriptorKind kind =
+        size.area() > 1e7 ? orbKind : kinds[rng.uniform(0, static_cast<int>(kinds.size()))];
+    const int levels = oneOf(rng, {2, 256});
+    const int k = oneOf(rng, {1, 2, 2, 5});
+    const Mat query = kind.random(size.height, rng.uniform(1, 1000), levels);
+    const Mat train = kind.random(size.width, rng.uniform(1000, 2000), levels);
+    const Ptr<gpufeat::BFMatcher> matcher = gpufeat::BFMatcher::create(kind.norm);
+    return {kind.name() + format(", k %d", k),
+            {query, train, rng.uniform(0, 3) == 0 ? randomMask(query.rows, train.rows) : Mat()},
+            2,
+            [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+                matcher->knnMatchAsync(in[0], in[1], out[0], out[1], k, in[2],
+                                       queue ? *queue : gpufeat::Queue());
+            },
+            [=](const Mats& in, const Mats& out) {
+                const MatchLists actual = listsOfRows(out[0], out[1]);
+                const MatchLists stock = stockNearest(in[0], in[1], kind.norm, k, in[2]);
+                return kind.values == Values::floats
+                           ? differenceBeyondRounding(actual, stock, in[0], in[1], kind.norm)
+                           : difference(actual, stock);
+            }};
+}
+
+GPUFEAT_TEST_OPERATION(Orb, drawOrb)
+GPUFEAT_TEST_OPERATION(Sift, drawSift)
+GPUFEAT_TEST_OPERATION(Matcher, drawNearest)
+
+} // namespace
+} // namespace opencv_test
