@@ -17,5 +17,6 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/orb.hpp"
 #include "opencv2/gpufeat/sift.hpp"
 #include "opencv2/gpufeat/template_matcher.hpp"
+#include "opencv2/gpufeat/warper.hpp"
 
 #endif

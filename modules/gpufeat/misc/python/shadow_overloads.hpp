@@ -120,5 +120,19 @@ public:
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue);
 
+class Warper {
+public:
+    CV_WRAP virtual Rect buildMaps(Size src_size, InputArray K, InputArray R, CV_OUT cuda::GpuMat& xmap, CV_OUT cuda::GpuMat& ymap) const = 0;
+    CV_WRAP virtual Rect buildMapsBackward(Size dst_size, InputArray K, InputArray R, CV_OUT cuda::GpuMat& xmap, CV_OUT cuda::GpuMat& ymap) const = 0;
+    CV_WRAP virtual Point warp(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst) const = 0;
+    CV_WRAP virtual Point warpWithMask(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& mask) const = 0;
+    CV_WRAP virtual void warpBackward(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, Size dst_size, CV_OUT cuda::GpuMat& dst) const = 0;
+    CV_WRAP virtual Rect buildMapsAsync(Size src_size, InputArray K, InputArray R, CV_OUT cuda::GpuMat& xmap, CV_OUT cuda::GpuMat& ymap, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Rect buildMapsBackwardAsync(Size dst_size, InputArray K, InputArray R, CV_OUT cuda::GpuMat& xmap, CV_OUT cuda::GpuMat& ymap, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Point warpAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Point warpWithMaskAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& mask, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void warpBackwardAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, Size dst_size, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
+};
+
 }
 }

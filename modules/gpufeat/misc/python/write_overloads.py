@@ -12,8 +12,9 @@ HEADERS = Path(__file__).parents[2] / "include" / "opencv2" / "gpufeat"
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 WRAPPED_CLASS = re.compile(r"^class CV_EXPORTS_W\w* (\w+)[^;{]*\{(.*?)^\};", re.DOTALL | re.MULTILINE)
 WRAPPED_CALL = re.compile(r"\b(?:CV_WRAP|CV_WRAP_AS|CV_EXPORTS_W|CV_EXPORTS_AS)\b[^;{]*")
+# A name of one capital letter, such as a camera's K, is a small matrix that stays on the host.
 ARRAY_PARAMETER = re.compile(
-    r"\b(?:CV_ND )?(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?P<name>\w+)"
+    r"\b(?:CV_ND )?(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?![A-Z]\b)(?P<name>\w+)"
     r"(?P<optional> = noArray\(\)| CV_WRAP_DEFAULT\(noArray\(\)\))?"
 )
 QUALIFIERS = {"Input": "const", "Output": "CV_OUT", "InputOutput": "CV_IN_OUT"}

@@ -1,0 +1,115 @@
+#ifndef OPENCV_GPUFEAT_WARPER_HPP
+#define OPENCV_GPUFEAT_WARPER_HPP
+
+#include "opencv2/gpufeat/device.hpp"
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+/** @brief Projects a camera's image onto a plane, a cylinder or a sphere, as the stitching module's warpers
+do.
+
+Every call takes the camera as its 3x3 intrinsic matrix `K` and its 3x3 rotation `R`, in `CV_32F` or `CV_64F`.
+Images have 1 to 4 channels of `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`. Any number of threads may call one
+object.
+*/
+class CV_EXPORTS_W Warper : public Algorithm {
+public:
+    //! The surface that images are projected onto.
+    enum Projection { PLANE = 0, CYLINDRICAL = 1, SPHERICAL = 2 };
+
+    /** @brief Creates a warper.
+
+    @param projection The surface.
+    @param scale Its distance from the camera in pixels, above 0; usually the focal length.
+    */
+    CV_WRAP static Ptr<gpufeat::Warper> create(Warper::Projection projection = Warper::SPHERICAL,
+                                               float scale = 1.f);
+
+    //! Where a point of the image lands on the surface.
+    CV_WRAP virtual Point2f warpPoint(const Point2f& pt, InputArray K, InputArray R) const = 0;
+
+    //! Where a point of the surface is in the image, or (-1, -1) if it is behind the camera.
+    CV_WRAP virtual Point2f warpPointBackward(const Point2f& pt, InputArray K, InputArray R) const = 0;
+
+    //! The region of the surface that an image of that size covers. It needs no device.
+    CV_WRAP virtual Rect warpRoi(Size src_size, InputArray K, InputArray R) const = 0;
+
+    /** @brief Builds the two `CV_32FC1` maps with which cv::remap would do what warp() does.
+
+    @return As in the stitching module, the region less one column and one row: the maps have warpRoi's size.
+    */
+    CV_WRAP virtual Rect buildMaps(Size src_size, InputArray K, InputArray R, OutputArray xmap,
+                                   OutputArray ymap) const = 0;
+
+    //! Builds the maps of warpBackward(), of `dst_size`, and returns what buildMaps() does for that size.
+    CV_WRAP virtual Rect buildMapsBackward(Size dst_size, InputArray K, InputArray R, OutputArray xmap,
+                                           OutputArray ymap) const = 0;
+
+    /** @brief Projects an image onto the surface, without storing maps.
+
+    @param src The image.
+    @param K The camera's intrinsic matrix.
+    @param R The camera's rotation.
+    @param interp_mode #INTER_NEAREST, #INTER_LINEAR or #INTER_CUBIC.
+    @param border_mode Any of #BorderTypes but #BORDER_TRANSPARENT. The constant is 0.
+    @param dst The result, of warpRoi's size.
+    @return The top left corner of the result on the surface.
+    */
+    CV_WRAP virtual Point warp(InputArray src, InputArray K, InputArray R, int interp_mode, int border_mode,
+                               OutputArray dst) const = 0;
+
+    //! As warp(), and writes a `CV_8UC1` mask that is 255 where the nearest pixel is in the image, otherwise
+    //! 0.
+    CV_WRAP virtual Point warpWithMask(InputArray src, InputArray K, InputArray R, int interp_mode,
+                                       int border_mode, OutputArray dst, OutputArray mask) const = 0;
+
+    //! The reverse of warp(): from `src`, which has the size of warpRoi for `dst_size`, to the camera's
+    //! image.
+    CV_WRAP virtual void warpBackward(InputArray src, InputArray K, InputArray R, int interp_mode,
+                                      int border_mode, Size dst_size, OutputArray dst) const = 0;
+
+    /** @name Enqueue-only forms
+    These wait only to fill an output that is not on the queue's device. A Mat is copied before the call
+    returns. A UMat or cuda::GpuMat must stay alive and unchanged until the queue has done the work.
+    @{ */
+    CV_WRAP virtual Rect buildMapsAsync(Size src_size, InputArray K, InputArray R, OutputArray xmap,
+                                        OutputArray ymap, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Rect buildMapsBackwardAsync(Size dst_size, InputArray K, InputArray R, OutputArray xmap,
+                                                OutputArray ymap, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Point warpAsync(InputArray src, InputArray K, InputArray R, int interp_mode,
+                                    int border_mode, OutputArray dst, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual Point warpWithMaskAsync(InputArray src, InputArray K, InputArray R, int interp_mode,
+                                            int border_mode, OutputArray dst, OutputArray mask,
+                                            const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void warpBackwardAsync(InputArray src, InputArray K, InputArray R, int interp_mode,
+                                           int border_mode, Size dst_size, OutputArray dst,
+                                           const Queue& queue = Queue()) const = 0;
+    //! @}
+
+    CV_WRAP virtual void setProjection(Warper::Projection projection) = 0;
+    CV_WRAP virtual Warper::Projection getProjection() const = 0;
+
+    CV_WRAP virtual void setScale(float scale) = 0;
+    CV_WRAP virtual float getScale() const = 0;
+
+    //! The `T` of cv::detail::PlaneWarper; at first 0. The other projections refuse any other value.
+    CV_WRAP virtual void setTranslation(const Vec3f& translation) = 0;
+    //! @see setTranslation
+    CV_WRAP virtual Vec3f getTranslation() const = 0;
+
+    //! Fixes the back end. Matrices held by the other one are then copied through the host.
+    CV_WRAP virtual void setBackend(Backend backend) = 0;
+    //! @see setBackend
+    CV_WRAP virtual Backend getBackend() const = 0;
+};
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif

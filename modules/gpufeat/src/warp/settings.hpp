@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/device_choice.hpp"
+#include "runtime/require.hpp"
+
+#include <opencv2/gpufeat/warper.hpp>
+
+namespace cv::gpufeat::impl {
+
+struct WarperSettings {
+    int projection = Warper::SPHERICAL;
+    double scale = 1;
+    Vec3d translation;
+    int backend = BACKEND_AUTO;
+
+    template <class Visit>
+    void forEachField(Visit visit) {
+        visit("projection", projection);
+        visit("scale", scale);
+        visit("translationX", translation[0]);
+        visit("translationY", translation[1]);
+        visit("translationZ", translation[2]);
+        visit("backend", backend);
+    }
+
+    void checkEach() const {
+        GPUFEAT_REQUIRE(projection >= Warper::PLANE && projection <= Warper::SPHERICAL,
+                        "projection is %d; it must be PLANE, CYLINDRICAL or SPHERICAL", projection);
+        GPUFEAT_REQUIRE(scale >= 1e-20 && scale <= 1e20,
+                        "scale is %g; it must be positive, from 1e-20 to 1e20", scale);
+        GPUFEAT_REQUIRE(norm(translation) <= FLT_MAX, "translation is (%g, %g, %g); it must be finite",
+                        translation[0], translation[1], translation[2]);
+        GPUFEAT_REQUIRE(static_cast<float>(translation[2]) != 1,
+                        "translation has a z of 1, which puts the camera on the plane; it must have another");
+        checkBackend(backend);
+    }
+};
+
+} // namespace cv::gpufeat::impl

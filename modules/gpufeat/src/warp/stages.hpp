@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernels/warp.h"
+#include "runtime/array.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// A checked image and how to read between and beyond its pixels.
+class Resampler {
+public:
+    Resampler(InputArray source, int interpolation, int border);
+
+    const Array& source() const { return source_; }
+    /// @param mask Its buffer may be null.
+    void enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows mask) const;
+
+private:
+    Array source_;
+    int interpolation_;
+    int border_;
+};
+
+void enqueueMaps(Job& job, Mapping mapping, DeviceRows xMap, DeviceRows yMap);
+
+} // namespace cv::gpufeat::impl
