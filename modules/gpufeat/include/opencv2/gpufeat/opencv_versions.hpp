@@ -20,6 +20,11 @@
 #if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 8
 #define GPUFEAT_STOCK_SIFT_LACKS_PRECISE_UPSCALE
 #endif
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 7 // whose Stitcher asks a matcher for one pair at a time
+#define GPUFEAT_OVERRIDES_BATCH_MATCH
+#else
+#define GPUFEAT_OVERRIDES_BATCH_MATCH CV_OVERRIDE
+#endif
 #ifndef CV_ND // tells the Python generator not to take one array for a list of its rows
 #define CV_ND
 #endif

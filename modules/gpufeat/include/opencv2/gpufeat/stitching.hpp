@@ -1,0 +1,219 @@
+#ifndef OPENCV_GPUFEAT_STITCHING_HPP
+#define OPENCV_GPUFEAT_STITCHING_HPP
+
+// Parts for cv::Stitcher. They are all inline, so only a program that includes this links the stitching
+// module. OpenCV's build includes every header, so without that module this one is empty.
+
+#include "opencv2/opencv_modules.hpp"
+
+#ifdef HAVE_OPENCV_STITCHING
+
+#include "opencv2/gpufeat/matcher.hpp"
+#include "opencv2/gpufeat/warper.hpp"
+#include "opencv2/stitching.hpp"
+
+namespace cv {
+namespace gpufeat {
+
+//! @addtogroup gpufeat
+//! @{
+
+//! A Warper behind the stitching module's interface.
+class RotationWarper : public cv::detail::RotationWarper {
+public:
+    explicit RotationWarper(const Ptr<Warper>& warper) : warper_(warper) { CV_Assert(warper); }
+
+    Point2f warpPoint(const Point2f& pt, InputArray K, InputArray R) CV_OVERRIDE {
+        return warper_->warpPoint(pt, K, R);
+    }
+    Point2f warpPointBackward(const Point2f& pt, InputArray K, InputArray R) CV_OVERRIDE {
+        return warper_->warpPointBackward(pt, K, R);
+    }
+    Rect warpRoi(Size src_size, InputArray K, InputArray R) CV_OVERRIDE {
+        return warper_->warpRoi(src_size, K, R);
+    }
+    Rect buildMaps(Size src_size, InputArray K, InputArray R, OutputArray xmap,
+                   OutputArray ymap) CV_OVERRIDE {
+        return warper_->buildMaps(src_size, K, R, xmap, ymap);
+    }
+    Point warp(InputArray src, InputArray K, InputArray R, int interp_mode, int border_mode,
+               OutputArray dst) CV_OVERRIDE {
+        return warper_->warp(src, K, R, interp_mode, border_mode, dst);
+    }
+    void warpBackward(InputArray src, InputArray K, InputArray R, int interp_mode, int border_mode,
+                      Size dst_size, OutputArray dst) CV_OVERRIDE {
+        warper_->warpBackward(src, K, R, interp_mode, border_mode, dst_size, dst);
+    }
+    float getScale() const CV_OVERRIDE { return warper_->getScale(); }
+    void setScale(float scale) CV_OVERRIDE { warper_->setScale(scale); }
+
+private:
+    Ptr<Warper> warper_;
+};
+
+//! For cv::Stitcher::setWarper, under the three names below.
+template <Warper::Projection projection>
+class WarperCreatorFor : public cv::WarperCreator {
+public:
+    //! @param backend As in Warper::setBackend.
+    explicit WarperCreatorFor(Backend backend = BACKEND_AUTO) : backend_(backend) {}
+
+    Ptr<cv::detail::RotationWarper> create(float scale) const CV_OVERRIDE {
+        const Ptr<Warper> warper = Warper::create(projection, scale);
+        warper->setBackend(backend_);
+        return makePtr<gpufeat::RotationWarper>(warper);
+    }
+
+private:
+    Backend backend_;
+};
+
+using PlaneWarper = WarperCreatorFor<Warper::PLANE>;             //!< Replaces cv::PlaneWarper.
+using CylindricalWarper = WarperCreatorFor<Warper::CYLINDRICAL>; //!< Replaces cv::CylindricalWarper.
+using SphericalWarper = WarperCreatorFor<Warper::SPHERICAL>;     //!< Replaces cv::SphericalWarper.
+
+/** @brief cv::detail::BestOf2NearestMatcher with exact neighbours, found for all pairs of images in a batch.
+
+Bytes are compared by Hamming distance and floats by L2. Each pair's homography comes from stock's own code.
+*/
+class BestOf2NearestMatcher : public cv::detail::BestOf2NearestMatcher {
+    using Stock = cv::detail::BestOf2NearestMatcher;
+    using Features = cv::detail::ImageFeatures;
+    using MatchesInfo = cv::detail::MatchesInfo;
+
+public:
+    /** @param try_use_gpu Ignored; it keeps stock's order of arguments.
+    @param match_conf From 0 to below 1: how much nearer than the second neighbour a match must be.
+    @param thresholds The further arguments of the stock class, which differ between releases.
+    */
+    template <class... Thresholds>
+    explicit BestOf2NearestMatcher(bool try_use_gpu = false, float match_conf = 0.3f,
+                                   Thresholds... thresholds)
+        : Stock(false, match_conf, thresholds...), filter_(1.f - match_conf) {
+        CV_UNUSED(try_use_gpu);
+        if (!(match_conf >= 0 && match_conf < 1))
+            CV_Error(Error::StsBadArg, format("match_conf is %g; it must be from 0 to below 1", match_conf));
+    }
+
+    //! Takes the constructor's arguments.
+    template <class... Arguments>
+    static Ptr<gpufeat::BestOf2NearestMatcher> create(Arguments... arguments) {
+        return makePtr<gpufeat::BestOf2NearestMatcher>(arguments...);
+    }
+
+    //! Fixes the back end, as BFMatcher::setBackend does.
+    void setBackend(Backend backend) { backend_ = backend; }
+    //! @see setBackend
+    Backend getBackend() const { return backend_; }
+
+    using Stock::operator();
+    //! Matches all pairs that the mask allows in a batch, also where stock's operator is not virtual.
+    void operator()(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
+                    const UMat& mask = UMat()) {
+        match(features, pairwise_matches, mask);
+    }
+
+protected:
+    void match(const Features& features1, const Features& features2, MatchesInfo& matches_info) CV_OVERRIDE {
+        const std::vector<Features> two{features1, features2};
+        Verifier(*this, two, {Vec2i(0, 1)})(two[0], two[1], matches_info);
+    }
+
+    void match(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
+               const UMat& mask) GPUFEAT_OVERRIDES_BATCH_MATCH {
+        const int count = static_cast<int>(features.size());
+        if (!mask.empty() && (mask.type() != CV_8UC1 || mask.size() != Size(count, count)))
+            CV_Error(Error::StsBadArg, format("mask must be empty, or %dx%d CV_8UC1", count, count));
+        Mat allowed;
+        mask.copyTo(allowed);
+        std::vector<Vec2i> pairs;
+        for (int i = 0; i < count; ++i)
+            for (int j = i + 1; j < count; ++j)
+                if (allowed.empty() || allowed.at<uchar>(i, j) != 0)
+                    pairs.emplace_back(i, j);
+        pairwise_matches.clear();
+        Verifier(*this, features, pairs)(features, pairwise_matches, mask);
+    }
+
+private:
+    //! Hands out the matches of a batch one pair at a time.
+    class FoundMatches : public cv::detail::FeaturesMatcher {
+    public:
+        FoundMatches(const gpufeat::BestOf2NearestMatcher& owner, const std::vector<Features>& features,
+                     const std::vector<Vec2i>& pairs)
+            : first_(features.data()), count_(features.size()), lists_(count_ * count_) {
+            std::vector<UMat> descriptors;
+            descriptors.reserve(count_);
+            int norm = NORM_HAMMING;
+            for (const Features& image : features) {
+                if (static_cast<size_t>(image.descriptors.rows) != image.keypoints.size())
+                    CV_Error(Error::StsBadArg, "features must have one descriptor for each keypoint");
+                descriptors.push_back(image.descriptors);
+                if (!image.descriptors.empty() && image.descriptors.depth() != CV_8U)
+                    norm = NORM_L2;
+            }
+            // As in stock, a match needs a second neighbour to be compared with.
+            std::vector<Vec2i> searches;
+            for (const Vec2i& pair : pairs)
+                for (const Vec2i& search : {pair, Vec2i(pair[1], pair[0])})
+                    if (descriptors[search[0]].rows > 0 && descriptors[search[1]].rows > 1)
+                        searches.push_back(search);
+            gpufeat::BFMatcher matcher(norm);
+            matcher.setBackend(owner.backend_);
+            // Batches of this length fill any device, and bound the memory.
+            const size_t batchLength = 1024;
+            for (size_t start = 0; start < searches.size(); start += batchLength) {
+                const std::vector<Vec2i> batch(searches.data() + start,
+                                               searches.data() +
+                                                   std::min(start + batchLength, searches.size()));
+                std::vector<std::vector<DMatch>> found;
+                matcher.matchFilteredBatch(descriptors, descriptors, batch, found, owner.filter_);
+                for (size_t i = 0; i < batch.size(); ++i)
+                    lists_[batch[i][0] * count_ + batch[i][1]].swap(found[i]);
+            }
+        }
+
+    protected:
+        using FeaturesMatcher::match;
+        //! The matches from the first image, then those from the second that are new.
+        void match(const Features& from, const Features& to, MatchesInfo& info) CV_OVERRIDE {
+            info.matches = listOf(from, to);
+            std::vector<int> partners(from.keypoints.size(), -1);
+            for (const DMatch& forward : info.matches)
+                partners[forward.queryIdx] = forward.trainIdx;
+            for (const DMatch& back : listOf(to, from))
+                if (partners[back.trainIdx] != back.queryIdx)
+                    info.matches.emplace_back(back.trainIdx, back.queryIdx, back.distance);
+        }
+
+    private:
+        const std::vector<DMatch>& listOf(const Features& query, const Features& train) const {
+            return lists_[(&query - first_) * count_ + (&train - first_)];
+        }
+
+        const Features* first_;
+        size_t count_;
+        std::vector<std::vector<DMatch>> lists_;
+    };
+
+    //! The stock matcher, with the owner's thresholds, on matches that have been found already.
+    struct Verifier : Stock {
+        Verifier(const gpufeat::BestOf2NearestMatcher& owner, const std::vector<Features>& features,
+                 const std::vector<Vec2i>& pairs)
+            : Stock(owner) {
+            impl_ = makePtr<FoundMatches>(owner, features, pairs);
+        }
+    };
+
+    MatchFilter filter_;
+    Backend backend_ = BACKEND_AUTO;
+};
+
+//! @}
+
+} // namespace gpufeat
+} // namespace cv
+
+#endif // HAVE_OPENCV_STITCHING
+
+#endif
