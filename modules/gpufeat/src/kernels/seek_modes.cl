@@ -1,0 +1,144 @@
+// Walks from each pixel to its mode. After each step, a group hands the walks that go on to its first
+// threads, so that no team is left half idle.
+
+#include "kernels/colour_words.cl"
+#include "kernels/group.cl"
+#include "kernels/mean_shift.h"
+
+BEGIN_SHARED_TYPES
+
+typedef struct {
+    int x;
+    int y;
+    uint colour;
+    int start; // the pixel's place in the tile
+} Walk;
+
+/// Sums over a window's kept pixels. Positions count from the first pixel of its first strip.
+typedef struct {
+    uint count;
+    uint x;
+    uint y;
+    uint channels[3];
+} Kept;
+
+// So many rows of a strip keep every sum within 16 bits.
+enum { BAND_ROWS = 64 };
+
+/// `limits` are the greatest squared distances that each column keeps.
+DEVICE Kept keepFromBand(Kept kept, GLOBAL const uint4* band, int rows, uint colour, const int* limits,
+                         int left, int top) {
+    const uint weights[STRIP_WIDTH] = {-1U, -0x10001U, -0x20001U, -0x30001U};
+    uint words = 0;
+    uint middles = 0;
+    uint tally = 0;   // the count, and in the upper half the sum of columns
+    uint tallies = 0; // counts a pixel once for each row from its own on
+    UNROLL_BY(4)
+    for (int row = 0; row < rows; ++row) {
+        const uint4 quad = band[row];
+        const uint pixels[STRIP_WIDTH] = {quad.x, quad.y, quad.z, quad.w};
+        UNROLL
+        for (int i = 0; i < STRIP_WIDTH; ++i) {
+            const uint apart = bytesApart(pixels[i], colour);
+            const uint allIfKept = (int)addDotOfBytes(apart, apart, ~limits[i]) >> 31;
+            words += pixels[i] & allIfKept;
+            middles = addDotOfBytes(pixels[i] & allIfKept, 0x100U, middles);
+            tally += allIfKept * weights[i];
+        }
+        tallies += tally;
+    }
+    // Without the middle channel, each of the others has 16 bits to itself.
+    const uint outer = words - (middles << 8);
+    const uint count = tally & 0xFFFFU;
+    kept.count += count;
+    kept.x += count * left + (tally >> 16);
+    kept.y += count * (top + rows) - (tallies & 0xFFFFU);
+    kept.channels[0] += outer & 0xFFFFU;
+    kept.channels[1] += middles;
+    kept.channels[2] += outer >> 16;
+    return kept;
+}
+
+/// origin + sum / count, truncated toward zero.
+DEVICE int meanPosition(int origin, uint sum, uint count) {
+    const int below = origin + (int)(sum / count);
+    return below + (below < 0 && sum % count != 0);
+}
+
+/// Returns whether the walk goes on.
+DEVICE bool takeStep(Walk* walk, GLOBAL const uint4* quads, ShiftParams params) {
+    const int radius = params.strips.radius;
+    const int side = 2 * radius + 1;
+    const int skipped = (uint)(walk->x + radius) % STRIP_WIDTH;
+    GLOBAL const uint4* strip =
+        quads + (Offset)((uint)(walk->x + radius) / STRIP_WIDTH) * params.strips.stripRows + walk->y + radius;
+    Kept kept = {0, 0, 0, {0, 0, 0}};
+    for (int left = 0; left < skipped + side; left += STRIP_WIDTH, strip += params.strips.stripRows) {
+        int limits[STRIP_WIDTH];
+        UNROLL
+        for (int i = 0; i < STRIP_WIDTH; ++i)
+            limits[i] = (uint)(left + i - skipped) < (uint)side ? params.squaredColourRadius : -1;
+        for (int top = 0; top < side; top += BAND_ROWS)
+            kept = keepFromBand(kept, strip + top, min(side - top, (int)BAND_ROWS), walk->colour, limits,
+                                left, top);
+    }
+    if (kept.count == 0)
+        return false;
+
+    const Walk before = *walk;
+    walk->x = meanPosition(before.x - radius - skipped, kept.x, kept.count);
+    walk->y = meanPosition(before.y - radius, kept.y, kept.count);
+    walk->colour = kept.channels[0] / kept.count | kept.channels[1] / kept.count << 8 |
+                   kept.channels[2] / kept.count << 16;
+    const int moved = (int)(abs(walk->x - before.x) + abs(walk->y - before.y));
+    return moved > 0 && moved + squaredColourDistance(walk->colour, before.colour) > params.smallMove;
+}
+
+/// A team starts on a patch of 8x4 pixels, whose windows share most of their lines of the cache.
+DEVICE int columnOfStart(int start) { return start / 128 * 8 + start / 16 % 2 * 4 + start % 4; }
+DEVICE int rowOfStart(int start) { return start / 32 % 4 * 4 + start / 4 % 4; }
+
+KERNEL(seekModes, SHIFT_THREADS)(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBAL uchar* colours,
+                                 GLOBAL uchar* positions, ShiftParams params) {
+    SHARED Walk walks[SHIFT_THREADS];
+    SHARED int going[SHIFT_THREADS];
+    SHARED int scratch[SHIFT_THREADS];
+    SHARED int goingCount;
+    const int channels = params.strips.channels;
+    const int tilesAcross = (params.strips.width + SHIFT_TILE - 1) / SHIFT_TILE;
+    const int x = groupX() % tilesAcross * SHIFT_TILE + columnOfStart(threadIndex());
+    const int y = groupX() / tilesAcross * SHIFT_TILE + rowOfStart(threadIndex());
+    const bool isInside = x < params.strips.width && y < params.strips.height;
+    GLOBAL const uchar* original = image + placeOfPixel(params.source, x, y, channels);
+
+    Walk walk = {x, y, isInside ? colourAt(original, channels) : 0, threadIndex()};
+    bool goesOn = isInside;
+    int steps = 0;
+    do {
+        if (goesOn) {
+            goesOn = takeStep(&walk, quads, params);
+            walks[walk.start] = walk;
+        }
+        const int place = groupExclusiveSum(goesOn, scratch);
+        if (goesOn)
+            going[place] = walk.start;
+        if (threadIndex() == SHIFT_THREADS - 1)
+            goingCount = place + goesOn;
+        syncGroup();
+        goesOn = threadIndex() < goingCount;
+        if (goesOn)
+            walk = walks[going[threadIndex()]];
+    } while (++steps < params.maxSteps && goingCount > 0);
+
+    if (!isInside)
+        return;
+    const Walk mode = walks[threadIndex()];
+    storeColour(colours + placeOfPixel(params.colours, x, y, channels), mode.colour, original, channels);
+    if (params.positions.step > 0) {
+        GLOBAL ushort* position = (GLOBAL ushort*)(positions + placeOfPixel(params.positions, x, y, 4));
+        position[0] = (ushort)mode.x;
+        position[1] = (ushort)mode.y;
+    }
+}
+
+END_SHARED_TYPES
