@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernels/disparity.h"
+
+BEGIN_SHARED_TYPES
+
+/// A thread's first pixel. Its others follow 32 apart.
+typedef struct {
+    int x;
+    int y;
+} TilePlace;
+
+DEVICE TilePlace placeInTile(DisparityMap map, uint tile, int turns) {
+    const uint tilesAcross = (map.width - 1U) / (32 * turns) + 1;
+    const TilePlace place = {(int)(tile % tilesAcross) * 32 * turns + threadIndex() % 32,
+                             (int)(tile / tilesAcross) * DISPARITY_TILE_ROWS + threadIndex() / 32};
+    return place;
+}
+
+#define READ_TURNS(Sample)                                                                                   \
+    UNROLL                                                                                                   \
+    for (int turn = 0; turn < turns; ++turn)                                                                 \
+    values[turn] = 32 * turn < remaining ? (float)((GLOBAL const Sample*)row + place.x)[32 * turn] : NAN
+
+/// Gives NaN for pixels outside the map.
+DEVICE void readDisparities(GLOBAL const uchar* bytes, DisparityMap map, TilePlace place, int turns,
+                            float* values) {
+    GLOBAL const uchar* row = bytes + map.rows.offset + place.y * map.rows.step;
+    const int remaining = place.y < map.height ? map.width - place.x : 0;
+    if (map.depth == DISPARITY_8U) {
+        READ_TURNS(uchar);
+    } else if (map.depth == DISPARITY_16S) {
+        READ_TURNS(short);
+    } else if (map.depth == DISPARITY_32S) {
+        READ_TURNS(int);
+    } else {
+        READ_TURNS(float);
+    }
+}
+
+END_SHARED_TYPES
