@@ -1,0 +1,170 @@
+#include <opencv2/gpufeat/residuals.hpp>
+
+#include "kernels/residuals.h"
+#include "residuals/kernels.hpp"
+#include "residuals/spectra.hpp"
+#include "runtime/call.hpp"
+#include "runtime/require.hpp"
+
+#include <cstring>
+#include <numeric>
+
+namespace cv::gpufeat {
+namespace impl {
+namespace {
+
+struct Shells {
+    int first;
+    int last;
+};
+
+Shells checkedShells(Shells given, const HalfSpectra& spectra) {
+    requireInRange("firstShell", given.first, 0, INT_MAX);
+    requireInRange("lastShell", given.last, -1, INT_MAX);
+    const Shells shells{given.first, given.last < 0 ? spectra.width - 1 : given.last};
+    GPUFEAT_REQUIRE(shells.first <= shells.last, "the range of shells, %d to %d, is reversed", shells.first,
+                    shells.last);
+    GPUFEAT_REQUIRE(shells.first <= spectra.largestShell(),
+                    "the range of shells, %d to %d, is empty; the spectrum's largest is %d", shells.first,
+                    shells.last, spectra.largestShell());
+    return shells;
+}
+
+std::vector<ShellNoise> noiseOfShells(InputArray argument, Shells shells) {
+    const Array given(argument, "variances");
+    const Size size = given.size();
+    GPUFEAT_REQUIRE(given.empty() || ((given.type() == CV_32F || given.type() == CV_64F) &&
+                                      std::min(size.width, size.height) == 1),
+                    "variances is %dx%d %s; it must be one row or column of CV_32F or CV_64F", size.width,
+                    size.height, typeToString(given.type()).c_str());
+    GPUFEAT_REQUIRE(size.area() > shells.last, "there are too few variances: %d, for shells 0 to %d",
+                    size.area(), shells.last);
+    Mat variances;
+    given.toHost().convertTo(variances, CV_64F);
+    std::vector<ShellNoise> noises(shells.last + 2);
+    for (int shell = shells.first; shell <= shells.last; ++shell) {
+        const double variance = variances.at<double>(shell);
+        GPUFEAT_REQUIRE(variance > 0 && std::isfinite(variance),
+                        "the variance of shell %d is %g; it must be positive and finite", shell, variance);
+        const double deviation = std::sqrt(variance);
+        std::memcpy(&noises[shell].deviation, &deviation, sizeof(deviation));
+        noises[shell].binsPerUnit =
+            deviation > 1e-25 && deviation < 1e25 ? static_cast<float>(5 / deviation) : NAN;
+    }
+    return noises;
+}
+
+/// Enough to fill the device once, so that each group's own histogram is used for long; and to cover eight
+/// rows, so that few threads are left over.
+int groupsForEach(const HalfSpectra& spectra, const Device& device) {
+    const int rows = spectra.height * spectra.depth;
+    const int least = divUp(spectra.width * std::min(rows, 8), RESIDUAL_THREADS);
+    const int useful = divUp(spectra.width * divUp(rows, RESIDUAL_TURNS), RESIDUAL_THREADS);
+    return std::max(least, std::min(useful, 4 * device.computeUnits() / spectra.stacked));
+}
+
+void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgument, InputArray variances,
+           OutputArray counts, Shells givenShells, int depth, int stacked, const Queue* queue) {
+    const HalfSpectra observed(observedArgument, "observed", depth, stacked);
+    const HalfSpectra reference(referenceArgument, "reference", depth, stacked);
+    GPUFEAT_REQUIRE(observed.describe() == reference.describe(),
+                    "observed is %s and reference is %s; they must have the same number, shape and type",
+                    observed.describe().c_str(), reference.describe().c_str());
+    GPUFEAT_REQUIRE(counts.needed(), "counts is noArray(); it must be a matrix");
+    const Shells shells = checkedShells(givenShells, observed);
+    const std::vector<ShellNoise> noises = noiseOfShells(variances, shells);
+
+    std::vector<Array> inputs = observed.arrays;
+    inputs.insert(inputs.end(), reference.arrays.begin(), reference.arrays.end());
+    Call call(BACKEND_AUTO, queue, std::move(inputs), {counts});
+    Job& job = call.job();
+    BufferHandle noiseTable = job.scratch(noises.size() * sizeof(ShellNoise));
+    job.upload(noiseTable, 0, noises);
+    const int spectra = static_cast<int>(observed.arrays.size()) * stacked;
+    DeviceRows countRows = call.output(counts, {RESIDUAL_COUNTS, spectra}, CV_32S);
+    job.launch(kernel::clearResidualCounts, {spectra}, countRows.buffer, countRows.layout());
+
+    const int groupsEach = groupsForEach(observed, job.device());
+    for (size_t i = 0; i < observed.arrays.size(); ++i, countRows.offset += stacked * countRows.step) {
+        const DeviceRows seen = observed.arrays[i].bind(job);
+        const DeviceRows expected = reference.arrays[i].bind(job);
+        const ResidualParams params{seen.layout(),   expected.layout(), countRows.layout(), observed.width,
+                                    observed.height, observed.depth,    shells.last + 1,    groupsEach};
+        job.launch(observed.type() == CV_32FC2 ? kernel::countFloatResiduals : kernel::countDoubleResiduals,
+                   {groupsEach * stacked}, seen.buffer, expected.buffer, noiseTable, countRows.buffer,
+                   params);
+    }
+    call.finish();
+}
+
+Mat gaussianAtBinCentres() {
+    Mat density(1, RESIDUAL_BINS, CV_64F);
+    for (int bin = 0; bin < RESIDUAL_BINS; ++bin)
+        density.at<double>(bin) = std::exp(-0.5 * std::pow((bin - RESIDUAL_BINS / 2) / 5.0, 2));
+    return density / sum(density)[0];
+}
+
+void deliver(const Mat& result, OutputArray output) {
+    if (output.isGpuMat())
+        output.getGpuMatRef().upload(result);
+    else if (output.needed())
+        result.copyTo(output);
+}
+
+} // namespace
+} // namespace impl
+
+void countResiduals(InputArrayOfArrays observed, InputArrayOfArrays reference, InputArray variances,
+                    OutputArray counts, int firstShell, int lastShell, int depth, int stacked) {
+    impl::count(observed, reference, variances, counts, {firstShell, lastShell}, depth, stacked, nullptr);
+}
+
+void countResiduals(InputArrayOfArrays observed, InputArrayOfArrays reference, InputArray variances,
+                    OutputArray counts, int firstShell, int lastShell, int depth, int stacked,
+                    const Queue& queue) {
+    impl::count(observed, reference, variances, counts, {firstShell, lastShell}, depth, stacked, &queue);
+}
+
+void divergenceOfCounts(InputArray counts, OutputArray divergences, OutputArray p, OutputArray q) {
+    using namespace impl;
+    const Mat rows = Array(counts, "counts").toHost().clone();
+    GPUFEAT_REQUIRE(rows.cols == RESIDUAL_COUNTS && rows.type() == CV_32S,
+                    "counts is %dx%d %s; it must be rows of 102 CV_32S, as countResiduals makes", rows.cols,
+                    rows.rows, typeToString(rows.type()).c_str());
+    static const Mat gaussian = gaussianAtBinCentres();
+    Mat shares(rows.rows, RESIDUAL_BINS, CV_64F);
+    Mat results(rows.rows, 1, CV_64F);
+    for (int spectrum = 0; spectrum < rows.rows; ++spectrum) {
+        const int* bins = rows.ptr<int>(spectrum);
+        GPUFEAT_REQUIRE(bins[RESIDUAL_BINS] == 0,
+                        "observed or reference is not finite in %d places of spectrum %d",
+                        bins[RESIDUAL_BINS], spectrum);
+        const double total = std::accumulate(bins, bins + RESIDUAL_BINS, 0.0);
+        GPUFEAT_REQUIRE(total > 0, "the histogram of spectrum %d is empty", spectrum);
+        double divergence = 0;
+        for (int bin = 0; bin < RESIDUAL_BINS; ++bin) {
+            const double share = shares.at<double>(spectrum, bin) = bins[bin] / total;
+            if (share > 0)
+                divergence += share * std::log(share / gaussian.at<double>(bin));
+        }
+        results.at<double>(spectrum) = divergence / RESIDUAL_BINS;
+    }
+    deliver(results, divergences);
+    deliver(shares, p);
+    deliver(gaussian, q);
+}
+
+double residualDivergence(InputArray observed, InputArray reference, InputArray variances, OutputArray p,
+                          OutputArray q, int firstShell, int lastShell, int depth) {
+    Mat counts;
+    countResiduals(observed, reference, variances, counts, firstShell, lastShell, depth);
+    GPUFEAT_REQUIRE(
+        counts.rows == 1,
+        "observed is a list of %d spectra; for a batch, call countResiduals and divergenceOfCounts",
+        counts.rows);
+    Mat divergence;
+    divergenceOfCounts(counts, divergence, p, q);
+    return divergence.at<double>(0);
+}
+
+} // namespace cv::gpufeat

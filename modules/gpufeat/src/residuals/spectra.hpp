@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runtime/array.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// Half spectra of one shape, with the slices of each as rows, and `stacked` of them in each array.
+struct HalfSpectra {
+    std::vector<Array> arrays;
+    int width = 0;
+    int height = 0;
+    int depth = 0;
+    int stacked = 0;
+
+    /// Takes one array or a list, of two dimensions or three, and refuses what is not such spectra.
+    HalfSpectra(InputArrayOfArrays argument, const char* name, int givenDepth, int givenStacked);
+
+    int type() const { return arrays.front().type(); }
+    int largestShell() const;
+    /// Their number, shape and type in words. Two that read the same can be compared.
+    std::string describe() const;
+};
+
+} // namespace cv::gpufeat::impl
