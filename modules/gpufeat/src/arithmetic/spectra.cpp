@@ -34,7 +34,7 @@ void multiply(InputArray first, InputArray second, OutputArray product, int flag
         aRows.layout(), bRows.layout(),       target.layout(),         size.width * CV_MAT_CN(type),
         size.height,    CV_MAT_CN(type) == 1, (flags & DFT_ROWS) != 0, conjugates,
         scale};
-    const int groupsAcross = divUp(p.samples / 2 + p.isPacked, SPECTRUM_THREADS);
+    const int groupsAcross = divUp(std::max(p.samples / 2, 1), SPECTRUM_THREADS);
     call.job().launch(CV_MAT_DEPTH(type) == CV_32F ? kernel::multiplyFloatSpectra
                                                    : kernel::multiplyDoubleSpectra,
                       {groupsAcross * divUp(size.height, SPECTRUM_ROWS)}, aRows.buffer, bRows.buffer,

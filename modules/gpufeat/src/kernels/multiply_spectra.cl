@@ -4,71 +4,81 @@
 
 BEGIN_SHARED_TYPES
 
-/// Rows of a thread's elements: the real part's, and the imaginary part's or -1 if there is none.
 typedef struct {
-    int real;
-    int imaginary;
-} PartRows;
+    Double real;
+    Double imaginary;
+} WideComplex;
 
-/// The first column of a packed spectrum, and the last if the width is even, are packed downwards.
-DEVICE PartRows rowsInPackedColumn(SpectrumParams p, int y) {
-    const bool isReal = p.rowsAreSeparate || y == 0 || (y == p.height - 1 && y % 2 == 1);
-    const PartRows rows = {isReal || y % 2 == 1 ? y : -1, isReal ? -1 : y + 1};
-    return rows;
-}
+/// Where an element's imaginary part is.
+enum { NOWHERE, BESIDE, BELOW };
 
 DEVICE Offset placeOf(Rows rows, int y, int x, int bytes) {
     return rows.offset + y * rows.step + (Offset)x * bytes;
 }
 
-DEVICE Double partAt(GLOBAL const uchar* spectrum, Rows rows, int y, int x, int bytes) {
-    return y < 0 ? 0
-                 : sumOfSample(bitsAt(spectrum + placeOf(rows, y, x, bytes), bytes), bytes, NUMBER_FLOAT,
-                               false);
+DEVICE Double partAt(GLOBAL const uchar* address, int bytes) {
+    return sumOfSample(bitsAt(address, bytes), bytes, NUMBER_FLOAT, false);
 }
 
-DEVICE void storePart(GLOBAL uchar* product, SpectrumParams p, int y, int x, int bytes, Double value) {
-    GLOBAL uchar* address = product + placeOf(p.product, y, x, bytes);
+DEVICE WideComplex elementAt(GLOBAL const uchar* spectrum, Rows rows, int y, int x, int imaginary,
+                             int bytes) {
+    GLOBAL const uchar* real = spectrum + placeOf(rows, y, x, bytes);
+    const WideComplex element = {
+        partAt(real, bytes),
+        imaginary == NOWHERE ? 0 : partAt(real + (imaginary == BELOW ? rows.step : bytes), bytes)};
+    return element;
+}
+
+DEVICE void storePart(GLOBAL uchar* address, Double value, float scale, int bytes) {
     if (bytes == 4)
-        *(GLOBAL float*)address = floatOfDouble(value) * p.scale;
+        *(GLOBAL float*)address = floatOfDouble(value) * scale;
     else
-        *(GLOBAL Double*)address = doubleProduct(value, doubleOfFloat(p.scale));
+        *(GLOBAL Double*)address = doubleProduct(value, doubleOfFloat(scale));
+}
+
+DEVICE void storeProduct(GLOBAL uchar* product, SpectrumParams p, int y, int x, int imaginary, WideComplex a,
+                         WideComplex b, int bytes) {
+    GLOBAL uchar* real = product + placeOf(p.product, y, x, bytes);
+    b.imaginary ^= p.conjugatesB && imaginary != NOWHERE ? SIGN_BIT : 0;
+    storePart(real, doubleDifference(doubleProduct(a.real, b.real), doubleProduct(a.imaginary, b.imaginary)),
+              p.scale, bytes);
+    if (imaginary != NOWHERE)
+        storePart(real + (imaginary == BELOW ? p.product.step : bytes),
+                  doubleSum(doubleProduct(a.real, b.imaginary), doubleProduct(a.imaginary, b.real)), p.scale,
+                  bytes);
+}
+
+/// The first column of a packed spectrum, and the last if the width is even, are packed downwards.
+DEVICE void multiplyInPackedColumn(GLOBAL const uchar* a, GLOBAL const uchar* b, GLOBAL uchar* product,
+                                   SpectrumParams p, int y, int x, int bytes) {
+    const int imaginary = p.rowsAreSeparate || y == 0 || (y == p.height - 1 && y % 2 == 1) ? NOWHERE : BELOW;
+    if (imaginary == NOWHERE || y % 2 == 1)
+        storeProduct(product, p, y, x, imaginary, elementAt(a, p.a, y, x, imaginary, bytes),
+                     elementAt(b, p.b, y, x, imaginary, bytes), bytes);
 }
 
 DEVICE void multiplySpectra(GLOBAL const uchar* a, GLOBAL const uchar* b, GLOBAL uchar* product,
                             SpectrumParams p, int groupsAcross, int bytes) {
-    const int pair = groupX() % groupsAcross * SPECTRUM_THREADS + threadIndex();
+    const int x = 2 * (groupX() % groupsAcross * SPECTRUM_THREADS + threadIndex()) + p.isPacked;
     const int top = groupX() / groupsAcross * SPECTRUM_ROWS;
-    const int x = max(2 * pair - p.isPacked, 0);
-    if (x >= p.samples)
-        return;
-    const bool isPackedColumn = p.isPacked && (pair == 0 || x == p.samples - 1);
-    const int imaginaryX = isPackedColumn ? x : x + 1;
-    PartRows rows[SPECTRUM_ROWS];
-    Double parts[SPECTRUM_ROWS][4];
-    UNROLL
-    for (int i = 0; i < SPECTRUM_ROWS; ++i) {
-        const PartRows plain = {top + i, top + i};
-        rows[i] = isPackedColumn ? rowsInPackedColumn(p, top + i) : plain;
-        if (top + i >= p.height || rows[i].real < 0)
-            rows[i].real = rows[i].imaginary = -1;
-        parts[i][0] = partAt(a, p.a, rows[i].real, x, bytes);
-        parts[i][1] = partAt(a, p.a, rows[i].imaginary, imaginaryX, bytes);
-        parts[i][2] = partAt(b, p.b, rows[i].real, x, bytes);
-        parts[i][3] = partAt(b, p.b, rows[i].imaginary, imaginaryX, bytes);
+    const int rows = min(p.height - top, (int)SPECTRUM_ROWS);
+    if (x + 1 < p.samples) {
+        WideComplex first[SPECTRUM_ROWS];
+        WideComplex second[SPECTRUM_ROWS];
+        UNROLL
+        for (int i = 0; i < SPECTRUM_ROWS; ++i) {
+            first[i] = elementAt(a, p.a, top + min(i, rows - 1), x, BESIDE, bytes);
+            second[i] = elementAt(b, p.b, top + min(i, rows - 1), x, BESIDE, bytes);
+        }
+        UNROLL
+        for (int i = 0; i < SPECTRUM_ROWS; ++i)
+            if (i < rows)
+                storeProduct(product, p, top + i, x, BESIDE, first[i], second[i], bytes);
     }
-    UNROLL
-    for (int i = 0; i < SPECTRUM_ROWS; ++i) {
-        const Double bImaginary = parts[i][3] ^ (p.conjugatesB && rows[i].imaginary >= 0 ? SIGN_BIT : 0);
-        if (rows[i].real >= 0)
-            storePart(product, p, rows[i].real, x, bytes,
-                      doubleDifference(doubleProduct(parts[i][0], parts[i][2]),
-                                       doubleProduct(parts[i][1], bImaginary)));
-        if (rows[i].imaginary >= 0)
-            storePart(
-                product, p, rows[i].imaginary, imaginaryX, bytes,
-                doubleSum(doubleProduct(parts[i][0], bImaginary), doubleProduct(parts[i][1], parts[i][2])));
-    }
+    const int packedColumns = p.isPacked && groupX() % groupsAcross == 0 ? 2 - p.samples % 2 : 0;
+    if (threadIndex() < packedColumns * rows)
+        multiplyInPackedColumn(a, b, product, p, top + threadIndex() % rows,
+                               threadIndex() < rows ? 0 : p.samples - 1, bytes);
 }
 
 KERNEL(multiplyFloatSpectra, SPECTRUM_THREADS)(GLOBAL const uchar* a, GLOBAL const uchar* b,

@@ -69,6 +69,14 @@ DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     return sum;
 }
 #else
+// Kernels rely on NVIDIA's precision in these. Another driver's may have as few as 14 good bits.
+#undef native_recip
+#undef native_sqrt
+#undef native_exp2
+#define native_recip(value) (1.0f / (value))
+#define native_sqrt sqrt
+#define native_exp2 exp2
+
 DEVICE uint bytesApart(uint a, uint b) { return as_uint(abs_diff(as_uchar4(a), as_uchar4(b))); }
 DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
