@@ -21,6 +21,8 @@ Array checkedDisparities(InputArray argument, const char* name, OutputArray outp
     GPUFEAT_REQUIRE(type == CV_8UC1 || type == CV_16SC1 || type == CV_32SC1 || type == CV_32FC1,
                     "%s is %s; it must be one channel of CV_8U, CV_16S, CV_32S or CV_32F", name,
                     typeToString(type).c_str());
+    GPUFEAT_REQUIRE(Size2d(map.size()).area() <= 2e9, "%s is %dx%d; it must have at most 2e9 pixels", name,
+                    map.size().width, map.size().height);
     GPUFEAT_REQUIRE(output.needed(), "the output is noArray(); it must be a matrix");
     return map;
 }
