@@ -37,6 +37,12 @@ class DeviceFeatures {
 public:
     CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat(), int image = 0) const;
 };
+CV_EXPORTS_W void drawColorDisp(const cuda::GpuMat& src_disp, CV_OUT cuda::GpuMat& dst_disp, int ndisp);
+CV_EXPORTS_W void drawColorDisp(const cuda::GpuMat& src_disp, CV_OUT cuda::GpuMat& dst_disp, int ndisp, const Queue& queue);
+CV_EXPORTS_W void reprojectImageTo3D(const cuda::GpuMat& disparity, CV_OUT cuda::GpuMat& _3dImage, InputArray Q, bool handleMissingValues = false, int ddepth = -1);
+CV_EXPORTS_W void reprojectImageTo3D(const cuda::GpuMat& disparity, CV_OUT cuda::GpuMat& _3dImage, InputArray Q, bool handleMissingValues, int ddepth, const Queue& queue);
+CV_EXPORTS_W void reprojectImageToXYZW(const cuda::GpuMat& disparity, CV_OUT cuda::GpuMat& xyzw, InputArray Q, bool handleMissingValues = false);
+CV_EXPORTS_W void reprojectImageToXYZW(const cuda::GpuMat& disparity, CV_OUT cuda::GpuMat& xyzw, InputArray Q, bool handleMissingValues, const Queue& queue);
 
 class FastFeatureDetector {
 public:
@@ -81,6 +87,24 @@ public:
     CV_WRAP void radiusMatchAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT cuda::GpuMat& indices, CV_OUT cuda::GpuMat& distances, CV_OUT cuda::GpuMat& counts, float maxDistance, int capacity, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const;
 };
 
+class MeanShift {
+public:
+    CV_WRAP virtual void filter(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst) const = 0;
+    CV_WRAP virtual void findModes(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dstr, CV_OUT cuda::GpuMat& dstsp) const = 0;
+    CV_WRAP virtual void segment(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& labels = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void filterAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void findModesAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dstr, CV_OUT cuda::GpuMat& dstsp, const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void segmentAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& labels = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+};
+CV_EXPORTS_W void meanShiftFiltering(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
+CV_EXPORTS_W void meanShiftFiltering(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, TermCriteria criteria, const Queue& queue);
+CV_EXPORTS_W void meanShiftProc(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dstr, CV_OUT cuda::GpuMat& dstsp, int sp, int sr, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
+CV_EXPORTS_W void meanShiftProc(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dstr, CV_OUT cuda::GpuMat& dstsp, int sp, int sr, TermCriteria criteria, const Queue& queue);
+CV_EXPORTS_W void meanShiftSegmentation(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, int minsize, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
+CV_EXPORTS_W void meanShiftSegmentation(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, int minsize, TermCriteria criteria, const Queue& queue);
+CV_EXPORTS_W void meanShiftLabels(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& labels, int sp, int sr, int minsize, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
+CV_EXPORTS_W void meanShiftLabels(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& labels, int sp, int sr, int minsize, TermCriteria criteria, const Queue& queue);
+
 class ORB {
 public:
     CV_WRAP virtual void detectAndComputeBatch(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_OUT std::vector<std::vector<KeyPoint>>& keypoints, CV_OUT std::vector<cuda::GpuMat>& descriptors) = 0;
@@ -94,6 +118,10 @@ public:
     CV_WRAP virtual void readLevels(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels) = 0;
     CV_WRAP virtual void readLevelsAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels, const Queue& queue = Queue()) = 0;
 };
+CV_EXPORTS_W double residualDivergence(const cuda::GpuMat& observed, const cuda::GpuMat& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& p = cuda::GpuMat(), CV_OUT cuda::GpuMat& q = cuda::GpuMat(), int firstShell = 0, int lastShell = -1, int depth = 1);
+CV_EXPORTS_W void countResiduals(const std::vector<cuda::GpuMat>& observed, const std::vector<cuda::GpuMat>& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& counts, int firstShell = 0, int lastShell = -1, int depth = 1, int stacked = 1);
+CV_EXPORTS_W void countResiduals(const std::vector<cuda::GpuMat>& observed, const std::vector<cuda::GpuMat>& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& counts, int firstShell, int lastShell, int depth, int stacked, const Queue& queue);
+CV_EXPORTS_W void divergenceOfCounts(const cuda::GpuMat& counts, CV_OUT cuda::GpuMat& divergences, CV_OUT cuda::GpuMat& p = cuda::GpuMat(), CV_OUT cuda::GpuMat& q = cuda::GpuMat());
 
 class SIFT {
 public:
