@@ -66,6 +66,7 @@ public:
 
 #ifdef GPUFEAT_HAVE_CUFFT
     bool hasFft() const override { return canLoadCufft(); }
+    int longestDoubleFft() const override { return 16384; }
 
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         const DeviceScope scope(ordinal_);

@@ -35,7 +35,8 @@ void check(cufftResult status, const char* action) {
 
 class CufftTransform final : public FftTransform {
 public:
-    CufftTransform(int ordinal, FftDirection direction) : ordinal_(ordinal), direction_(direction) {
+    CufftTransform(int ordinal, FftShape shape, FftDirection direction)
+        : ordinal_(ordinal), type_(typeOf(shape, direction)) {
         check(GPUFEAT_CUFFT(cufftCreate)(&plan_), "create a plan");
     }
     ~CufftTransform() override { GPUFEAT_CUFFT(cufftDestroy)(plan_); }
@@ -43,8 +44,7 @@ public:
     void prepare(FftShape shape) {
         check(GPUFEAT_CUFFT(cufftSetAutoAllocation)(plan_, 0), "do without a work area of its own");
         int lengths[] = {shape.size.height, shape.size.width};
-        const cufftType type = direction_ == FftDirection::forward ? CUFFT_R2C : CUFFT_C2R;
-        check(GPUFEAT_CUFFT(cufftMakePlanMany)(plan_, 2, lengths, nullptr, 1, 0, nullptr, 1, 0, type,
+        check(GPUFEAT_CUFFT(cufftMakePlanMany)(plan_, 2, lengths, nullptr, 1, 0, nullptr, 1, 0, type_,
                                                shape.planes, &workBytes_),
               "make a plan");
     }
@@ -57,19 +57,35 @@ public:
         check(GPUFEAT_CUFFT(cufftSetStream)(plan_, static_cast<cudaStream_t>(queue)), "use the stream");
         if (workBytes_ > 0)
             check(GPUFEAT_CUFFT(cufftSetWorkArea)(plan_, workArea), "use the work area");
-        if (direction_ == FftDirection::forward)
-            check(
-                GPUFEAT_CUFFT(cufftExecR2C)(plan_, static_cast<float*>(from), static_cast<cufftComplex*>(to)),
-                "transform");
-        else
-            check(
-                GPUFEAT_CUFFT(cufftExecC2R)(plan_, static_cast<cufftComplex*>(from), static_cast<float*>(to)),
-                "transform back");
+        check(execute(from, to), "transform");
     }
 
 private:
+    static cufftType typeOf(FftShape shape, FftDirection direction) {
+        if (direction == FftDirection::forward)
+            return shape.hasDoubles ? CUFFT_D2Z : CUFFT_R2C;
+        return shape.hasDoubles ? CUFFT_Z2D : CUFFT_C2R;
+    }
+
+    cufftResult execute(BufferHandle from, BufferHandle to) const {
+        switch (type_) {
+        case CUFFT_R2C:
+            return GPUFEAT_CUFFT(cufftExecR2C)(plan_, static_cast<float*>(from),
+                                               static_cast<cufftComplex*>(to));
+        case CUFFT_C2R:
+            return GPUFEAT_CUFFT(cufftExecC2R)(plan_, static_cast<cufftComplex*>(from),
+                                               static_cast<float*>(to));
+        case CUFFT_D2Z:
+            return GPUFEAT_CUFFT(cufftExecD2Z)(plan_, static_cast<double*>(from),
+                                               static_cast<cufftDoubleComplex*>(to));
+        default:
+            return GPUFEAT_CUFFT(cufftExecZ2D)(plan_, static_cast<cufftDoubleComplex*>(from),
+                                               static_cast<double*>(to));
+        }
+    }
+
     int ordinal_;
-    FftDirection direction_;
+    cufftType type_;
     cufftHandle plan_ = 0;
     size_t workBytes_ = 0;
     std::mutex mutex_; // the plan holds the stream and work area from their setting to the launch
@@ -80,7 +96,7 @@ private:
 bool canLoadCufft() { return cufftLibrary() != nullptr; }
 
 std::unique_ptr<FftTransform> planWithCufft(int ordinal, FftShape shape, FftDirection direction) {
-    auto transform = std::make_unique<CufftTransform>(ordinal, direction);
+    auto transform = std::make_unique<CufftTransform>(ordinal, shape, direction);
     transform->prepare(shape);
     return transform;
 }

@@ -70,7 +70,8 @@ public:
         const size_t rows = shape.size.height;
         const std::lock_guard lock(library().mutex);
         for (const clfftStatus status :
-             {clfftSetLayout(plan_, from.layout, to.layout), clfftSetResultLocation(plan_, CLFFT_OUTOFPLACE),
+             {clfftSetPlanPrecision(plan_, shape.hasDoubles ? CLFFT_DOUBLE : CLFFT_SINGLE),
+              clfftSetLayout(plan_, from.layout, to.layout), clfftSetResultLocation(plan_, CLFFT_OUTOFPLACE),
               clfftSetPlanInStride(plan_, CLFFT_2D, from.strides),
               clfftSetPlanOutStride(plan_, CLFFT_2D, to.strides),
               clfftSetPlanDistance(plan_, from.strides[1] * rows, to.strides[1] * rows),

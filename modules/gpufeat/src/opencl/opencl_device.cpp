@@ -77,6 +77,12 @@ public:
 #ifdef GPUFEAT_HAVE_CLFFT
     bool hasFft() const override { return true; }
 
+    int longestDoubleFft() const override {
+        const bool hasDoubles =
+            clProperty<cl_device_fp_config>(clGetDeviceInfo, device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+        return hasDoubles ? maxFftLength / 2 : 0;
+    }
+
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         return planWithClfft(queueOf(setUpQueue()), shape, direction);
     }

@@ -68,6 +68,8 @@ public:
     virtual bool hasFastKernels() const { return false; }
     /// Whether cuFFT or clFFT is there for it. The first call may load the library.
     virtual bool hasFft() const { return false; }
+    /// If it hasFft(): the longest side of a transform of doubles, or 0 if it has no doubles.
+    virtual int longestDoubleFft() const { return 0; }
     virtual std::unique_ptr<FftTransform> planFft(FftShape /*shape*/, FftDirection /*direction*/) {
         return nullptr;
     }

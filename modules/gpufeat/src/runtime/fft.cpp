@@ -36,7 +36,8 @@ void Fft::inverse(FftShape shape, BufferHandle spectra, BufferHandle planes) {
 }
 
 void Fft::run(FftShape shape, FftDirection direction, BufferHandle from, BufferHandle to) {
-    CV_Assert(job_.device().hasFft() && std::max(shape.size.width, shape.size.height) <= maxFftLength);
+    const int longest = shape.hasDoubles ? job_.device().longestDoubleFft() : maxFftLength;
+    CV_Assert(job_.device().hasFft() && std::max(shape.size.width, shape.size.height) <= longest);
     const auto plan = job_.plan<FftPlan>({shape, direction});
     if (plan->transform->workBytes() > workBytes_) {
         workArea_ = job_.scratch(plan->transform->workBytes());

@@ -11,17 +11,22 @@ namespace cv::gpufeat::impl {
 /// Longer rows would give a clFFT plan buffers of its own, which no two queues could share.
 constexpr int maxFftLength = 4096;
 
-/// Planes of floats, each side a goodFftLength() up to maxFftLength. Larger data goes in tiles.
+/// Planes of floats, each side a goodFftLength() up to maxFftLength, or of doubles up to
+/// Device::longestDoubleFft(). Larger data goes in tiles.
 struct FftShape {
     Size size;
     int planes = 1;
+    bool hasDoubles = false;
 
     /// In complex numbers, the real part first. The other columns follow by symmetry.
     Size spectrumSize() const { return {size.width / 2 + 1, size.height}; }
-    size_t planesBytes() const { return sizeof(float) * size.width * size.height * planes; }
-    size_t spectraBytes() const { return 2 * sizeof(float) * spectrumSize().width * size.height * planes; }
+    size_t numberBytes() const { return hasDoubles ? sizeof(double) : sizeof(float); }
+    size_t planesBytes() const { return numberBytes() * size.width * size.height * planes; }
+    size_t spectraBytes() const { return 2 * numberBytes() * spectrumSize().width * size.height * planes; }
 
-    bool operator==(const FftShape& other) const { return size == other.size && planes == other.planes; }
+    bool operator==(const FftShape& other) const {
+        return size == other.size && planes == other.planes && hasDoubles == other.hasDoubles;
+    }
 };
 
 enum class FftDirection { forward, inverse };
