@@ -133,4 +133,43 @@ inline Trial scoreTrial(const cv::Ptr<cv::gpufeat::TemplateMatcher>& matcher, co
     return trial;
 }
 
+/// For a matcher that was given those templates and masks. Its input is the image.
+inline Trial storedScoreTrial(const cv::Ptr<cv::gpufeat::TemplateMatcher>& matcher, const cv::Mat& image,
+                              const Mats& templates, const Mats& masks = {}) {
+    Trial trial;
+    trial.description =
+        cv::format("method %d, path %d, same size %d, %s", matcher->getMethod(), matcher->getPath(),
+                   matcher->getSameSize(), cv::typeToString(image.type()).c_str());
+    trial.inputs = {image};
+    trial.outputCount = static_cast<int>(templates.size());
+    trial.run = [=](const Inputs& in, const Outputs& out, const cv::gpufeat::Queue* queue) {
+        const auto runAs = [&](auto kind) {
+            std::vector<decltype(kind)> results;
+            for (const cv::_OutputArray& one : out)
+                results.push_back(*static_cast<decltype(kind)*>(one.getObj()));
+            if (queue)
+                matcher->matchAllAsync(in[0], results, *queue);
+            else
+                matcher->matchAll(in[0], results);
+            for (size_t i = 0; i < out.size(); ++i)
+                *static_cast<decltype(kind)*>(out[i].getObj()) = results[i];
+        };
+        if (out[0].isGpuMat())
+            runAs(cv::cuda::GpuMat());
+        else if (out[0].isUMat())
+            runAs(cv::UMat());
+        else
+            runAs(cv::Mat());
+    };
+    trial.judge = [=](const Mats& in, const Mats& out) {
+        std::string faults;
+        for (size_t i = 0; i < templates.size(); ++i)
+            faults += ScoreReference(in[0], templates[i], masks.empty() ? cv::Mat() : masks[i],
+                                     matcher->getMethod(), matcher->getSameSize())
+                          .faultOf(out[i]);
+        return faults;
+    };
+    return trial;
+}
+
 } // namespace opencv_test

@@ -49,8 +49,10 @@ Trial drawScoring(Size size, RNG& rng, gpufeat::ScorePath path) {
 }
 
 Trial drawDirect(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_DIRECT); }
+Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT); }
 
 GPUFEAT_TEST_OPERATION(DirectScores, drawDirect)
+GPUFEAT_TEST_OPERATION(SpectralScores, drawSpectral)
 
 } // namespace
 } // namespace opencv_test

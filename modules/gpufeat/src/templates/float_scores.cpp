@@ -29,6 +29,14 @@ Buffer termsOf(Job& job, const ScoreTask& task) {
     return DerivedBuffers::get(task.kept, job, {Derived::terms}, sizeof(TemplateTerms), fill);
 }
 
+double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
+    // For a tile and one sample of the template, by method.
+    constexpr std::array<double, 6> sampleCosts{0.034, 0.046, 0.015, 0.026, 0.075, 0.075};
+    const double samples = 1.0 * task.templ.size.area() * scoring.channels();
+    return 12 + scoring.timeOfGroups(tilesOf(scoring.mapSize(task)).area(),
+                                     2 + samples * sampleCosts.at(scoring.settings.method));
+}
+
 void scoreAsFloats(const Scoring& scoring, const ScoreTask& task, const Buffer& terms, Windows windows) {
     const Point margin = scoring.margin(task.templ.size);
     const Size tiles = tilesOf(scoring.mapSize(task));

@@ -10,3 +10,22 @@
     X(scoreNormedProducts, "score_directly")                                                                 \
     X(scoreCentredProducts, "score_directly")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_FLOAT_SCORE_KERNELS)
+
+// These need doubles.
+#define GPUFEAT_SPECTRAL_SCORE_KERNELS(X)                                                                    \
+    X(fillImageTiles, "spectral_scores")                                                                     \
+    X(fillTemplatePlanes, "spectral_scores")                                                                 \
+    X(multiplyTileSpectra, "spectral_scores")                                                                \
+    X(scoreTiles, "spectral_scores")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
+
+// For the last, ask Job::hasFastKernels() first.
+#define GPUFEAT_BYTE_SCORE_KERNELS(X)                                                                        \
+    X(stageImageBytes, "stage_bytes")                                                                        \
+    X(stageTemplateBytes, "stage_bytes")                                                                     \
+    X(sumWindowColumns, "window_columns")                                                                    \
+    X(correlateBytes, "correlate_bytes")                                                                     \
+    X(finishFromColumns, "finish_byte_scores")                                                               \
+    X(finishFromMaps, "finish_byte_scores")                                                                  \
+    X(correlateOnTensorCores, "")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_BYTE_SCORE_KERNELS)

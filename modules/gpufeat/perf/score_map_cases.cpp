@@ -1,0 +1,115 @@
+#include "operation_cases.hpp"
+
+#include "sample_images.hpp"
+#include "score_reference.hpp"
+
+#include <opencv2/opencv_modules.hpp>
+#ifdef HAVE_OPENCV_CUDAIMGPROC
+#include <opencv2/cudaimgproc.hpp>
+#endif
+
+namespace opencv_test {
+namespace {
+
+using namespace cv;
+
+constexpr const char* methodNames[] = {"sqdiff",       "sqdiff-normed", "ccorr",
+                                       "ccorr-normed", "ccoeff",        "ccoeff-normed"};
+
+struct Variant {
+    const char* suffix = "";
+    int type = CV_8UC1;
+    bool isMasked = false;
+    gpufeat::ScorePath path = gpufeat::SCORE_PATH_AUTO;
+};
+
+Mat imageOf(const std::string& size, int type) {
+    Mat image = mosaic(size, CV_MAT_CN(type) == 1 ? IMREAD_GRAYSCALE : IMREAD_COLOR);
+    const int depth = CV_MAT_DEPTH(type);
+    image.convertTo(image, type, depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1);
+    return image;
+}
+
+std::vector<CudaPeer> peersOf([[maybe_unused]] int method, [[maybe_unused]] Variant variant) {
+#ifdef HAVE_OPENCV_CUDAIMGPROC
+    const int depth = CV_MAT_DEPTH(variant.type);
+    if (!variant.isMasked &&
+        (depth == CV_8U || (depth == CV_32F && (method == TM_SQDIFF || method == TM_CCORR))))
+        return {{"cv::cuda", [=]() -> CudaCall {
+                     const auto matching = cuda::createTemplateMatching(variant.type, method);
+                     return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
+                         matching->match(in[0], in[1], out[0], stream);
+                     };
+                 }}};
+#endif
+    return {};
+}
+
+TimedOperation scoring(int method, const std::string& size, int side, Variant variant) {
+    TimedOperation operation;
+    operation.name = format("%s/%s/%d%s", methodNames[method], size.c_str(), side, variant.suffix);
+    operation.trial = [=] {
+        const Mat image = imageOf(size, variant.type);
+        const Mat templ = image(Rect(300, 200, side, side)).clone();
+        const auto matcher = gpufeat::TemplateMatcher::create(method);
+        matcher->setPath(variant.path);
+        return scoreTrial(matcher, image, templ, variant.isMasked ? patternedMask(templ.size()) : Mat());
+    };
+    if (variant.path != gpufeat::SCORE_PATH_AUTO) {
+        operation.name += variant.path == gpufeat::SCORE_PATH_FFT ? "/fft" : "/direct";
+        return operation;
+    }
+    if (variant.type != CV_16UC1)
+        operation.stock = [=](const Inputs& in, const Outputs& out) {
+            cv::matchTemplate(in[0], in[1], out[0], method, in[2]);
+        };
+    operation.peers = peersOf(method, variant);
+    return operation;
+}
+
+/// Sixteen stored templates in one call.
+TimedOperation scoringMany(int side, Variant variant) {
+    constexpr int count = 16;
+    const auto trial = [=] {
+        const Mat image = imageOf("hd", variant.type);
+        Mats templates;
+        for (int i = 0; i < count; ++i)
+            templates.push_back(image(Rect(300 + 40 * i, 200, side, side)));
+        const auto matcher = gpufeat::TemplateMatcher::create();
+        matcher->setTemplates(templates);
+        return storedScoreTrial(matcher, image, templates);
+    };
+    return {format("ccoeff-normed/hd/%dx%d%s", count, side, variant.suffix), trial};
+}
+
+std::vector<BenchmarkCase> scoreMapCases() {
+    std::vector<BenchmarkCase> cases;
+    const Variant variants[] = {{},
+                                {"/bgr", CV_8UC3},
+                                {"/float", CV_32FC1},
+                                {"/float-bgr", CV_32FC3},
+                                {"/16-bit", CV_16UC1},
+                                {"/masked", CV_8UC1, true}};
+    for (int method = TM_SQDIFF; method <= TM_CCOEFF_NORMED; ++method) {
+        for (Variant variant : variants) {
+            for (const int side : {8, 32})
+                addCases(cases, scoring(method, "small", side, variant));
+            for (const int side : {32, 128})
+                addCases(cases, scoring(method, "4k", side, variant));
+            for (const auto path :
+                 {gpufeat::SCORE_PATH_AUTO, gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
+                variant.path = path;
+                for (const int side : {8, 16, 32, 64, 128, 256, 512})
+                    addCases(cases, scoring(method, "hd", side, variant));
+            }
+        }
+    }
+    addCases(cases, scoringMany(32, variants[0]));
+    addCases(cases, scoringMany(128, variants[2]));
+    return cases;
+}
+
+const RegisteredCases registered(scoreMapCases);
+
+} // namespace
+} // namespace opencv_test
