@@ -8,6 +8,8 @@
 #include <opencv2/cudaimgproc.hpp>
 #endif
 
+#include <map>
+
 namespace opencv_test {
 namespace {
 
@@ -24,9 +26,13 @@ struct Variant {
 };
 
 Mat imageOf(const std::string& size, int type) {
-    Mat image = mosaic(size, CV_MAT_CN(type) == 1 ? IMREAD_GRAYSCALE : IMREAD_COLOR);
+    static std::map<std::pair<std::string, int>, Mat> mosaics;
+    Mat& bytes = mosaics[{size, CV_MAT_CN(type)}];
+    if (bytes.empty())
+        bytes = mosaic(size, CV_MAT_CN(type) == 1 ? IMREAD_GRAYSCALE : IMREAD_COLOR);
+    Mat image;
     const int depth = CV_MAT_DEPTH(type);
-    image.convertTo(image, type, depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1);
+    bytes.convertTo(image, type, depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1);
     return image;
 }
 
