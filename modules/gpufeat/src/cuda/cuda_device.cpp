@@ -54,7 +54,11 @@ class CudaDevice final : public Device {
 public:
     CudaDevice(int ordinal, std::string description, const cudaDeviceProp& properties, int compiledFor)
         : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
-          multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {}
+          multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {
+        check(
+            cudaDeviceGetAttribute(&slownessOfDoubles_, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal),
+            "describe the device");
+    }
 
     Backend backend() const override { return BACKEND_CUDA; }
     int number() const override { return ordinal_; }
@@ -67,6 +71,7 @@ public:
 #ifdef GPUFEAT_HAVE_CUFFT
     bool hasFft() const override { return canLoadCufft(); }
     int longestDoubleFft() const override { return 16384; }
+    int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         const DeviceScope scope(ordinal_);
@@ -204,6 +209,7 @@ private:
     std::string description_;
     size_t memoryBytes_;
     int multiprocessors_;
+    int slownessOfDoubles_ = 0;
     int compiledFor_; // the architecture of the code that it runs, as in 90
 };
 

@@ -74,14 +74,16 @@ public:
         return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
     }
 
+    /// OpenCL does not say, so this is the best case.
+    int slownessOfDoubles() const override {
+        return clProperty<cl_device_fp_config>(clGetDeviceInfo, device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0 ? 2
+                                                                                                          : 0;
+    }
+
 #ifdef GPUFEAT_HAVE_CLFFT
     bool hasFft() const override { return true; }
 
-    int longestDoubleFft() const override {
-        const bool hasDoubles =
-            clProperty<cl_device_fp_config>(clGetDeviceInfo, device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-        return hasDoubles ? maxFftLength / 2 : 0;
-    }
+    int longestDoubleFft() const override { return maxFftLength / 2; }
 
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         return planWithClfft(queueOf(setUpQueue()), shape, direction);

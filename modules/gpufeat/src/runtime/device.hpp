@@ -68,7 +68,9 @@ public:
     virtual bool hasFastKernels() const { return false; }
     /// Whether cuFFT or clFFT is there for it. The first call may load the library.
     virtual bool hasFft() const { return false; }
-    /// If it hasFft(): the longest side of a transform of doubles, or 0 if it has no doubles.
+    /// About how many times longer arithmetic takes in doubles than in floats, or 0 if it has no doubles.
+    virtual int slownessOfDoubles() const = 0;
+    /// If it hasFft() and doubles: the longest side of a transform of them.
     virtual int longestDoubleFft() const { return 0; }
     virtual std::unique_ptr<FftTransform> planFft(FftShape /*shape*/, FftDirection /*direction*/) {
         return nullptr;
