@@ -43,18 +43,15 @@ Run runWith(const char* library, const std::string& features, const std::string&
     return run;
 }
 
-/// Prints the time of the last of some calls; the first may include the start of a device.
-void timeStage(const char* name, std::vector<Run>& runs, int calls, const Stage& stage) {
+void timeStage(const char* name, std::vector<Run>& runs, const Stage& stage) {
     std::cout << cv::format("%-28s", name) << std::flush;
     for (Run& run : runs) {
         cv::TickMeter timer;
-        for (int i = 0; i < calls && run.failure.empty(); ++i) {
-            timer.reset();
-            timer.start();
+        timer.start();
+        if (run.failure.empty())
             stage(run);
-            cv::ocl::finish();
-            timer.stop();
-        }
+        cv::ocl::finish();
+        timer.stop();
         std::cout << (run.failure.empty() ? cv::format("%9.1f ms", timer.getTimeMilli()) : "      failed")
                   << std::flush;
     }
@@ -92,18 +89,20 @@ void warpAll(cv::Stitcher& stitcher, const std::vector<cv::UMat>& images) {
 /// The indented stages are run by themselves as well, since cv::Stitcher does not time its own.
 void stitch(std::vector<Run>& runs, const std::vector<cv::UMat>& images) {
     std::cout << cv::format("%40s%12s\n", runs[0].library, runs[1].library);
+    timeStage("First stitch, with start-up", runs,
+              [&](Run& run) { noteStatus(run, run.stitcher->stitch(images, run.panorama)); });
     const std::vector<cv::UMat> small = atRegistrationSize(images, *runs[0].stitcher);
-    timeStage("  finding features", runs, 2, [&](Run& run) {
+    timeStage("  finding features", runs, [&](Run& run) {
         cv::detail::computeImageFeatures(run.stitcher->featuresFinder(), small, run.features);
     });
-    timeStage("  matching pairs", runs, 2, [](Run& run) {
+    timeStage("  matching pairs", runs, [](Run& run) {
         std::vector<cv::detail::MatchesInfo> matches;
         (*run.stitcher->featuresMatcher())(run.features, matches);
     });
-    timeStage("Registration, with cameras", runs, 1,
+    timeStage("Registration, with cameras", runs,
               [&](Run& run) { noteStatus(run, run.stitcher->estimateTransform(images)); });
-    timeStage("  warping", runs, 2, [&](Run& run) { warpAll(*run.stitcher, images); });
-    timeStage("Composition, with blending", runs, 1,
+    timeStage("  warping", runs, [&](Run& run) { warpAll(*run.stitcher, images); });
+    timeStage("Composition, with blending", runs,
               [](Run& run) { noteStatus(run, run.stitcher->composePanorama(run.panorama)); });
 }
 
