@@ -26,8 +26,8 @@ public:
     @param projection The surface.
     @param scale Its distance from the camera in pixels, above 0; usually the focal length.
     */
-    CV_WRAP static Ptr<gpufeat::Warper> create(Warper::Projection projection = Warper::SPHERICAL,
-                                               float scale = 1.f);
+    CV_WRAP static Ptr<gpufeat::Warper>
+    create(gpufeat::Warper::Projection projection = gpufeat::Warper::SPHERICAL, float scale = 1.f);
 
     //! Where a point of the image lands on the surface.
     CV_WRAP virtual Point2f warpPoint(const Point2f& pt, InputArray K, InputArray R) const = 0;
@@ -90,8 +90,8 @@ public:
                                            const Queue& queue = Queue()) const = 0;
     //! @}
 
-    CV_WRAP virtual void setProjection(Warper::Projection projection) = 0;
-    CV_WRAP virtual Warper::Projection getProjection() const = 0;
+    CV_WRAP virtual void setProjection(gpufeat::Warper::Projection projection) = 0;
+    CV_WRAP virtual gpufeat::Warper::Projection getProjection() const = 0;
 
     CV_WRAP virtual void setScale(float scale) = 0;
     CV_WRAP virtual float getScale() const = 0;
