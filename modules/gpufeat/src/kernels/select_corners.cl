@@ -10,7 +10,7 @@ BEGIN_SHARED_TYPES
 enum { SELECT_BATCH = 8, SELECT_STRIDE = SELECT_BATCH * CORNER_THREADS };
 
 typedef struct {
-    uint keys[SELECT_BATCH]; // 0, below any response's, past the end of the list
+    uint keys[SELECT_BATCH]; // above any response's if assured; 0, below any, past the end of the list
     uint positions[SELECT_BATCH];
 } CornerBatch;
 
@@ -20,7 +20,8 @@ DEVICE CornerBatch loadCornerBatch(GLOBAL const RankedCorner* shortlist, int fir
     for (int i = 0; i < SELECT_BATCH; ++i) {
         const int index = first + i * CORNER_THREADS;
         const RankedCorner corner = shortlist[min(index, count - 1)];
-        batch.keys[i] = index < assured ? ~0U : index < count ? orderedKey(corner.response) : 0;
+        // With a choice instead of masks, each read would be inside a branch and wait for the one before.
+        batch.keys[i] = (orderedKey(corner.response) | -(uint)(index < assured)) & -(uint)(index < count);
         batch.positions[i] = corner.position;
     }
     return batch;
