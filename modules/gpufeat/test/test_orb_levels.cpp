@@ -61,6 +61,14 @@ TEST(OrbLevels, HoldTheKeypointsWhereTheScalesSay) {
     }
 }
 
+TEST(OrbLevels, ComeWholeWhenThreadsShareTheCopy) {
+    const Mat image = sampleImage("building.jpg");
+    const Ptr<gpufeat::ORB> orb = gpufeat::ORB::create();
+    Mats levels;
+    orb->readLevels(image, levels);
+    expectSameLevels(levels, stockLevels(image, orb->getLevelScales()));
+}
+
 TEST(OrbLevels, MayReplaceTheImage) {
     const Mat image = sampleImage("box.png");
     const Ptr<gpufeat::ORB> orb = gpufeat::ORB::create();

@@ -4,6 +4,7 @@
 #include "image/import.hpp"
 #include "image/pyramid.hpp"
 #include "runtime/call.hpp"
+#include "runtime/pinned_access.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -11,12 +12,22 @@ namespace {
 /// One transfer for all levels costs far less than one for each.
 void fetchLevels(Job& job, const PyramidPlan& plan, BufferHandle pyramid,
                  const std::vector<_OutputArray>& outputs) {
-    auto* fetched = const_cast<uchar*>(job.download(pyramid, 0, plan.imageStride));
+    const uchar* fetched = job.download(pyramid, 0, plan.imageStride);
+    for (size_t i = 0; i < outputs.size(); ++i)
+        outputs[i].create(plan.levels[i].height, plan.levels[i].width, CV_8U);
     job.wait();
-    for (size_t i = 0; i < outputs.size(); ++i) {
-        const Level& level = plan.levels[i];
-        Mat(level.height, level.width, CV_8U, fetched + level.origin, level.pitch).copyTo(outputs[i]);
-    }
+    // Each part takes the rows that start in it.
+    drainPinned(fetched, static_cast<int>(plan.imageStride), 1, [&](const Range& bytes) {
+        for (size_t i = 0; i < outputs.size(); ++i) {
+            const Level& level = plan.levels[i];
+            const auto rowsBefore = [&](int byte) {
+                return divUp(std::clamp(byte - level.origin, 0, level.height * level.pitch), level.pitch);
+            };
+            Mat& output = outputs[i].getMatRef();
+            for (int y = rowsBefore(bytes.start); y < rowsBefore(bytes.end); ++y)
+                std::copy_n(&fetched[level.origin + y * level.pitch], level.width, output.ptr(y));
+        }
+    });
 }
 
 } // namespace
