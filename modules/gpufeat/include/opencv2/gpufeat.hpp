@@ -9,6 +9,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 
 #include "opencv2/gpufeat/arithmetic.hpp"
 #include "opencv2/gpufeat/corners.hpp"
+#include "opencv2/gpufeat/cuda_scope.hpp"
 #include "opencv2/gpufeat/device.hpp"
 #include "opencv2/gpufeat/device_features.hpp"
 #include "opencv2/gpufeat/disparity.hpp"

@@ -4,6 +4,7 @@
 #include "arithmetic/samples.hpp"
 #include "image/input_range.hpp"
 #include "runtime/call.hpp"
+#include "runtime/gpumat.hpp"
 
 #include <bitset>
 
@@ -81,7 +82,7 @@ void storeChannels(const Mat_<double>& row, OutputArray output) {
     Mat_<double> column(length, 1, 0.0);
     std::copy(row.begin(), row.end(), column.begin());
     if (output.isGpuMat())
-        output.getGpuMatRef().upload(column);
+        uploadGpuMat(column, output);
     else
         column.reshape(1, output.fixedSize() ? output.rows() : length).copyTo(output);
 }

@@ -2,6 +2,7 @@
 
 #include "features/fetched_features.hpp"
 #include "runtime/device_choice.hpp"
+#include "runtime/gpumat.hpp"
 #include "runtime/require.hpp"
 
 #include <utility>
@@ -89,13 +90,28 @@ void DeviceFeatures::view(OutputArray keypoints, OutputArray descriptors, Output
     const FeatureBlock block = state_->blockOf(image);
     const auto point = [&](OutputArray header, const Result& part) {
         if (header.needed() && part.size.empty())
-            header.release();
+            releaseOutput(header);
         else if (header.needed())
             state_->device().wrap(part.onDevice, part.size, part.type, header);
     };
     point(keypoints, block.keypoints(capacity()));
     point(descriptors, block.descriptors(capacity()));
-    point(summary, {{2, 1}, CV_32S, {block.buffer, block.layout.firstImage, sizeof(FeatureSummary)}});
+    point(summary, block.summary());
+}
+
+void DeviceFeatures::copyToAsync(OutputArray keypoints, OutputArray descriptors, OutputArray summary,
+                                 int image, const Queue& queue) const {
+    const FeatureBlock block = state_->blockOf(image);
+    Job job(queue.backend() == BACKEND_AUTO ? targetOn(state_->device())
+                                            : chooseTarget(BACKEND_AUTO, Residence::host, queue));
+    GPUFEAT_REQUIRE(&job.device() == &state_->device(),
+                    "the results are on %s, but queue is on %s or in another context; they must be the same",
+                    state_->device().description().c_str(), job.device().description().c_str());
+    state_->readyFor(job.target().queue);
+    writeOutput(job, block.keypoints(capacity()), keypoints);
+    writeOutput(job, block.descriptors(capacity()), descriptors);
+    writeOutput(job, block.summary(), summary);
+    state_->addReader(job.mark());
 }
 
 } // namespace cv::gpufeat

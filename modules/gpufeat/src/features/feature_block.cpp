@@ -42,6 +42,8 @@ void FeatureBlock::uploadCount(Job& job, int count) const {
     job.upload(buffer, layout.firstImage, std::vector<FeatureSummary>{{count, STATUS_COMPLETE}});
 }
 
+Result FeatureBlock::summary() const { return partOf(*this, 0, {2, 1}, CV_32S); }
+
 Result FeatureBlock::keypoints(int count) const {
     return partOf(*this, layout.keypoints, {KEYPOINT_COLUMNS, count}, CV_32F);
 }

@@ -26,6 +26,7 @@ struct CV_EXPORTS FeatureBlock {
     /// Writes the first image's summary, for results that no kernel counts.
     void uploadCount(Job& job, int count) const;
 
+    Result summary() const;
     /// The first image's first `count` rows.
     Result keypoints(int count) const;
     Result descriptors(int count) const;

@@ -1,5 +1,6 @@
 #include "features/fetched_features.hpp"
 
+#include "runtime/gpumat.hpp"
 #include "runtime/pinned_access.hpp"
 
 namespace cv::gpufeat::impl {
@@ -24,7 +25,7 @@ void writeColumns(Job& job, const Result& rows, Range columns, OutputArray outpu
     if (!output.needed())
         return;
     if (rows.size.empty()) {
-        output.release();
+        releaseOutput(output);
         return;
     }
     Result part{{1, rows.size.height}, CV_32FC(columns.size()), rows.onDevice};

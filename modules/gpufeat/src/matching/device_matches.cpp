@@ -84,4 +84,10 @@ void DeviceMatches::view(OutputArray matches, OutputArray summary, int pair) con
     rows_.view(noArray(), matches, summary, pair);
 }
 
+void DeviceMatches::copyToAsync(OutputArray matches, OutputArray summary, int pair,
+                                const Queue& queue) const {
+    blockOfPair(*this, pair);
+    rows_.copyToAsync(noArray(), matches, summary, pair, queue);
+}
+
 } // namespace cv::gpufeat

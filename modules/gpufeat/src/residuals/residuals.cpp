@@ -4,6 +4,7 @@
 #include "residuals/kernels.hpp"
 #include "residuals/spectra.hpp"
 #include "runtime/call.hpp"
+#include "runtime/gpumat.hpp"
 #include "runtime/require.hpp"
 
 #include <cstring>
@@ -106,7 +107,7 @@ Mat gaussianAtBinCentres() {
 
 void deliver(const Mat& result, OutputArray output) {
     if (output.isGpuMat())
-        output.getGpuMatRef().upload(result);
+        uploadGpuMat(result, output);
     else if (output.needed())
         result.copyTo(output);
 }

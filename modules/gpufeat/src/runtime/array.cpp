@@ -1,5 +1,6 @@
 #include "runtime/array.hpp"
 
+#include "runtime/gpumat.hpp"
 #include "runtime/pinned_access.hpp"
 #include "runtime/require.hpp"
 
@@ -39,11 +40,7 @@ Mat onHost(const Mat& matrix) { return matrix; }
 
 Mat onHost(const UMat& matrix) { return matrix.getMat(ACCESS_READ); }
 
-Mat onHost(const cuda::GpuMat& matrix) {
-    Mat copy;
-    matrix.download(copy);
-    return copy;
-}
+Mat onHost(const cuda::GpuMat& matrix) { return downloadGpuMat(matrix); }
 
 } // namespace
 
@@ -174,8 +171,9 @@ void convertOnHost(const Result& result, int type, OutputArray output) {
 }
 
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {
-    // An OpenCV without CUDA cannot create a GpuMat, but one that wraps the caller's memory can be filled.
-    if (!output.isGpuMat() || output.size() != size || output.type() != type)
+    if (output.isGpuMat())
+        createGpuMat(job.device(), size, type, output);
+    else
         job.device().create(output, size, type);
     return job.device().locate(output, ACCESS_WRITE);
 }
@@ -185,7 +183,7 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
         return;
     if (result.size.empty()) {
         // A matcher checks the type of descriptors even when there are none.
-        output.release();
+        releaseOutput(output);
         if (output.isGpuMat()) // whose create() ignores an empty size
             output.getGpuMatRef().flags = Mat::MAGIC_VAL + result.type;
         else if (result.size.width > 0)
@@ -204,7 +202,7 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     }
     const Mat rows(result.size, result.type, const_cast<uchar*>(bytes));
     if (output.isGpuMat())
-        output.getGpuMatRef().upload(rows);
+        uploadGpuMat(rows, output);
     else if (output.isMat())
         convertOnHost({result.size, result.type, {}, bytes}, result.type, output);
     else

@@ -3,6 +3,8 @@
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
 
+#include <opencv2/gpufeat/cuda_scope.hpp>
+
 #include <cstdlib>
 
 namespace cv::gpufeat {
@@ -73,14 +75,18 @@ Target openCvTarget() {
 } // namespace
 
 Target targetOn(Device& device) {
+    if (CudaScope::current() && device.backend() == BACKEND_CUDA)
+        return targetOfQueue(CudaScope::current()->stream(), device.number());
     if (device.isBorrowed())
         if (const Target holder = openCvTarget(); holder.device == &device)
             return holder;
     return {&device, device.ownQueue()};
 }
 
-Target chooseTarget(Placement placement, Residence residence, const Queue& queue) {
+Target chooseTarget(Placement placement, Residence residence, const Queue& given) {
     const auto preferred = static_cast<Backend>(placement.backend);
+    const CudaScope* scope = CudaScope::current();
+    const Queue& queue = scope && given.backend() == BACKEND_AUTO ? scope->stream() : given;
     if (queue.backend() != BACKEND_AUTO) {
         GPUFEAT_REQUIRE(preferred == BACKEND_AUTO || preferred == queue.backend(),
                         "queue is on %s, but setBackend chose %s; they must agree", nameOf(queue.backend()),

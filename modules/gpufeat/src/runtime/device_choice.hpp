@@ -9,7 +9,7 @@ namespace cv::gpufeat::impl {
 /// Where a call runs, by the rules in the manual. Throws, saying what to install, if there is no device.
 /// @param preferred The object's setting.
 /// @param residence Where the call's data is; see residenceOf().
-CV_EXPORTS Target chooseTarget(Placement preferred, Residence residence, const Queue& queue = Queue());
+CV_EXPORTS Target chooseTarget(Placement preferred, Residence residence, const Queue& given = Queue());
 
 /// For results that are on `device` already: OpenCV's queue if they are in its context, so that the work
 /// takes its turn with OpenCV's on any UMat.

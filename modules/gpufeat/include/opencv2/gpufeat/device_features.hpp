@@ -74,6 +74,13 @@ public:
     */
     void view(OutputArray keypoints, OutputArray descriptors, OutputArray summary, int image = 0) const;
 
+    /** @brief Enqueues a copy of what view() shows, which lasts when this object is refilled or destroyed.
+
+    It waits only to fill an output that is not on the results' device.
+    */
+    CV_WRAP void copyToAsync(OutputArray keypoints, OutputArray descriptors, OutputArray summary,
+                             int image = 0, const Queue& queue = Queue()) const;
+
     //! @cond IGNORED
     class State;
     State& state() const { return *state_; }

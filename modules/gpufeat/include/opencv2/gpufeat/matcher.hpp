@@ -55,6 +55,10 @@ public:
     */
     void view(OutputArray matches, OutputArray summary, int pair = 0) const;
 
+    //! Enqueues a copy of what view() shows, as DeviceFeatures::copyToAsync does.
+    CV_WRAP void copyToAsync(OutputArray matches, OutputArray summary, int pair = 0,
+                             const Queue& queue = Queue()) const;
+
     //! @cond IGNORED
     DeviceFeatures::State& state() const { return rows_.state(); }
     //! @endcond
