@@ -57,7 +57,8 @@ cuda_toolkit() {
 configure_opencv() {
     local source_tree=$1 folder=$2 backend=$3 toolkit feature options=()
     shift 3
-    install_build_tools python3
+    # Without nasm, JPEG files decode several times more slowly.
+    install_build_tools python3 nasm
     for feature in IPP ITT ADE CUBLAS CUDNN NVCUVID NVCUVENC EIGEN LAPACK TIFF WEBP OPENJPEG JASPER OPENEXR \
         AVIF PROTOBUF FLATBUFFERS VA VA_INTEL GTK FFMPEG GSTREAMER 1394 V4L VTK OPENCLAMDFFT OPENCLAMDBLAS \
         UNIFONT; do

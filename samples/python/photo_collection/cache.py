@@ -1,0 +1,67 @@
+"""Finished work, in files named after all that it depends on. Workers fill it, and a later run reuses it."""
+
+import hashlib
+import json
+import math
+import mmap
+import os
+import uuid
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy as np
+import numpy.typing as npt
+
+from .settings import CollectionError
+
+Array = npt.NDArray[Any]
+
+# Raise it when the same photo and settings would give other files.
+FORMAT = 1
+_HEADER_BYTES = 256
+
+
+def key_of(*causes: object, content: bytes = b"") -> str:
+    digest = hashlib.sha256(ascii((FORMAT, *causes)).encode())
+    digest.update(content)
+    return digest.hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Cache:
+    """A file has a header of types and shapes, then the elements. Unlike .npz, it is read in place."""
+
+    folder: Path
+
+    def save(self, key: str, arrays: Sequence[Array]) -> None:
+        header = json.dumps([(array.dtype.str, array.shape) for array in arrays]).ljust(_HEADER_BYTES)
+        unfinished = self.folder / f"{uuid.uuid4().hex}.unfinished"
+        with unfinished.open("wb") as file:
+            file.writelines([header.encode(), *(array.ravel().data for array in arrays)])
+        os.replace(unfinished, self.folder / key)
+
+    def find(self, key: str) -> Optional[list[Array]]:
+        """None also for a file that a power cut has left short."""
+        try:
+            with (self.folder / key).open("rb", buffering=0) as file:
+                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            arrays, offset = [], _HEADER_BYTES
+            for element, shape in json.loads(content[:offset]):
+                arrays.append(np.frombuffer(content, element, math.prod(shape), offset).reshape(shape))
+                offset += arrays[-1].nbytes
+        except (FileNotFoundError, ValueError):
+            return None
+        return arrays
+
+    def load(self, key: str) -> list[Array]:
+        arrays = self.find(key)
+        if arrays is None:
+            raise CollectionError(f"{self.folder / key} was removed or changed during the run")
+        return arrays
+
+    def keep_only(self, keys: Container[str]) -> None:
+        for path in self.folder.iterdir():
+            if path.name not in keys:
+                path.unlink(missing_ok=True)

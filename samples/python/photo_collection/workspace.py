@@ -1,0 +1,56 @@
+"""The folder beside the database in which a run works, and the step that makes its result appear."""
+
+import fcntl
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .cache import Cache
+from .settings import CollectionError
+
+
+class Workspace:
+    def __init__(self, database: Path, overwrite: bool) -> None:
+        self._database, self._overwrite = database, overwrite
+        self.folder = Path(f"{database}.work")
+        self.features = Cache(self.folder / "features")
+        self.matches = Cache(self.folder / "matches")
+        # A name of its own, since a killed run's writer may take a moment to end.
+        self.draft = self.folder / f"draft-{uuid.uuid4().hex}"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        self._require_free_place()
+        for cache in (self.features, self.matches):
+            cache.folder.mkdir(parents=True, exist_ok=True)
+        with (self.folder / "lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise CollectionError(f"another run is writing {self._database}") from None
+            self._remove_drafts()
+            try:
+                yield
+            finally:
+                self._remove_drafts()
+
+    def publish_draft(self) -> None:
+        with self.draft.open("rb") as file:
+            os.fsync(file.fileno())
+        self._require_free_place()
+        # SQLite would apply an older database's journal to this one.
+        for ending in ("-wal", "-shm", "-journal"):
+            Path(f"{self._database}{ending}").unlink(missing_ok=True)
+        os.replace(self.draft, self._database)
+
+    def _require_free_place(self) -> None:
+        if self._database.is_dir():
+            raise CollectionError(f"{self._database} is a folder; the database must be a file")
+        if self._database.exists() and not self._overwrite:
+            raise CollectionError(f"{self._database} exists; pass --overwrite to replace it")
+
+    def _remove_drafts(self) -> None:
+        for path in self.folder.glob("draft-*"):
+            path.unlink(missing_ok=True)

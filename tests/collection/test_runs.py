@@ -1,0 +1,127 @@
+"""Clusters, interruptions and second runs."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import cv2
+import pytest
+import tool
+from distributed import Client
+
+FRAMES = 40
+SEQUENTIAL = "--match", "sequential", "--overlap", 3
+
+
+def assert_complete(out):
+    """Each frame is the one before it, moved by 4 pixels."""
+    photos, matches = tool.read_photos(out), tool.read_matches(out)
+    assert list(photos) == [f"frame{i}.png" for i in range(FRAMES)]
+    pairs = [(i, j) for i in range(FRAMES) for j in range(i + 1, min(i + 4, FRAMES))]
+    assert list(matches) == [(f"frame{i}.png", f"frame{j}.png") for i, j in pairs]
+    for (i, j), ((first, second), rows) in zip(pairs, matches.items()):
+        shifts = photos[first].keypoints[rows[:, 0], :2] - photos[second].keypoints[rows[:, 1], :2]
+        assert (abs(shifts - (4 * (j - i), 0)).max(axis=1) < 0.5).mean() > 0.8
+
+
+def test_a_run_survives_the_death_of_one_of_two_workers(photos, out, cluster, on_cluster, add_frames):
+    add_frames(FRAMES)
+    with Client(cluster) as client:
+        victim, process_id = next(iter(client.run(os.getpid).items()))
+        process = tool.start(photos, out, *SEQUENTIAL, *on_cluster)
+        tool.wait_until(lambda: client.processing()[victim] or process.poll() is not None)
+        os.kill(process_id, signal.SIGKILL)
+        assert not (out / "database.db").exists()
+        tool.finish(process)
+        assert victim not in client.nthreads()
+    assert_complete(out)
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGTERM, 130)])
+def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_frames, sent, status):
+    add_frames(FRAMES)
+    process = tool.start(photos, out, *SEQUENTIAL, "--workers", 2)
+    tool.wait_until(lambda: len(tool.cached_features(out)) >= 3 or process.poll() is not None)
+    process.send_signal(sent)
+    # This ends only when the workers, which share its output, have gone too.
+    tool.finish(process, status)
+    assert not (out / "database.db").exists()
+    done = len(tool.cached_features(out))
+    assert f"{FRAMES} photos ({done} reused" in tool.run(photos, out, *SEQUENTIAL)
+    assert_complete(out)
+
+
+def test_a_second_run_redoes_only_what_changed(photos, out, on_cluster, add_frames):
+    def again(*settings):
+        return tool.run(photos, out, "--overwrite", "--match", "exhaustive", *settings, *on_cluster)
+
+    add_frames(18)
+    again()
+    before = tool.read_photos(out)
+    assert len(tool.read_matches(out)) == 153
+
+    times = (photos / "frame17.png").stat()
+    cv2.imwrite(photos / "frame17.png", cv2.imread(photos / "frame0.png"))
+    os.utime(photos / "frame17.png", ns=(times.st_atime_ns, times.st_mtime_ns))
+    output = again()
+    assert "18 photos (17 reused" in output
+    assert "153 pairs (120 reused)" in output
+    tool.assert_same_features(tool.read_photos(out)["frame17.png"], before["frame0.png"])
+
+    for i in range(3, 18):
+        (photos / f"frame{i}.png").unlink()
+    for path in tool.cached_features(out):
+        os.truncate(path, path.stat().st_size - 1)
+    assert "3 photos (0 reused" in again()
+    assert len(tool.cached_features(out)) == 3
+
+    output = again("--ratio", 0.6)
+    assert "3 photos (3 reused" in output
+    assert "3 pairs (0 reused)" in output
+    assert "3 photos (0 reused" in again("--max-features", 30)
+    assert 30 <= len(tool.read_photos(out)["frame0.png"].keypoints) < 35
+
+
+def test_a_database_is_replaced_only_on_request_and_by_a_whole_one(photos, out, on_cluster, add_frames):
+    add_frames(1)
+    out.mkdir()
+    (out / "database.db").write_bytes(b"precious")
+    assert "--overwrite" in tool.run(photos, out, *on_cluster, status=1)
+    (photos / "frame0.png").write_bytes(b"broken")
+    tool.run(photos, out, "--overwrite", *on_cluster, status=1)
+    assert (out / "database.db").read_bytes() == b"precious"
+
+
+def test_two_runs_cannot_write_one_database(photos, out, on_cluster, add_frames):
+    add_frames(FRAMES)
+    first = tool.start(photos, out, *on_cluster)
+    tool.wait_until(lambda: tool.cached_features(out) or first.poll() is not None)
+    first.send_signal(signal.SIGSTOP)
+    try:
+        assert "another run" in tool.run(photos, out, *on_cluster, status=1)
+    finally:
+        first.send_signal(signal.SIGCONT)
+    tool.finish(first)
+
+
+def test_without_a_device_the_run_fails_instead_of_skipping(photos, out, add_frames, monkeypatch):
+    add_frames(1)
+    for name in [name for name in os.environ if name.startswith(("OCL_", "GPUFEAT_BACKEND"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(photos))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    output = tool.run(photos, out, status=1)
+    assert "gpufeat has no device to run on" in output
+    assert "Traceback" not in output
+
+
+def test_each_local_worker_gets_a_gpu_of_its_own():
+    program = (
+        "from photo_collection.cluster import worker_specs\n"
+        "for count in None, 3:\n"
+        "    specs = worker_specs(['2', '5'], count, '').values()\n"
+        "    print(*(spec['options']['env']['CUDA_VISIBLE_DEVICES'] for spec in specs))"
+    )
+    printed = subprocess.check_output([sys.executable, "-Bc", program], cwd=tool.SCRIPT.parent, text=True)
+    assert printed == "2 5\n2 5 2\n"
