@@ -14,7 +14,7 @@ CV_EXPORTS_W void mulSpectrums(const cuda::GpuMat& a, const cuda::GpuMat& b, CV_
 CV_EXPORTS_W void mulAndScaleSpectrums(const cuda::GpuMat& src1, const cuda::GpuMat& src2, CV_OUT cuda::GpuMat& dst, int flags, float scale, bool conjB = false);
 CV_EXPORTS_W void mulAndScaleSpectrums(const cuda::GpuMat& src1, const cuda::GpuMat& src2, CV_OUT cuda::GpuMat& dst, int flags, float scale, bool conjB, const Queue& queue);
 CV_EXPORTS_W void statistics(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int which = STAT_ALL, const cuda::GpuMat& mask = cuda::GpuMat());
-CV_EXPORTS_W void statistics(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int which, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue);
+CV_EXPORTS_W void statistics(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int which, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue CV_WRAP_DEFAULT(Queue()));
 CV_EXPORTS_AS(sumElems) Scalar sum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W Scalar absSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W Scalar sqrSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
@@ -36,6 +36,7 @@ CV_EXPORTS_W void cornerMinEigenVal(const cuda::GpuMat& src, CV_OUT cuda::GpuMat
 class DeviceFeatures {
 public:
     CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat(), int image = 0) const;
+    CV_WRAP void copyToAsync(CV_OUT cuda::GpuMat& keypoints, CV_OUT cuda::GpuMat& descriptors, CV_OUT cuda::GpuMat& summary, int image = 0, const Queue& queue = Queue()) const;
 };
 CV_EXPORTS_W void drawColorDisp(const cuda::GpuMat& src_disp, CV_OUT cuda::GpuMat& dst_disp, int ndisp);
 CV_EXPORTS_W void drawColorDisp(const cuda::GpuMat& src_disp, CV_OUT cuda::GpuMat& dst_disp, int ndisp, const Queue& queue);
@@ -69,6 +70,11 @@ CV_EXPORTS_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(const cud
 CV_EXPORTS_AS(goodFeaturesToTrackAsync) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
 CV_EXPORTS_W void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& cornersQuality = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
 CV_EXPORTS_AS(goodFeaturesAwayFromAsync) void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
+
+class DeviceMatches {
+public:
+    CV_WRAP void copyToAsync(CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& summary, int pair = 0, const Queue& queue = Queue()) const;
+};
 
 class BFMatcher {
 public:
@@ -146,7 +152,7 @@ public:
     CV_WRAP virtual void matchAllAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& results, const Queue& queue = Queue()) const = 0;
 };
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
-CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue);
+CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue CV_WRAP_DEFAULT(Queue()));
 
 class Warper {
 public:

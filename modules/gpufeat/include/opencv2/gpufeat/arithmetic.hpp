@@ -88,7 +88,8 @@ CV_EXPORTS_W void statistics(InputArray src, OutputArray dst, int which = STAT_A
                              InputArray mask = noArray());
 //! The enqueue-only form.
 CV_EXPORTS_W void statistics(InputArray src, OutputArray dst, int which,
-                             InputArray mask CV_WRAP_DEFAULT(noArray()), const Queue& queue);
+                             InputArray mask CV_WRAP_DEFAULT(noArray()),
+                             const Queue& queue CV_WRAP_DEFAULT(Queue()));
 
 //! The sum of each channel. Python calls it `sumElems`, as for cv::sum.
 CV_EXPORTS_AS(sumElems) Scalar sum(InputArray src, InputArray mask = noArray());

@@ -79,7 +79,8 @@ CV_EXPORTS_W void matchTemplate(InputArray image, InputArray templ, OutputArray 
                                 InputArray mask = noArray());
 //! The same, but it only enqueues.
 CV_EXPORTS_W void matchTemplate(InputArray image, InputArray templ, OutputArray result, int method,
-                                InputArray mask CV_WRAP_DEFAULT(noArray()), const Queue& queue);
+                                InputArray mask CV_WRAP_DEFAULT(noArray()),
+                                const Queue& queue CV_WRAP_DEFAULT(Queue()));
 
 //! @}
 
