@@ -133,6 +133,7 @@ def matched_with_kept_templates(image):
     return matcher.matchAll(image)
 
 
+CAMERA = np.float32([[300, 0, 160], [0, 300, 120], [0, 0, 1]]), np.eye(3, dtype=np.float32)
 CALLS = {
     "orb": lambda image: gpufeat.ORB.create().detectAndComputeArrays(image),
     "sift": lambda image: gpufeat.SIFT.create().detectAndCompute(image, None),
@@ -144,6 +145,11 @@ CALLS = {
     "statistics": lambda image: (gpufeat.meanStdDev(image), gpufeat.sumElems(image)),
     "template": lambda image: gpufeat.matchTemplate(image, image[10:26, 20:36], cv2.TM_CCOEFF_NORMED),
     "templates": matched_with_kept_templates,
+    "warp": lambda image: gpufeat.Warper.create(scale=300).warp(image, *CAMERA, cv2.INTER_LINEAR, 0),
+    "mean shift": lambda image: gpufeat.MeanShift.create(4, 6, 30).segment(
+        image[:, :300].reshape(240, -1, 3)
+    ),
+    "disparity": lambda image: gpufeat.reprojectImageTo3D(image, np.eye(4)),
     "match": lambda image: gpufeat.BFMatcher(cv2.NORM_HAMMING).match(image[:50, :32], image[:, 1:33]),
     "neighbours": lambda image: gpufeat.BFMatcher().knnMatchAsync(image[:50, :128], image[:, 1:129], 2),
 }
@@ -174,6 +180,13 @@ def test_views_of_rows_are_read_and_written_in_place(library, photo):
     assert gpufeat.integral(library.send(photo), part) is part
     expected[2:243, 3:324] = cv2.integral(photo)
     assert_same_results(library, whole, expected)
+
+
+@cuda_only
+def test_like_places_the_results_of_a_call_without_arrays(library, photo):
+    warper = gpufeat.Warper.create(scale=300)
+    maps = warper.buildMaps((320, 240), *CAMERA, like=library.send(photo))
+    assert_same_results(library, maps, warper.buildMaps((320, 240), *CAMERA))
 
 
 @cuda_only

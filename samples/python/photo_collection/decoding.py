@@ -4,7 +4,7 @@ import io
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from .cache import Array
 from .exif import read_exif
@@ -33,7 +33,7 @@ def open_photo(content: bytes) -> Image.Image:
     """Reads no more than the header."""
     try:
         return Image.open(io.BytesIO(content), formats=_FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise BrokenPhoto("it is not an image in a known format" if content else "it is empty") from None
     except Exception as error:  # Pillow raises many kinds.
         raise BrokenPhoto(f"its header cannot be used: {error}") from None
