@@ -45,6 +45,22 @@ if(GPUFEAT_BUILD_TESTS)
   target_compile_options(gpufeat_test PRIVATE ${GPUFEAT_CXX_OPTIONS})
   target_link_libraries(gpufeat_test PRIVATE GTest::gtest ${GPUFEAT_BACKEND_LIBS})
 
+  # The library's own objects on a stand-in for the CUDA runtime, which has several GPUs.
+  if(GPUFEAT_HAVE_CUDA)
+    add_executable(gpufeat_fake_cuda_test tests/fake_cuda/fake_cuda.cpp tests/fake_cuda/test_several_gpus.cpp
+                   $<TARGET_OBJECTS:gpufeat>)
+    get_target_property(_libraries gpufeat LINK_LIBRARIES)
+    list(FILTER _libraries EXCLUDE REGEX "^CUDA::")
+    set_target_properties(gpufeat_fake_cuda_test PROPERTIES CUDA_RUNTIME_LIBRARY None)
+    target_link_libraries(gpufeat_fake_cuda_test PRIVATE ${_libraries} GTest::gtest_main CUDA::toolkit)
+    target_include_directories(gpufeat_fake_cuda_test PRIVATE "${GPUFEAT_MODULE_DIR}/include" "${GPUFEAT_MODULE_DIR}/test")
+    target_compile_features(gpufeat_fake_cuda_test PRIVATE cxx_std_17)
+    target_compile_definitions(gpufeat_fake_cuda_test PRIVATE ${GPUFEAT_PROGRAM_DEFINITIONS})
+    gpufeat_enable_warnings(gpufeat_fake_cuda_test)
+    add_test(NAME fake-cuda COMMAND gpufeat_fake_cuda_test)
+    set_tests_properties(fake-cuda PROPERTIES ENVIRONMENT GPUFEAT_BACKEND=cuda)
+  endif()
+
   # A process for each back end. One that is built must have a device, unless it is left out of this list.
   set(GPUFEAT_TEST_BACKENDS "cuda;opencl" CACHE STRING "The back ends to test, of those that are built")
   foreach(_backend IN LISTS GPUFEAT_TEST_BACKENDS)

@@ -50,10 +50,12 @@ inline bool wantsLargeTests() {
     return std::getenv("GPUFEAT_TEST_LARGE") != nullptr; // NOLINT(concurrency-mt-unsafe)
 }
 
-/// Suites named Cuda... and OpenCl... are for that back end alone, and ...Large ones run only on request.
+/// Suites named Cuda..., OpenCl... and Pocl... are for that back end or driver alone, and ...Large ones run
+/// only on request.
 inline std::string withExclusions(const std::string& filter) {
     return filter + (filter.find('-') == std::string::npos ? "-" : ":") +
            (testedBackend() == gpufeat::BACKEND_CUDA ? "OpenCl*" : "Cuda*") +
+           (gpufeat::deviceInfo(testedBackend()).find("PoCL") == std::string::npos ? ":Pocl*" : "") +
            (wantsLargeTests() ? "" : ":*Large.*");
 }
 

@@ -1,19 +1,14 @@
 #include "corners/response.hpp"
 #include "runtime/call.hpp"
 #include "runtime/configurable.hpp"
-#include "runtime/device_choice.hpp"
 
 namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-struct CornerSettings : ResponseSettings {
-    int backend = BACKEND_AUTO;
+struct CornerSettings : ResponseSettings, Placement {
 
-    void checkEach() const {
-        check("ksize");
-        checkBackend(backend);
-    }
+    void checkEach() const { check("ksize"); }
 
     template <class Visitor>
     void forEachField(Visitor visit) {
@@ -22,7 +17,6 @@ struct CornerSettings : ResponseSettings {
         visit("ksize", aperture);
         visit("k", k);
         visit("borderType", borderType);
-        visit("backend", backend);
     }
 };
 
@@ -32,7 +26,7 @@ void respond(const CornerSettings& settings, const Queue* queue, InputArray src,
     const Array image(src, "src");
     GPUFEAT_REQUIRE(!image.empty(), "src is empty; it must have pixels");
     checkResponseImage(image, "src");
-    Call call(static_cast<Backend>(settings.backend), queue, {image}, {outputs...});
+    Call call(settings, queue, {image}, {outputs...});
     if ((outputs.needed() || ...))
         enqueueResponse(call.job(), image, {}, settings, {call.output(outputs, image.size(), CV_32F)...});
     call.finish();
@@ -74,25 +68,25 @@ public:
 
 Ptr<gpufeat::CornerResponse> CornerResponse::create(CornerMeasure measure, int blockSize, int ksize, double k,
                                                     int borderType) {
-    return makePtr<impl::Response>(impl::CornerSettings{{measure, blockSize, ksize, k, borderType}});
+    return makePtr<impl::Response>(impl::CornerSettings{{measure, blockSize, ksize, k, borderType}, {}});
 }
 
 void cornerHarris(InputArray src, OutputArray dst, int blockSize, int ksize, double k, int borderType) {
-    impl::respond({{CORNER_HARRIS, blockSize, ksize, k, borderType}}, nullptr, src, dst);
+    impl::respond({{CORNER_HARRIS, blockSize, ksize, k, borderType}, {}}, nullptr, src, dst);
 }
 
 void cornerHarris(InputArray src, OutputArray dst, int blockSize, int ksize, double k, int borderType,
                   const Queue& queue) {
-    impl::respond({{CORNER_HARRIS, blockSize, ksize, k, borderType}}, &queue, src, dst);
+    impl::respond({{CORNER_HARRIS, blockSize, ksize, k, borderType}, {}}, &queue, src, dst);
 }
 
 void cornerMinEigenVal(InputArray src, OutputArray dst, int blockSize, int ksize, int borderType) {
-    impl::respond({{CORNER_MIN_EIGENVALUE, blockSize, ksize, 0, borderType}}, nullptr, src, dst);
+    impl::respond({{CORNER_MIN_EIGENVALUE, blockSize, ksize, 0, borderType}, {}}, nullptr, src, dst);
 }
 
 void cornerMinEigenVal(InputArray src, OutputArray dst, int blockSize, int ksize, int borderType,
                        const Queue& queue) {
-    impl::respond({{CORNER_MIN_EIGENVALUE, blockSize, ksize, 0, borderType}}, &queue, src, dst);
+    impl::respond({{CORNER_MIN_EIGENVALUE, blockSize, ksize, 0, borderType}, {}}, &queue, src, dst);
 }
 
 } // namespace cv::gpufeat

@@ -4,6 +4,7 @@
 #include "features/detector_settings.hpp"
 #include "features/device_features.hpp"
 #include "runtime/configurable.hpp"
+#include "runtime/device_choice.hpp"
 
 #include <atomic>
 
@@ -55,8 +56,7 @@ protected:
 
     static Target targetFor(const Settings& now, const Frames& frames, OutputArray output,
                             const Queue& queue = Queue()) {
-        return chooseTarget(static_cast<Backend>(now.backend),
-                            residenceOf(frames.images, frames.masks, output), queue);
+        return chooseTarget(now, residenceOf(frames.images, frames.masks, output), queue);
     }
 
     /// `argument` is the caller's one behind the outputs, for its say in the choice of device.

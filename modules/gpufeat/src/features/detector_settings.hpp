@@ -1,26 +1,21 @@
 #pragma once
 
 #include "image/input_range.hpp"
-#include "runtime/device_choice.hpp"
+#include "runtime/placement.hpp"
 
 namespace cv::gpufeat::impl {
 
 /// The settings that every detector has.
-struct DetectorSettings {
+struct DetectorSettings : Placement {
     InputRange inputRange;
-    int backend = BACKEND_AUTO;
 
-    void checkCommon() const {
-        inputRange.check();
-        checkBackend(backend);
-    }
+    void checkCommon() const { inputRange.check(); }
 
     template <class Visitor>
     void forEachCommonField(Visitor visit) {
         visit("inputLow", inputRange.low);
         visit("inputHigh", inputRange.high);
         visit("autoInputRange", inputRange.automatic);
-        visit("backend", backend);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "matching/checks.hpp"
 #include "matching/neighbour_calls.hpp"
 #include "matching/pair_calls.hpp"
-#include "runtime/device_choice.hpp"
+#include "runtime/parameter_file.hpp"
 
 namespace cv::gpufeat {
 using namespace impl;
@@ -11,7 +11,9 @@ class BFMatcher::Calls {
 public:
     explicit Calls(const BFMatcher& matcher) : matcher_(matcher) {}
 
-    MatcherSettings settings() const { return {matcher_.normType, matcher_.crossCheck, matcher_.backend_}; }
+    MatcherSettings settings() const {
+        return {{matcher_.backend_, matcher_.device_}, matcher_.normType, matcher_.crossCheck};
+    }
 
     NeighbourCall among(InputArray query, InputArray train, InputArray mask) const {
         return {settings(), query, Array::listOf(train, "trainDescriptors"), mask};
@@ -61,6 +63,7 @@ void BFMatcher::clear() {
 Ptr<DescriptorMatcher> BFMatcher::clone(bool emptyTrainData) const {
     const Ptr<gpufeat::BFMatcher> copy = create(normType, crossCheck);
     copy->backend_ = backend_;
+    copy->device_ = device_;
     for (size_t i = 0; !emptyTrainData && i < trainDescCollection.size(); ++i) {
         const cuda::GpuMat& onCuda = gpuTrainDescCollection_[i];
         copy->trainDescCollection.push_back(trainDescCollection[i].clone());
@@ -166,5 +169,30 @@ void BFMatcher::setBackend(Backend backend) {
 }
 
 Backend BFMatcher::getBackend() const { return backend_; }
+
+void BFMatcher::setDevice(int device) {
+    checkDeviceNumber(device);
+    device_ = device;
+}
+
+int BFMatcher::getDevice() const { return device_; }
+
+void BFMatcher::read(const FileNode& node) {
+    // The stock class writes nothing.
+    if (node.empty() || node.isNone())
+        return;
+    MatcherSettings changed = Calls(*this).settings();
+    readSettings(node, changed);
+    changed.checkPlacement();
+    checkNorm(changed.norm);
+    normType = changed.norm;
+    crossCheck = changed.crossCheck;
+    backend_ = static_cast<Backend>(changed.backend);
+    device_ = changed.device;
+}
+
+void BFMatcher::write(FileStorage& storage) const {
+    writeSettings(storage, "DescriptorMatcher.BFMatcher", Calls(*this).settings());
+}
 
 } // namespace cv::gpufeat

@@ -64,8 +64,8 @@ NeighbourCall::NeighbourCall(MatcherSettings settings, InputArray query, std::ve
 }
 
 Target NeighbourCall::target(OutputArray output, const Queue& queue) const {
-    return chooseTarget(settings_.backend,
-                        std::max(residenceOf(query_, masks_, output), residenceOf(images_, {})), queue);
+    return chooseTarget(settings_, std::max(residenceOf(query_, masks_, output), residenceOf(images_, {})),
+                        queue);
 }
 
 SearchInput NeighbourCall::bind(Job& job) const {

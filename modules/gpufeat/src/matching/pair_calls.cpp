@@ -22,19 +22,23 @@ FeatureBlock firstBlockOf(const DeviceFeatures& features, const char* name) {
 }
 
 /// Features are never copied to another device, since that would wait for them.
-Target targetOfFeatures(const DeviceFeatures& queries, const DeviceFeatures& trains, Backend backend,
+Target targetOfFeatures(const DeviceFeatures& queries, const DeviceFeatures& trains, Placement placement,
                         const Queue& queue) {
     Device& device = queries.state().device();
     const auto requireSame = [&](const Device& other, const char* whose) {
         GPUFEAT_REQUIRE(&other == &device,
-                        "queryFeatures is on %s, but %s on %s or in another context; they must be the same",
-                        device.description().c_str(), whose, other.description().c_str());
+                        "queryFeatures is on device %d, %s, but %s on device %d, %s, or in another context; "
+                        "they must be the same",
+                        device.number(), device.description().c_str(), whose, other.number(),
+                        other.description().c_str());
     };
     requireSame(trains.state().device(), "trainFeatures is");
-    if (queue.backend() == BACKEND_AUTO && (backend == BACKEND_AUTO || backend == device.backend()))
+    if (queue.backend() == BACKEND_AUTO &&
+        (placement.backend == BACKEND_AUTO || placement.backend == device.backend()) &&
+        (placement.device == ANY_DEVICE || placement.device == device.number()))
         return targetOn(device);
-    const Target target = chooseTarget(backend, Residence::host, queue);
-    requireSame(*target.device, "the queue or setBackend puts this call");
+    const Target target = chooseTarget(placement, Residence::host, queue);
+    requireSame(*target.device, "the queue, setBackend or setDevice puts this call");
     return target;
 }
 
@@ -61,7 +65,7 @@ PairCall::PairCall(MatcherSettings settings, std::vector<Array> queries, std::ve
 }
 
 Target PairCall::target(const Queue& queue) const {
-    return chooseTarget(settings_.backend,
+    return chooseTarget(settings_,
                         std::max(residenceOf(queries_, predictedPoints_), residenceOf(trains_, trainPoints_)),
                         queue);
 }
@@ -109,7 +113,7 @@ void enqueueFeatureMatching(MatcherSettings settings, const DeviceFeatures& quer
         checkPoints(predicted, std::vector<int>(input.pairs.size(), queries.capacity()), filter,
                     "predictedPoints");
 
-    Job job(targetOfFeatures(queries, trains, settings.backend, queue));
+    Job job(targetOfFeatures(queries, trains, settings, queue));
     if (hasWindow && !predicted.empty())
         input.query.setPoints(job, predicted, true);
     queries.state().readyFor(job.target().queue);

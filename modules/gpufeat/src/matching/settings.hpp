@@ -1,13 +1,18 @@
 #pragma once
 
-#include <opencv2/gpufeat/device.hpp>
+#include "runtime/placement.hpp"
 
 namespace cv::gpufeat::impl {
 
-struct MatcherSettings {
+struct MatcherSettings : Placement {
     int norm;
     bool crossCheck;
-    Backend backend;
+
+    template <class Visitor>
+    void forEachField(Visitor visit) {
+        visit("normType", norm);
+        visit("crossCheck", crossCheck);
+    }
 };
 
 } // namespace cv::gpufeat::impl

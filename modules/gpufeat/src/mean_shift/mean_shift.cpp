@@ -25,7 +25,7 @@ void run(decltype(enqueueModes) stages, const MeanShiftSettings& settings, const
          OutputArray colours, OutputArray second, int secondType, const Queue* queue) {
     GPUFEAT_REQUIRE(!second.needed() || second.getObj() != colours.getObj(),
                     "the two outputs are the same matrix; they must differ");
-    Call call(static_cast<Backend>(settings.backend), queue, {image}, {colours, second});
+    Call call(settings, queue, {image}, {colours, second});
     const ColourImage bound{image.bind(call.job()), image.size(), CV_MAT_CN(image.type())};
     const DeviceRows colourRows = call.output(colours, image.size(), image.type());
     stages(call.job(), settings, bound, colourRows, call.output(second, image.size(), secondType));

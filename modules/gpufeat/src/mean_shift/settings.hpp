@@ -1,11 +1,11 @@
 #pragma once
 
-#include "runtime/device_choice.hpp"
+#include "runtime/placement.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
 
-struct MeanShiftSettings {
+struct MeanShiftSettings : Placement {
     // Together they keep two neighbours' modes less than 2^16 - radius apart.
     static constexpr int maxRadius = 300;
     static constexpr int stepLimit = 100;
@@ -16,7 +16,6 @@ struct MeanShiftSettings {
     int maxSteps = 0;
     double epsilon = 0;
     bool tightJoins = false;
-    int backend = BACKEND_AUTO;
 
     MeanShiftSettings(int sp, int sr, int minsize, TermCriteria criteria)
         : radius(sp), colourRadius(sr), minSize(minsize) {
@@ -38,7 +37,6 @@ struct MeanShiftSettings {
         requireInRange("minsize", minSize, 0, INT_MAX);
         requireInRange("maxCount", maxSteps, 1, stepLimit);
         GPUFEAT_REQUIRE(epsilon >= 0, "epsilon is %g; it must be 0 or more", epsilon);
-        checkBackend(backend);
     }
 
     template <class Visitor>
@@ -49,7 +47,6 @@ struct MeanShiftSettings {
         visit("maxCount", maxSteps);
         visit("epsilon", epsilon);
         visit("tightJoins", tightJoins);
-        visit("backend", backend);
     }
 };
 

@@ -41,7 +41,7 @@ void readOrbLevels(const OrbSettings& settings, InputArray image, OutputArrayOfA
         resizeOutputList(levels, 0, "levels");
         return;
     }
-    Call call(static_cast<Backend>(settings.backend), queue, {source}, {levels});
+    Call call(settings, queue, {source}, {levels});
     Job& job = call.job();
     const auto plan = job.plan<PyramidPlan>(shape);
     const std::vector<_OutputArray> outputs = resizeOutputList(levels, plan->levels.size(), "levels");

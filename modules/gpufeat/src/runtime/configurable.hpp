@@ -1,38 +1,31 @@
 #pragma once
 
 #include "runtime/parameter_file.hpp"
-#include "runtime/require.hpp"
-
-#include <opencv2/gpufeat/device.hpp>
+#include "runtime/placement.hpp"
 
 #include <mutex>
 
 namespace cv::gpufeat::impl {
 
-/// A public class's settings, for any number of threads, with its parameter file and choice of back end.
-/// Settings have `int backend`, checkEach() and forEachField().
+/// A public class's settings, for any number of threads, with its parameter file and choice of device.
+/// Settings derive from Placement, and have checkEach() and forEachField().
 template <class Interface, class Settings>
 class Configurable : public Interface {
 public:
     explicit Configurable(const Settings& initial) : settings_(initial) { initial.checkEach(); }
 
     void read(const FileNode& node) override {
-        checkParameterFormat(node);
-        change([&](Settings& changed) {
-            changed.forEachField([&](const char* key, auto& field) { readParameter(node, key, field); });
-        });
+        change([&](Settings& changed) { readSettings(node, changed); });
     }
 
     void write(FileStorage& storage) const override {
-        GPUFEAT_REQUIRE(storage.isOpened(),
-                        "the file storage is not open; check that its path can be written");
-        storage << "name" << this->getDefaultName();
-        settings().forEachField([&](const char* key, const auto& field) { storage << key << field; });
-        writeParameterFormat(storage);
+        writeSettings(storage, this->getDefaultName(), settings());
     }
 
     void setBackend(Backend value) override { set(&Settings::backend, value); }
     Backend getBackend() const override { return static_cast<Backend>(settings().backend); }
+    void setDevice(int value) override { set(&Settings::device, value); }
+    int getDevice() const override { return settings().device; }
 
 protected:
     /// A call works on a copy, so another thread's setter cannot change it halfway.
@@ -52,6 +45,7 @@ protected:
         const std::lock_guard lock(mutex_);
         Settings changed = settings_;
         edit(changed);
+        changed.checkPlacement();
         changed.checkEach();
         settings_ = changed;
     }

@@ -19,6 +19,17 @@ struct Placement {
 
     int backend;
     int device;
+
+    void checkPlacement() const {
+        checkBackend(backend);
+        checkDeviceNumber(device);
+    }
+
+    template <class Visitor>
+    void forEachPlacementField(Visitor visit) {
+        visit("backend", backend);
+        visit("device", device);
+    }
 };
 
 } // namespace cv::gpufeat::impl

@@ -1,6 +1,5 @@
 #include "runtime/call.hpp"
 #include "runtime/configurable.hpp"
-#include "runtime/device_choice.hpp"
 #include "templates/derived_buffers.hpp"
 #include "templates/score_checks.hpp"
 #include "templates/score_maps.hpp"
@@ -17,15 +16,13 @@ struct StoredTemplate {
     DerivedBuffers derived;
 };
 
-struct TemplateMatcherSettings : ScoreSettings {
-    int backend = BACKEND_AUTO;
+struct TemplateMatcherSettings : ScoreSettings, Placement {
     /// Replaced as a whole, so that a call in progress keeps its own.
     std::shared_ptr<std::deque<StoredTemplate>> templates;
 
     void checkEach() const {
         checkScoreMethod(method);
         requireInRange("path", path, SCORE_PATH_AUTO, SCORE_PATH_FFT);
-        checkBackend(backend);
     }
 
     template <class Visitor>
@@ -33,7 +30,6 @@ struct TemplateMatcherSettings : ScoreSettings {
         visit("method", method);
         visit("sameSize", sameSize);
         visit("path", path);
-        visit("backend", backend);
     }
 };
 
@@ -67,7 +63,7 @@ void matchOne(const TemplateMatcherSettings& settings, InputArray imageArgument,
     if (swaps)
         std::swap(image, templ);
 
-    Call call(static_cast<Backend>(settings.backend), queue, {image, templ, mask}, {result});
+    Call call(settings, queue, {image, templ, mask}, {result});
     Job& job = call.job();
     const DeviceImage pixels = bound(job, image);
     const ScoreTask task{bound(job, templ), bound(job, mask),
@@ -105,7 +101,7 @@ void matchStored(const TemplateMatcherSettings& settings, InputArray imageArgume
     const std::vector<_OutputArray> outputs =
         isOneMatrix ? std::vector{results} : resizeOutputList(results, templates.size(), "results");
 
-    Call call(static_cast<Backend>(settings.backend), queue, {image}, {outputs[0]});
+    Call call(settings, queue, {image}, {outputs[0]});
     Job& job = call.job();
     const DeviceImage pixels = bound(job, image);
     std::vector<Buffer> held;

@@ -1,5 +1,7 @@
 #include "warp/projector.hpp"
 
+#include "runtime/array.hpp"
+
 #include <opencv2/core/check.hpp>
 
 namespace cv::gpufeat::impl {

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "runtime/device_choice.hpp"
+#include "runtime/placement.hpp"
 #include "runtime/require.hpp"
 
 #include <opencv2/gpufeat/warper.hpp>
 
 namespace cv::gpufeat::impl {
 
-struct WarperSettings {
+struct WarperSettings : Placement {
     int projection = Warper::SPHERICAL;
     double scale = 1;
     Vec3d translation;
-    int backend = BACKEND_AUTO;
 
     template <class Visit>
     void forEachField(Visit visit) {
@@ -20,7 +19,6 @@ struct WarperSettings {
         visit("translationX", translation[0]);
         visit("translationY", translation[1]);
         visit("translationZ", translation[2]);
-        visit("backend", backend);
     }
 
     void checkEach() const {
@@ -32,7 +30,6 @@ struct WarperSettings {
                         translation[0], translation[1], translation[2]);
         GPUFEAT_REQUIRE(static_cast<float>(translation[2]) != 1,
                         "translation has a z of 1, which puts the camera on the plane; it must have another");
-        checkBackend(backend);
     }
 };
 

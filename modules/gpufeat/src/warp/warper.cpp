@@ -98,7 +98,7 @@ private:
         const Rect region = regionOf(projector, imageSize, isForward ? "src_size" : "dst_size");
         const Mapping mapping =
             isForward ? projector.forwardMapping(region) : projector.backwardMapping(region, imageSize);
-        Call call(getBackend(), queue, {}, {xmap, ymap});
+        Call call(settings(), queue, {}, {xmap, ymap});
         const DeviceRows xRows = call.output(xmap, {mapping.width, mapping.height}, CV_32FC1);
         const DeviceRows yRows = call.output(ymap, {mapping.width, mapping.height}, CV_32FC1);
         enqueueMaps(call.job(), mapping, xRows, yRows);
@@ -129,7 +129,7 @@ private:
                   const Queue* queue) const {
         GPUFEAT_REQUIRE(dst.needed(), "dst is noArray(); it must be given");
         checkOutputs(dst, mask, "dst and mask");
-        Call call(getBackend(), queue, {resampler.source()}, {dst, mask});
+        Call call(settings(), queue, {resampler.source()}, {dst, mask});
         const DeviceRows target =
             call.output(dst, {mapping.width, mapping.height}, resampler.source().type());
         const DeviceRows validity = call.output(mask, {mapping.width, mapping.height}, CV_8UC1);

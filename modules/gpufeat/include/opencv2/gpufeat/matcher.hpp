@@ -211,6 +211,17 @@ public:
     CV_WRAP void setBackend(Backend backend);
     //! @see setBackend
     CV_WRAP Backend getBackend() const;
+    //! @copydoc cv::gpufeat::ORB::setDevice
+    CV_WRAP void setDevice(int device);
+    //! @see setDevice
+    CV_WRAP int getDevice() const;
+
+    using cv::BFMatcher::read;
+    using cv::BFMatcher::write;
+    //! Restores the settings that write() stored.
+    void read(const FileNode& node) CV_OVERRIDE;
+    //! Stores the norm, the cross-check and the device, but not the collection.
+    void write(FileStorage& storage) const CV_OVERRIDE;
 
 protected:
     void knnMatchImpl(InputArray queryDescriptors, std::vector<std::vector<DMatch>>& matches, int k,
@@ -225,6 +236,7 @@ private:
     // them.
     std::vector<cuda::GpuMat> gpuTrainDescCollection_;
     Backend backend_ = BACKEND_AUTO;
+    int device_ = ANY_DEVICE;
 };
 
 //! @}

@@ -126,6 +126,10 @@ public:
     CV_WRAP virtual void setBackend(Backend backend) = 0;
     //! @see setBackend
     CV_WRAP virtual Backend getBackend() const = 0;
+    //! Binds the object to one device of its back end: a number below deviceCount(), or #ANY_DEVICE.
+    CV_WRAP virtual void setDevice(int device) = 0;
+    //! @see setDevice
+    CV_WRAP virtual int getDevice() const = 0;
 };
 
 //! @}

@@ -175,6 +175,10 @@ public:
     CV_WRAP virtual void setBackend(Backend backend) = 0;
     //! @see setBackend
     CV_WRAP virtual Backend getBackend() const = 0;
+    //! @copydoc cv::gpufeat::ORB::setDevice
+    CV_WRAP virtual void setDevice(int device) = 0;
+    //! @see setDevice
+    CV_WRAP virtual int getDevice() const = 0;
 };
 
 //! @}

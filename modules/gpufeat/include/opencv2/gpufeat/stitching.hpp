@@ -56,16 +56,20 @@ template <Warper::Projection projection>
 class WarperCreatorFor : public cv::WarperCreator {
 public:
     //! @param backend As in Warper::setBackend.
-    explicit WarperCreatorFor(Backend backend = BACKEND_AUTO) : backend_(backend) {}
+    //! @param device As in Warper::setDevice.
+    explicit WarperCreatorFor(Backend backend = BACKEND_AUTO, int device = ANY_DEVICE)
+        : backend_(backend), device_(device) {}
 
     Ptr<cv::detail::RotationWarper> create(float scale) const CV_OVERRIDE {
         const Ptr<Warper> warper = Warper::create(projection, scale);
         warper->setBackend(backend_);
+        warper->setDevice(device_);
         return makePtr<gpufeat::RotationWarper>(warper);
     }
 
 private:
     Backend backend_;
+    int device_;
 };
 
 using PlaneWarper = WarperCreatorFor<Warper::PLANE>;             //!< Replaces cv::PlaneWarper.
@@ -105,6 +109,10 @@ public:
     void setBackend(Backend backend) { backend_ = backend; }
     //! @see setBackend
     Backend getBackend() const { return backend_; }
+    //! Binds it to a device, as BFMatcher::setDevice does.
+    void setDevice(int device) { device_ = device; }
+    //! @see setDevice
+    int getDevice() const { return device_; }
 
     using Stock::operator();
     //! Matches all pairs that the mask allows in a batch, also where stock's operator is not virtual.
@@ -160,6 +168,7 @@ private:
                         searches.push_back(search);
             gpufeat::BFMatcher matcher(norm);
             matcher.setBackend(owner.backend_);
+            matcher.setDevice(owner.device_);
             // Batches of this length fill any device, and bound the memory.
             const size_t batchLength = 1024;
             for (size_t start = 0; start < searches.size(); start += batchLength) {
@@ -207,6 +216,7 @@ private:
 
     MatchFilter filter_;
     Backend backend_ = BACKEND_AUTO;
+    int device_ = ANY_DEVICE;
 };
 
 //! @}

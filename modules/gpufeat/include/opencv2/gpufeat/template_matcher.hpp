@@ -72,6 +72,10 @@ public:
     CV_WRAP virtual ScorePath getPath() const = 0;
     CV_WRAP virtual void setBackend(Backend backend) = 0;
     CV_WRAP virtual Backend getBackend() const = 0;
+    //! @copydoc cv::gpufeat::ORB::setDevice
+    CV_WRAP virtual void setDevice(int device) = 0;
+    //! @see setDevice
+    CV_WRAP virtual int getDevice() const = 0;
 };
 
 //! cv::matchTemplate on the GPU; see TemplateMatcher.

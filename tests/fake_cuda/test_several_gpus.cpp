@@ -1,0 +1,115 @@
+// Which GPU gets the work. No kernel runs, so no result is looked at.
+
+#include "fake_cuda.hpp"
+
+#include "public_classes.hpp"
+#include "test_precomp.hpp"
+
+namespace opencv_test {
+namespace {
+
+int currentDevice() {
+    int device = -1;
+    cudaGetDevice(&device);
+    return device;
+}
+
+/// Leaves device 0 current.
+template <class Make>
+auto madeOn(int device, Make make) {
+    cudaSetDevice(device);
+    auto made = make();
+    cudaSetDevice(0);
+    fake_cuda::takeDevicesUsed();
+    return made;
+}
+
+cuda::GpuMat imageOn(int device) {
+    return madeOn(device, [] {
+        void* pixels = nullptr;
+        cudaMalloc(&pixels, 12000);
+        return cuda::GpuMat(100, 120, CV_8U, pixels);
+    });
+}
+
+cudaStream_t streamOn(int device) {
+    return madeOn(device, [] {
+        cudaStream_t stream = nullptr;
+        cudaStreamCreateWithFlags(&stream, 0);
+        return stream;
+    });
+}
+
+void useOn(int device, const PublicClass& kind, InputArray image) {
+    Mat result;
+    kind.use(*kind.createOn(device), image, result);
+}
+
+TEST(SeveralGpus, AreCountedAndDescribed) {
+    EXPECT_EQ(gpufeat::deviceCount(), fake_cuda::deviceCount);
+    EXPECT_EQ(gpufeat::deviceInfo(gpufeat::BACKEND_CUDA, 1), "CUDA: Fake GPU 1 (sm_90, 4096 MiB)");
+    EXPECT_EQ(currentDevice(), 0);
+}
+
+TEST(SeveralGpus, BoundObjectsWorkOnTheirOwnAndLeaveTheCurrentOne) {
+    for (const PublicClass& kind : publicClasses())
+        for (const int device : {1, 0}) {
+            const cuda::GpuMat image = imageOn(device);
+            cudaSetDevice(1 - device);
+            useOn(device, kind, image);
+            useOn(device, kind, noiseImage({120, 100}));
+            EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{device}) << kind.name;
+            EXPECT_EQ(currentDevice(), 1 - device) << kind.name;
+        }
+}
+
+TEST(SeveralGpus, UnboundObjectsAndFunctionsFollowTheCurrentOne) {
+    const cuda::GpuMat image = imageOn(1);
+    cudaSetDevice(1);
+    for (const PublicClass& kind : publicClasses())
+        useOn(gpufeat::ANY_DEVICE, kind, image);
+    gpufeat::sum(image);
+    EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{1});
+}
+
+TEST(SeveralGpus, DataOfAnotherIsRefused) {
+    const cuda::GpuMat image = imageOn(1);
+    const std::vector<std::string> words{"GpuMat is on CUDA device 1", "for device 0", "setDevice(1)"};
+    for (const PublicClass& kind : publicClasses())
+        for (const int device : {0, int{gpufeat::ANY_DEVICE}})
+            EXPECT_TRUE(refuses([&] { useOn(device, kind, image); }, words)) << kind.name;
+    cuda::GpuMat output = image;
+    EXPECT_TRUE(
+        refuses([&] { gpufeat::MeanShift::create()->filter(noiseImage(image.size()), output); }, words));
+    EXPECT_EQ(currentDevice(), 0);
+}
+
+TEST(SeveralGpus, StreamsAndFeaturesOfAnotherAreRefused) {
+    const Ptr<gpufeat::ORB> orb = gpufeat::ORB::create();
+    orb->setDevice(1);
+    gpufeat::DeviceFeatures features;
+    const cuda::GpuMat image = imageOn(1);
+    EXPECT_THROW(orb->detectAndComputeAsync(image, noArray(), features, streamOn(0)), cv::Exception);
+    orb->detectAndComputeAsync(image, noArray(), features, streamOn(1));
+
+    const Ptr<gpufeat::BFMatcher> matcher = gpufeat::BFMatcher::create(NORM_HAMMING);
+    gpufeat::DeviceMatches matches;
+    const auto match = [&] { matcher->matchFeaturesAsync(features, features, {{0, 0}}, matches); };
+    match();
+    EXPECT_EQ(features.count(), 0);
+    EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{1});
+    matcher->setDevice(0);
+    EXPECT_TRUE(refuses(match, {"queryFeatures is on device 1", "on device 0"}));
+    EXPECT_EQ(currentDevice(), 0);
+}
+
+TEST(SeveralGpus, OneThatIsTooOldOrMissingIsNamed) {
+    const PublicClass kind = publicClasses()[0];
+    const Mat image = noiseImage({120, 100});
+    EXPECT_TRUE(
+        refuses([&] { useOn(fake_cuda::oldDevice, kind, image); }, {"sm_60", "needs sm_75 or later"}));
+    EXPECT_TRUE(refuses([&] { useOn(7, kind, image); }, {"no device 7", "from 0 to 2"}));
+}
+
+} // namespace
+} // namespace opencv_test
