@@ -3,8 +3,6 @@
 #include "templates/score_kernels.hpp"
 
 #include "kernels/score_directly.cl"
-#include "kernels/spectral_scores.cl"
 #include "kernels/template_moments.cl"
 
 GPUFEAT_DEFINE_KERNELS(GPUFEAT_FLOAT_SCORE_KERNELS)
-GPUFEAT_DEFINE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)

@@ -82,6 +82,7 @@ typedef struct {
     Planes columns;
     int templateWidth;
     int tilesAcross;
+    int productMaps;
     int bands;
     int channels;
     int sumPlanes;

@@ -79,7 +79,7 @@ DEVICE void finishScores(GLOBAL const uint* templ, GLOBAL const uint* maps, GLOB
     const Offset firstColumn = row * p.columns.pitch + left;
 
     const uint totalsPart = templ[threadIndex()];
-    FourSums products = sumOfMaps(maps, p.sums, 0, p.channels * p.bands);
+    FourSums products = sumOfMaps(maps, p.sums, 0, p.productMaps);
     FourSums energies = {{0}};
     for (int plane = 0; plane < (hasColumns ? p.channels : 1) * p.squareParts; ++plane) {
         const int shift = !hasColumns ? 8 * plane : plane < p.channels ? 0 : 16;

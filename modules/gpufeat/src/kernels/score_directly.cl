@@ -59,16 +59,26 @@ typedef struct {
 DEVICE int columnInTile(void) { return threadIndex() % DIRECT_TILE_WIDTH; }
 DEVICE int firstRowInTile(void) { return threadIndex() / DIRECT_TILE_WIDTH * THREAD_WINDOWS; }
 
-/// At (x, y) of the thread's first window.
-DEVICE float windowSample(Sweep s, DirectParams p, int x, int y, int channel) {
-    return sampleAt(s.image, p.image, s.left + columnInTile() + x, s.top + firstRowInTile() + y, channel);
+/// Down from (x, y) of the thread's first window.
+DEVICE void loadFromWindows(float* samples, int count, Sweep s, DirectParams p, int x, int y, int step,
+                            int channel) {
+    loadSamples(samples, count, s.image, p.image, s.left + columnInTile() + x, s.top + firstRowInTile() + y,
+                0, step, channel);
 }
 
-DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top, int rows) {
-    UNROLL_BY(6)
-    for (int i = threadIndex(); i < PATCH_WIDTH * (DIRECT_TILE_HEIGHT + rows); i += DIRECT_THREADS)
-        s.patch[i] = sampleAt(s.image, p.image, s.left + left + i % PATCH_WIDTH,
-                              s.top + top + i / PATCH_WIDTH, channel);
+DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top) {
+    enum { TEAMS = DIRECT_THREADS / 32, LOADS = PATCH_HEIGHT / TEAMS };
+    const int lane = threadIndex() % 32;
+    const int team = threadIndex() / 32;
+    UNROLL_BY(1)
+    for (int x = lane; x < PATCH_WIDTH; x += 32) {
+        float samples[LOADS];
+        loadSamples(samples, LOADS, s.image, p.image, s.left + left + x, s.top + top + team, 0, TEAMS,
+                    channel);
+        UNROLL
+        for (int i = 0; i < LOADS; ++i)
+            s.patch[(team + i * TEAMS) * PATCH_WIDTH + x] = samples[i];
+    }
     const Double mean = s.terms->channels[channel].mean;
     const float roughMean = floatOfDouble(mean);
     const float meanRest = floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
@@ -128,7 +138,7 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
         const int top = piece / piecesAcross * PIECE_HEIGHT;
         const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
         const int columns = min((int)PIECE_WIDTH, p.templ.pixels.width - left);
-        loadPiece(s, p, kind, channel, left, top, rows);
+        loadPiece(s, p, kind, channel, left, top);
         syncGroup();
         if (rows == PIECE_HEIGHT) {
             for (int column = 0; column < columns; ++column)
@@ -145,12 +155,16 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
 DEVICE float commonLevel(Sweep s, DirectParams p, int channel) {
     float lowest = INFINITY;
     float highest = -INFINITY;
-    UNROLL_BY(4)
-    for (int i = 0; i < 16; ++i) {
-        const float sample = windowSample(s, p, i % 4 * (p.templ.pixels.width - 1) / 3,
-                                          i / 4 * (p.templ.pixels.height + THREAD_WINDOWS - 2) / 3, channel);
-        lowest = fmin(lowest, sample);
-        highest = fmax(highest, sample);
+    UNROLL_BY(1)
+    for (int column = 0; column < 2; ++column) {
+        float samples[8];
+        loadFromWindows(samples, 8, s, p, column * (p.templ.pixels.width - 1), 0,
+                        (p.templ.pixels.height + THREAD_WINDOWS - 2) / 7, channel);
+        UNROLL
+        for (int i = 0; i < 8; ++i) {
+            lowest = fmin(lowest, samples[i]);
+            highest = fmax(highest, samples[i]);
+        }
     }
     const float level = fmin(fmax(0.0f, lowest), highest);
     return isfinite(level) ? level : 0.0f;
@@ -159,10 +173,12 @@ DEVICE float commonLevel(Sweep s, DirectParams p, int channel) {
 /// Sets each window's level to its mean. Starting from one of its own samples makes that exact if it is flat.
 DEVICE void findMeans(Sweep s, DirectParams p, int channel, Window* windows) {
     const ChannelTerms terms = s.terms->channels[channel];
+    float anchors[THREAD_WINDOWS];
+    loadFromWindows(anchors, THREAD_WINDOWS, s, p, terms.anchorX, terms.anchorY, 1, channel);
     Window rough[THREAD_WINDOWS] = {{{0.0f}}};
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS; ++i)
-        rough[i].level = windowSample(s, p, terms.anchorX, terms.anchorY + i, channel);
+        rough[i].level = anchors[i];
     sweep(s, p, SWEEP_MEANS, channel, rough);
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS; ++i) {
@@ -195,10 +211,11 @@ DEVICE uint wantedWindows(GLOBAL uchar* scores, DirectParams p, int x, int y) {
     return wanted;
 }
 
-DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, LOCAL uint* isTileWanted) {
+DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, bool isIdle,
+                      LOCAL uint* isTileWanted) {
     const int x = s.left + p.left + columnInTile();
     const int y = s.top + p.top + firstRowInTile();
-    const uint wanted = wantedWindows(scores, p, x, y);
+    const uint wanted = isIdle ? 0 : wantedWindows(scores, p, x, y);
     if (threadIndex() == 0)
         *isTileWanted = 0;
     syncGroup();
@@ -226,7 +243,8 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, L
 #define DIRECT_KERNEL(name, kind)                                                                            \
     TUNED_KERNEL(name, DIRECT_THREADS, 2)                                                                    \
     (GLOBAL const uchar* image, GLOBAL const uchar* templ, GLOBAL const uchar* mask,                         \
-     GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, DirectParams p) {                              \
+     GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, GLOBAL const uint* needsRepair,                \
+     DirectParams p) {                                                                                       \
         SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                      \
         SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
         SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
@@ -234,7 +252,7 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, L
         const int left = groupX() % p.tilesAcross * DIRECT_TILE_WIDTH - p.left;                              \
         const int top = groupX() / p.tilesAcross * DIRECT_TILE_HEIGHT - p.top;                               \
         const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top};                     \
-        scoreTile(s, scores, p, kind, &isTileWanted);                                                        \
+        scoreTile(s, scores, p, kind, p.repairs&&* needsRepair == 0, &isTileWanted);                         \
     }
 
 DIRECT_KERNEL(scoreDifferences, SWEEP_DIFFERENCES)

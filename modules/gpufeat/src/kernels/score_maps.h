@@ -18,6 +18,7 @@ typedef struct {
     int height;
     int measure;
     int isNormed;
+    int isWhole; // whether samples and weights are whole numbers
 } ScoreMap;
 
 typedef struct {

@@ -1,71 +1,9 @@
-#include "kernels/byte_scores.h"
+#include "templates/byte_plan.hpp"
 #include "templates/score_kernels.hpp"
-#include "templates/score_paths.hpp"
+#include "templates/strip_scorer.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
-
-int roundUp(int value, int step) { return divUp(value, step) * step; }
-
-Planes planesOf(Size size) { return {Offset{1} * size.width * size.height, size.width, size.height}; }
-
-/// What a task needs, and how its work is divided.
-struct BytePlan {
-    BytePlan(const Scoring& scoring, const ScoreTask& task)
-        : templ(task.templ.size), map(scoring.mapSize(task)), channels(scoring.channels()),
-          isMasked(!task.mask.size.empty()), sumPlanes(scoring.measure() == MEASURE_CCOEFF ? channels : 0),
-          paddedTemplate(roundUp(templ.width + TEMPLATE_LEAD - 1, CORRELATE_COLUMN_STEP),
-                         roundUp(templ.height, CORRELATE_ROW_STEP)),
-          tiles(divUp(map.width, CORRELATE_TILE_WIDTH), divUp(map.height, CORRELATE_TILE_HEIGHT)),
-          sums(planesOf({roundUp(map.width, 4), map.height})) {
-        if (scoring.needsEnergy())
-            squareParts = isMasked ? (channels == 1 ? 2 : 3) : templ.area() <= MAX_PRODUCTS_IN_WORD ? 1 : 2;
-        chooseBands(scoring);
-    }
-
-    int maps() const { return channels + (isMasked ? sumPlanes + squareParts : 0); }
-    int columnPlanes() const { return isMasked ? 0 : sumPlanes + (squareParts > 0 ? channels : 0); }
-    size_t mapsBytes(int bandCount) const { return sizeof(uint) * sums.area * maps() * bandCount; }
-    Size paddedImage() const {
-        return Size(tiles.width * CORRELATE_TILE_WIDTH, tiles.height * CORRELATE_TILE_HEIGHT) +
-               paddedTemplate;
-    }
-    Planes templatePlanes() const { return planesOf(paddedTemplate + Size(TEMPLATE_LEAD, 0)); }
-
-    /// More bands share the work more evenly among compute units, but each is a map to write and read.
-    void chooseBands(const Scoring& scoring) {
-        const double rowCost = scoring.job.hasFastKernels()
-                                   ? 0.058 / CORRELATE_COLUMN_STEP * paddedTemplate.width
-                                   : 0.08 * divUp(templ.width + 3, 4);
-        const int steps = paddedTemplate.height / CORRELATE_ROW_STEP;
-        const int fewest = divUp(steps, MAX_PRODUCTS_IN_WORD / templ.width / CORRELATE_ROW_STEP);
-        for (int wanted = fewest; wanted <= steps; wanted += 1 + wanted / 8) {
-            const int rows = divUp(steps, wanted) * CORRELATE_ROW_STEP;
-            const int count = divUp(paddedTemplate.height, rows);
-            const size_t bytes = mapsBytes(count);
-            if (bytes + sizeof(uint) * sums.area * columnPlanes() > scoring.memoryBudget() && count > 1)
-                break;
-            const double time =
-                scoring.timeOfGroups(1.0 * tiles.area() * maps() * count, 1 + rows * rowCost) +
-                scoring.timeOfTraffic(static_cast<double>(bytes));
-            if (time < cost)
-                std::tie(cost, bands, bandRows) = std::tuple(time, count, rows);
-        }
-    }
-
-    Size templ;
-    Size map;
-    int channels;
-    bool isMasked;
-    int sumPlanes;
-    Size paddedTemplate;
-    Size tiles;
-    Planes sums;
-    int squareParts = 0;
-    int bands = 0;
-    int bandRows = 0;
-    double cost = impossible;
-};
 
 /// The image's planes and column sums, which serve every template that they suit, and room for the maps.
 class ByteScorer {
@@ -75,9 +13,12 @@ public:
         Size padded;
         size_t mapsBytes = 0;
         size_t columnRows = 0;
+        ScoreTasks stripTasks;
         for (const BytePlan& plan : plans) {
-            padded = (Rect({}, padded) | Rect({}, plan.paddedImage())).size();
-            mapsBytes = std::max(mapsBytes, plan.mapsBytes(plan.bands));
+            if (plan.usesStrips)
+                stripTasks.push_back(plan.task);
+            padded = largerSides(padded, plan.paddedImage());
+            mapsBytes = std::max(mapsBytes, plan.mapsBytes());
             columnRows = std::max(columnRows, size_t{1} * plan.map.height * plan.columnPlanes());
             squareBytes_ = std::max(squareBytes_, plan.isMasked ? plan.squareParts : 0);
         }
@@ -86,15 +27,21 @@ public:
         maps_ = job_.scratch(mapsBytes);
         if (columnRows > 0)
             columns_ = job_.scratch(sizeof(uint) * planes_.pitch * columnRows);
+        if (!stripTasks.empty())
+            strips_.emplace(productsOf(scoring), stripTasks);
     }
 
-    void score(const ScoreTask& task, const BytePlan& plan) {
+    void score(const BytePlan& plan) {
         stageImage(scoring_.margin(plan.templ));
+        const Buffer templ = stagedTemplate(*plan.task, plan);
+        if (plan.usesStrips)
+            strips_->storeProducts(strips_->transformTemplate(*plan.task), maps_, plan.sums,
+                                   plan.productMaps);
+        else
+            correlate(templ, plan);
         if (plan.columnPlanes() > 0)
             sumColumns(plan);
-        const Buffer templ = stagedTemplate(task, plan);
-        correlate(templ, plan);
-        finish(templ, task, plan);
+        finish(templ, *plan.task, plan);
     }
 
 private:
@@ -114,7 +61,7 @@ private:
         if (std::exchange(summedHeight_, plan.templ.height) == plan.templ.height)
             return;
         // A strip starts by summing a whole window's height.
-        const int stripRows = plan.templ.height <= 32 ? 8 : roundUp(std::max(16, plan.templ.height / 16), 8);
+        const int stripRows = plan.templ.height <= 32 ? 8 : 8 * std::max(2, plan.templ.height / 128);
         const WindowColumnsParams params{planes_,   columnsOf(plan), plan.templ.height,
                                          stripRows, plan.sumPlanes,  plan.squareParts > 0};
         const int groups =
@@ -136,15 +83,16 @@ private:
                                      plan.templ.width, plan.tiles.width,      plan.bands,
                                      plan.bandRows,    plan.channels,         plan.channels - plan.sumPlanes};
         job_.launch(job_.hasFastKernels() ? kernel::correlateOnTensorCores : kernel::correlateBytes,
-                    {plan.tiles.area(), plan.bands, plan.maps()}, image_, templ.handle(), maps_, params);
+                    {plan.tiles.area(), plan.bands, plan.correlations()}, image_, templ.handle(), maps_,
+                    params);
     }
 
     void finish(const Buffer& templ, const ScoreTask& task, const BytePlan& plan) {
         const Size tiles(divUp(plan.map.width, FINISH_TILE_WIDTH),
                          divUp(plan.map.height, FINISH_TILE_HEIGHT));
-        const FinishParams params{scoring_.mapOf(task), plan.sums,      columnsOf(plan),
-                                  plan.templ.width,     tiles.width,    plan.bands,
-                                  plan.channels,        plan.sumPlanes, plan.squareParts};
+        const FinishParams params{scoring_.mapOf(task), plan.sums,        columnsOf(plan), plan.templ.width,
+                                  tiles.width,          plan.productMaps, plan.bands,      plan.channels,
+                                  plan.sumPlanes,       plan.squareParts};
         job_.launch(plan.columnPlanes() > 0 ? kernel::finishFromColumns : kernel::finishFromMaps,
                     {tiles.area()}, templ.handle(), maps_, columns_, task.scores.buffer, params);
     }
@@ -156,37 +104,24 @@ private:
     BufferHandle image_ = nullptr;
     BufferHandle maps_ = nullptr;
     BufferHandle columns_ = nullptr;
+    std::optional<StripScorer> strips_;
     std::optional<Point> stagedMargin_;
     int summedHeight_ = 0;
 };
 
 } // namespace
 
-double costAsBytes(const Scoring& scoring, const ScoreTask& task) {
-    // Beyond these a band's or a column's sum could pass 32 bits, or a window's times its area 63.
-    const Size templ = task.templ.size;
-    const bool fits = templ.width <= MAX_PRODUCTS_IN_WORD / CORRELATE_ROW_STEP &&
-                      templ.height <= MAX_PRODUCTS_IN_WORD && templ.area() <= 1 << 22;
-    if (!fits || CV_MAT_DEPTH(scoring.image.type) != CV_8U ||
-        (!task.mask.size.empty() && task.mask.type != CV_8UC1))
-        return impossible;
-    const BytePlan plan(scoring, task);
-    return 15 + plan.cost + scoring.timeOfTraffic(4.0 * plan.map.area() * (1 + plan.columnPlanes()));
-}
-
-void scoreAsBytes(const Scoring& scoring, ScoreTasks tasks) {
-    // Neighbours of one size share the most.
-    std::sort(tasks.begin(), tasks.end(), [](const ScoreTask* a, const ScoreTask* b) {
-        return std::tie(a->templ.size.height, a->templ.size.width) <
-               std::tie(b->templ.size.height, b->templ.size.width);
-    });
+void scoreAsBytes(const Scoring& scoring, const ScoreTasks& tasks) {
     std::vector<BytePlan> plans;
-    plans.reserve(tasks.size());
     for (const ScoreTask* task : tasks)
         plans.emplace_back(scoring, *task);
+    // Neighbours of one size share the most.
+    std::sort(plans.begin(), plans.end(), [](const BytePlan& a, const BytePlan& b) {
+        return std::tie(a.templ.height, a.templ.width) < std::tie(b.templ.height, b.templ.width);
+    });
     ByteScorer scorer(scoring, plans);
-    for (size_t i = 0; i < tasks.size(); ++i)
-        scorer.score(*tasks[i], plans[i]);
+    for (const BytePlan& plan : plans)
+        scorer.score(plan);
 }
 
 } // namespace cv::gpufeat::impl

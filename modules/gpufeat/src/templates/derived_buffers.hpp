@@ -6,7 +6,7 @@
 
 namespace cv::gpufeat::impl {
 
-enum class Derived { pixels, mask, terms, bytePlanes, spectra };
+enum class Derived { pixels, mask, terms, bytePlanes, stripSpectra, tileSpectra };
 
 struct DerivedKey {
     Derived kind;

@@ -14,6 +14,21 @@ Size tilesOf(Size map) {
     return {divUp(map.width, DIRECT_TILE_WIDTH), divUp(map.height, DIRECT_TILE_HEIGHT)};
 }
 
+void launchDirect(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,
+                  BufferHandle needsRepair) {
+    const Point margin = scoring.margin(task.templ.size);
+    const Size tiles = tilesOf(scoring.mapSize(task));
+    const DirectParams params{sourceImageOf(scoring.image),
+                              sourceTemplateOf(task),
+                              scoring.mapOf(task),
+                              margin.x,
+                              margin.y,
+                              tiles.width,
+                              needsRepair != nullptr};
+    scoring.job.launch(kernelFor(scoring), {tiles.area()}, scoring.image.rows.buffer, task.templ.rows.buffer,
+                       task.mask.rows.buffer, terms.handle(), task.scores.buffer, needsRepair, params);
+}
+
 } // namespace
 
 Buffer termsOf(Job& job, const ScoreTask& task) {
@@ -31,24 +46,21 @@ Buffer termsOf(Job& job, const ScoreTask& task) {
 
 double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
     // For a tile and one sample of the template, by method.
-    constexpr std::array<double, 6> sampleCosts{0.034, 0.046, 0.015, 0.026, 0.075, 0.075};
+    constexpr std::array<double, 6> sampleCosts{0.063, 0.063, 0.022, 0.038, 0.102, 0.102};
     const double samples = 1.0 * task.templ.size.area() * scoring.channels();
     return 12 + scoring.timeOfGroups(tilesOf(scoring.mapSize(task)).area(),
                                      2 + samples * sampleCosts.at(scoring.settings.method));
 }
 
-void scoreAsFloats(const Scoring& scoring, const ScoreTask& task, const Buffer& terms, Windows windows) {
-    const Point margin = scoring.margin(task.templ.size);
-    const Size tiles = tilesOf(scoring.mapSize(task));
-    const DirectParams params{sourceImageOf(scoring.image),
-                              sourceTemplateOf(task),
-                              scoring.mapOf(task),
-                              margin.x,
-                              margin.y,
-                              tiles.width,
-                              windows == Windows::scoredNan};
-    scoring.job.launch(kernelFor(scoring), {tiles.area()}, scoring.image.rows.buffer, task.templ.rows.buffer,
-                       task.mask.rows.buffer, terms.handle(), task.scores.buffer, params);
+void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks) {
+    for (const ScoreTask* task : tasks)
+        launchDirect(scoring, *task, termsOf(scoring.job, *task), nullptr);
+}
+
+void repairScores(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,
+                  BufferHandle needsRepair) {
+    if (scoring.mayNeedRepair(task))
+        launchDirect(scoring, task, terms, needsRepair);
 }
 
 } // namespace cv::gpufeat::impl

@@ -13,10 +13,18 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_FLOAT_SCORE_KERNELS)
 
 // These need doubles.
 #define GPUFEAT_SPECTRAL_SCORE_KERNELS(X)                                                                    \
-    X(fillImageTiles, "spectral_scores")                                                                     \
-    X(fillTemplatePlanes, "spectral_scores")                                                                 \
-    X(multiplyTileSpectra, "spectral_scores")                                                                \
-    X(scoreTiles, "spectral_scores")
+    X(transformImageRows, "strip_transforms")                                                                \
+    X(transformTemplateRows, "strip_transforms")                                                             \
+    X(transformTemplateColumns, "strip_transforms")                                                          \
+    X(correlateGrayColumns, "strip_transforms")                                                              \
+    X(correlateColorColumns, "strip_transforms")                                                             \
+    X(scorePlainRows, "strip_scores")                                                                        \
+    X(scoreRowsWithEnergies, "strip_scores")                                                                 \
+    X(roundRows, "strip_scores")                                                                             \
+    X(fillImageTiles, "tile_scores")                                                                         \
+    X(fillTemplatePlanes, "tile_scores")                                                                     \
+    X(multiplyTileSpectra, "tile_scores")                                                                    \
+    X(scoreTiles, "tile_scores")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
 
 // For the last, ask Job::hasFastKernels() first.

@@ -5,34 +5,57 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-bool takesSpectra(const Scoring& scoring, const ScoreTask& task, double directCost) {
-    // No transform is this quick, and to ask about one takes time or loads a library.
-    constexpr double leastCost = 70;
+static_assert(TM_SQDIFF == 2 * MEASURE_SQDIFF && TM_CCORR == 2 * MEASURE_CCORR &&
+              TM_CCOEFF == 2 * MEASURE_CCOEFF);
+
+enum Way { asBytes, asFloats, inStrips, inTiles, wayCount };
+
+Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
     const int path = scoring.settings.path;
-    if (path == SCORE_PATH_DIRECT || (path == SCORE_PATH_AUTO && directCost < leastCost))
-        return false;
     const Device& device = scoring.job.device();
-    const double cost = costAsSpectra(scoring, task);
-    if (path == SCORE_PATH_AUTO)
-        return cost < directCost && device.hasFft();
-    GPUFEAT_REQUIRE(device.hasFft() && device.longestDoubleFft() > 0,
-                    "path is SCORE_PATH_FFT, but %s has no FFT of doubles; it needs cuFFT or clFFT, and "
-                    "double precision",
-                    device.description().c_str());
-    GPUFEAT_REQUIRE(cost != impossible,
-                    "the template is %dx%d; with SCORE_PATH_FFT a side can have %d pixels",
-                    task.templ.size.width, task.templ.size.height, device.longestDoubleFft());
-    return true;
+    std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible};
+    const auto least = [&] { return std::min_element(costs.begin(), costs.end()); };
+    // Bytes are exact, and floats never much quicker.
+    if (path != SCORE_PATH_FFT && costs[asBytes] == impossible)
+        costs[asFloats] = costAsFloats(scoring, task);
+    if (path != SCORE_PATH_DIRECT) {
+        costs[inStrips] = costInStrips(scoring, task);
+        // To plan tiles takes time, and to ask for an FFT loads a library.
+        constexpr double leastInTiles = 120;
+        const double cost = *least() > leastInTiles ? costInTiles(scoring, task) : impossible;
+        if (cost < *least() && device.hasFft())
+            costs[inTiles] = cost;
+    }
+    GPUFEAT_REQUIRE(
+        *least() != impossible,
+        "path is SCORE_PATH_FFT, which %s cannot take for a template of %dx%d; it needs doubles, cuFFT "
+        "or clFFT, and sides of at most %d",
+        device.description().c_str(), task.templ.size.width, task.templ.size.height,
+        device.longestDoubleFft());
+    return static_cast<Way>(least() - costs.begin());
 }
 
 } // namespace
 
-static_assert(TM_SQDIFF == 2 * MEASURE_SQDIFF && TM_CCORR == 2 * MEASURE_CCORR &&
-              TM_CCOEFF == 2 * MEASURE_CCOEFF);
+Size Scoring::largestMap(const ScoreTasks& tasks) const {
+    Size largest;
+    for (const ScoreTask* task : tasks)
+        largest = largerSides(largest, mapSize(*task));
+    return largest;
+}
 
 ScoreMap Scoring::mapOf(const ScoreTask& task) const {
     const Size size = mapSize(task);
-    return {task.scores.layout(), size.width, size.height, measure(), isNormed()};
+    return {task.scores.layout(), size.width,
+            size.height,          measure(),
+            isNormed(),           CV_MAT_DEPTH(image.type) != CV_32F && !hasWeights(task)};
+}
+
+Size largestTemplate(const ScoreTasks& tasks) {
+    Size largest;
+    for (const ScoreTask* task : tasks)
+        largest = largerSides(largest, task->templ.size);
+    return largest;
 }
 
 SourceImage sourceImageOf(const DeviceImage& image) {
@@ -40,27 +63,23 @@ SourceImage sourceImageOf(const DeviceImage& image) {
 }
 
 SourceTemplate sourceTemplateOf(const ScoreTask& task) {
-    return {sourceImageOf(task.templ), task.mask.size.empty() ? SourceImage{} : sourceImageOf(task.mask)};
+    return {sourceImageOf(task.templ), hasMask(task) ? sourceImageOf(task.mask) : SourceImage{}};
 }
 
 void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage& image,
                       const std::vector<ScoreTask>& tasks) {
-    const Scoring scoring{job, settings, image, job.device().computeUnits()};
-    ScoreTasks byteTasks;
-    ScoreTasks spectralTasks;
-    for (const ScoreTask& task : tasks) {
-        const double asBytes = costAsBytes(scoring, task);
-        if (takesSpectra(scoring, task, asBytes != impossible ? asBytes : costAsFloats(scoring, task)))
-            spectralTasks.push_back(&task);
-        else if (asBytes != impossible)
-            byteTasks.push_back(&task);
-        else
-            scoreAsFloats(scoring, task, termsOf(job, task), Windows::all);
-    }
-    if (!byteTasks.empty())
-        scoreAsBytes(scoring, std::move(byteTasks));
-    if (!spectralTasks.empty())
-        scoreAsSpectra(scoring, spectralTasks);
+    constexpr size_t bytesForSample = 40;
+    const size_t budget = std::clamp(bytesForSample * image.size.area() * CV_MAT_CN(image.type),
+                                     size_t{32} << 20, size_t{1} << 30);
+    const Scoring scoring{
+        job, settings, image, job.device().computeUnits(), job.device().slownessOfDoubles(), budget};
+    std::array<ScoreTasks, wayCount> byWay;
+    for (const ScoreTask& task : tasks)
+        byWay.at(quickestWay(scoring, task)).push_back(&task);
+    constexpr std::array scorers{scoreAsBytes, scoreAsFloats, scoreInStrips, scoreInTiles};
+    for (size_t way = 0; way < byWay.size(); ++way)
+        if (!byWay.at(way).empty())
+            scorers.at(way)(scoring, byWay.at(way));
 }
 
 } // namespace cv::gpufeat::impl

@@ -9,33 +9,56 @@
 
 namespace cv::gpufeat::impl {
 
+using ScoreTasks = std::vector<const ScoreTask*>;
+
+/// The cost of a way that cannot take the task.
+constexpr double impossible = std::numeric_limits<double>::infinity();
+
 /// What the tasks of a call have in common.
 struct Scoring {
     Job& job;
     ScoreSettings settings;
     DeviceImage image;
     int computeUnits;
+    int slownessOfDoubles;
+    /// What working memory should stay within.
+    size_t memoryBudget;
 
     int measure() const { return settings.method / 2; }
     bool isNormed() const { return settings.method % 2 != 0; }
     /// Whether scores depend on the sums of the windows' squares.
     bool needsEnergy() const { return isNormed() || measure() == MEASURE_SQDIFF; }
     int channels() const { return CV_MAT_CN(image.type); }
+    /// Whether transforms may leave some scores to repairScores().
+    bool mayNeedRepair(const ScoreTask& task) const { return needsEnergy() || !mapOf(task).isWhole; }
 
-    /// The time for so many groups of which a compute unit runs each in `each`.
+    /// The time for so many groups, of which a compute unit runs one in `each`.
     double timeOfGroups(double groups, double each) const { return std::ceil(groups / computeUnits) * each; }
     /// The time to write so many bytes and read them back.
     double timeOfTraffic(double bytes) const { return bytes / (11e3 * computeUnits); }
-    /// What working memory should stay within.
-    size_t memoryBudget() const {
-        return std::max(size_t{36} * image.size.area() * channels(), size_t{16} << 20);
+    /// Transforms wait for memory more than for arithmetic, unless doubles are very slow.
+    double timeInDoubles(double time) const {
+        return slownessOfDoubles == 0 ? impossible : time * std::max(1.0, slownessOfDoubles / 8.0);
     }
 
     /// The zeros before the image.
     Point margin(Size templ) const { return settings.sameSize ? Point(templ / 2) : Point(); }
+    /// How far a template moves in when the image has a larger one's margin.
+    Point inset(const ScoreTask& task, Size larger) const { return margin(larger) - margin(task.templ.size); }
     Size mapSize(const ScoreTask& task) const { return scoreMapSize(settings, image.size, task.templ.size); }
+    Size largestMap(const ScoreTasks& tasks) const;
     ScoreMap mapOf(const ScoreTask& task) const;
 };
+
+inline Size largerSides(Size a, Size b) { return {std::max(a.width, b.width), std::max(a.height, b.height)}; }
+Size largestTemplate(const ScoreTasks& tasks);
+
+inline bool hasMask(const ScoreTask& task) { return !task.mask.size.empty(); }
+inline bool hasWeights(const ScoreTask& task) {
+    return hasMask(task) && CV_MAT_DEPTH(task.mask.type) == CV_32F;
+}
+/// None counts too.
+inline bool hasPlainMask(const ScoreTask& task) { return !hasMask(task) || task.mask.type == CV_8UC1; }
 
 SourceImage sourceImageOf(const DeviceImage& image);
 SourceTemplate sourceTemplateOf(const ScoreTask& task);
@@ -43,21 +66,36 @@ SourceTemplate sourceTemplateOf(const ScoreTask& task);
 /// Holds the task's TemplateTerms.
 Buffer termsOf(Job& job, const ScoreTask& task);
 
-using ScoreTasks = std::vector<const ScoreTask*>;
-/// The cost of a way that cannot take the task.
-constexpr double impossible = std::numeric_limits<double>::infinity();
-
-/// Exact sums of bytes, for 8-bit images with no mask or a plain one.
+/// Exact sums of bytes under a plain mask. The products come directly or from strips, as the path allows.
 double costAsBytes(const Scoring& scoring, const ScoreTask& task);
-void scoreAsBytes(const Scoring& scoring, ScoreTasks tasks);
+void scoreAsBytes(const Scoring& scoring, const ScoreTasks& tasks);
 
-/// Sums of floats, for any task.
-enum class Windows { all, scoredNan };
+/// Direct sums of floats, for any task.
 double costAsFloats(const Scoring& scoring, const ScoreTask& task);
-void scoreAsFloats(const Scoring& scoring, const ScoreTask& task, const Buffer& terms, Windows windows);
+void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks);
+/// The same for the scores that are NaN, if the word in `needsRepair` is not 0.
+void repairScores(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,
+                  BufferHandle needsRepair);
 
-/// Products of spectra. The device must have an FFT, though the cost does not ask.
-double costAsSpectra(const Scoring& scoring, const ScoreTask& task);
-void scoreAsSpectra(const Scoring& scoring, const ScoreTasks& tasks);
+/// The library's own transforms, for templates of moderate size under a plain mask.
+double costInStrips(const Scoring& scoring, const ScoreTask& task);
+void scoreInStrips(const Scoring& scoring, const ScoreTasks& tasks);
+
+/// cuFFT or clFFT. The device must have one, though the cost does not ask.
+double costInTiles(const Scoring& scoring, const ScoreTask& task);
+void scoreInTiles(const Scoring& scoring, const ScoreTasks& tasks);
+
+/// Each batch of the image serves all the templates before the next is transformed.
+template <class Scorer>
+void scoreInBatches(Scorer scorer, const ScoreTasks& tasks) {
+    std::vector<typename Scorer::Template> templates;
+    for (const ScoreTask* task : tasks)
+        templates.push_back(scorer.transformTemplate(*task));
+    for (int batch = 0; batch < scorer.batches(); ++batch)
+        for (const auto& templ : templates)
+            scorer.score(templ, batch);
+    for (const auto& templ : templates)
+        scorer.repair(templ);
+}
 
 } // namespace cv::gpufeat::impl

@@ -1,4 +1,4 @@
-#include "kernels/spectral_scores.h"
+#include "kernels/tile_scores.h"
 #include "runtime/fft.hpp"
 #include "templates/score_kernels.hpp"
 #include "templates/score_paths.hpp"
@@ -6,11 +6,7 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-bool hasWeights(const ScoreTask& task) {
-    return !task.mask.size.empty() && CV_MAT_DEPTH(task.mask.type) == CV_32F;
-}
-
-int maskChannelsOf(const ScoreTask& task) { return task.mask.size.empty() ? 1 : CV_MAT_CN(task.mask.type); }
+int maskChannelsOf(const ScoreTask& task) { return hasMask(task) ? CV_MAT_CN(task.mask.type) : 1; }
 
 TemplatePlanes templatePlanesOf(const Scoring& scoring, const ScoreTask& task) {
     if (!scoring.needsEnergy())
@@ -22,16 +18,14 @@ TemplatePlanes templatePlanesOf(const Scoring& scoring, const ScoreTask& task) {
 }
 
 int groupsOver(Size places) {
-    return divUp(places.width * divUp(places.height, SPECTRAL_ROWS), SPECTRAL_THREADS);
+    return divUp(places.width * divUp(places.height, TILE_STAGE_ROWS), TILE_STAGE_THREADS);
 }
 
 /// The tiles that suit all the tasks, and how many go through the transforms together.
-struct SpectralPlan {
-    SpectralPlan(const Scoring& scoring, const ScoreTasks& tasks) : channels(scoring.channels()) {
+struct TilePlan {
+    TilePlan(const Scoring& scoring, const ScoreTasks& tasks) : channels(scoring.channels()), templ(largestTemplate(tasks)), map(scoring.largestMap(tasks)) {
         for (const ScoreTask* task : tasks) {
             const TemplatePlanes planes = templatePlanesOf(scoring, *task);
-            templ = (Rect({}, templ) | Rect({}, task->templ.size)).size();
-            map = (Rect({}, map) | Rect({}, scoring.mapSize(*task))).size();
             squarePlanes = std::max(squarePlanes, planes.weightPlanes);
             resultPlanes = std::max(resultPlanes, planes.resultPlanes);
             templatePlanes = std::max(templatePlanes, channels + planes.weightPlanes + planes.maskPlanes);
@@ -61,14 +55,14 @@ struct SpectralPlan {
         const double planeBytes = static_cast<double>(shapeOf(size, 1).spectraBytes());
         const double tileBytes =
             planeBytes * (imagePlanes() + resultPlanes + 2 * std::max(imagePlanes(), resultPlanes));
-        const double room = static_cast<double>(std::min(scoring.memoryBudget(), size_t{1} << 30)) -
+        const double room = static_cast<double>(scoring.memoryBudget) -
                             planeBytes * templatePlanes;
         const int batches = divUp(grid.area(), static_cast<int>(std::clamp(room / tileBytes, 1.0, 4096.0)));
         const int tilesEach = divUp(grid.area(), batches);
         const double planes = 1.0 * batches * tilesEach * (imagePlanes() + taskCount * resultPlanes) +
                               taskCount * templatePlanes;
         const double time =
-            25 + 12 * batches * (1 + taskCount) + scoring.timeOfTraffic(4.5 * planes * planeBytes);
+            25 + 12 * batches * (1 + taskCount) + scoring.timeInDoubles(scoring.timeOfTraffic(3.7 * planes * planeBytes));
         if (time < cost)
             std::tie(cost, tile, tiles, batchTiles) = std::tuple(time, size, grid, tilesEach);
     }
@@ -96,7 +90,7 @@ struct SpectralPlan {
     double cost = impossible;
 };
 
-class SpectralScorer {
+class TileScorer {
 public:
     struct Template {
         const ScoreTask* task;
@@ -105,22 +99,21 @@ public:
         Buffer spectra;
     };
 
-    SpectralScorer(const Scoring& scoring, const SpectralPlan& plan)
-        : scoring_(scoring), plan_(plan), job_(scoring.job), fft_(job_),
+    TileScorer(const Scoring& scoring, const ScoreTasks& tasks) : scoring_(scoring), plan_(scoring, tasks), job_(scoring.job), fft_(job_),
           planes_(
-              job_.scratch(shape(std::max(plan.batchTiles * std::max(plan.imagePlanes(), plan.resultPlanes),
-                                          plan.templatePlanes))
+              job_.scratch(shape(std::max(plan_.batchTiles * std::max(plan_.imagePlanes(), plan_.resultPlanes),
+                                          plan_.templatePlanes))
                                .planesBytes())),
-          imageSpectra_(job_.scratch(batchShape(plan.imagePlanes()).spectraBytes())),
-          resultSpectra_(job_.scratch(batchShape(plan.resultPlanes).spectraBytes())) {}
+          imageSpectra_(job_.scratch(batchShape(plan_.imagePlanes()).spectraBytes())),
+          resultSpectra_(job_.scratch(batchShape(plan_.resultPlanes).spectraBytes())), needsRepair_(job_.scratch(sizeof(uint))) {}
+
+    int batches() const { return divUp(plan_.tiles.area(), plan_.batchTiles); }
 
     Template transformTemplate(const ScoreTask& task) {
         const TemplatePlanes planes = templatePlanesOf(scoring_, task);
-        const TileScoreParams params{plan_.tilingFrom(0), planes, scoring_.mapOf(task),
-                                     CV_MAT_DEPTH(scoring_.image.type) != CV_32F && !hasWeights(task)};
+        const TileScoreParams params{plan_.tilingFrom(0), planes, scoring_.mapOf(task)};
         const Buffer terms = termsOf(job_, task);
-        // The image has the largest template's margin, so a smaller one moves in.
-        const Point inset = scoring_.margin(plan_.templ) - scoring_.margin(task.templ.size);
+        const Point inset = scoring_.inset(task, plan_.templ);
         const FftShape all = shape(plan_.channels + planes.weightPlanes + planes.maskPlanes);
         const auto fill = [&](BufferHandle spectra) {
             job_.launch(kernel::fillTemplatePlanes, {groupsOver(plan_.tile), plan_.channels},
@@ -129,65 +122,56 @@ public:
             fft_.forward(all, planes_, spectra);
         };
         const DerivedKey key{
-            Derived::spectra,
+            Derived::tileSpectra,
             {scoring_.settings.method, plan_.tile.width, plan_.tile.height, inset.x, inset.y}};
         return {&task, params, terms, DerivedBuffers::get(task.kept, job_, key, all.spectraBytes(), fill)};
     }
 
-    void transformImage(int firstTile) {
-        const Point margin = scoring_.margin(plan_.templ);
-        job_.launch(kernel::fillImageTiles, {groupsOver(plan_.tile), plan_.batchTiles},
-                    scoring_.image.rows.buffer, planes_, sourceImageOf(scoring_.image),
-                    plan_.tilingFrom(firstTile), margin.x, margin.y);
-        fft_.forward(batchShape(plan_.imagePlanes()), planes_, imageSpectra_);
-    }
-
-    void score(const Template& templ, int firstTile) {
+    void score(const Template& templ, int batch) {
+        const int firstTile = batch * plan_.batchTiles;
+        if (std::exchange(transformedBatch_, batch) != batch)
+            transformImage(firstTile);
         TileScoreParams params = templ.params;
         params.tiling.firstTile = firstTile;
         const FftShape results = batchShape(params.planes.resultPlanes);
         job_.launch(kernel::multiplyTileSpectra,
-                    {divUp(results.spectrumSize().area(), SPECTRAL_THREADS), plan_.batchTiles}, imageSpectra_,
+                    {divUp(results.spectrumSize().area(), TILE_STAGE_THREADS), plan_.batchTiles}, imageSpectra_,
                     templ.spectra.handle(), resultSpectra_, params);
         fft_.inverse(results, resultSpectra_, planes_);
         job_.launch(kernel::scoreTiles,
                     {groupsOver({params.tiling.stepX, params.tiling.stepY}), plan_.batchTiles}, imageSpectra_,
-                    planes_, templ.terms.handle(), templ.task->scores.buffer, params);
+                    planes_, templ.terms.handle(), templ.task->scores.buffer, needsRepair_, params);
     }
 
+    void repair(const Template& templ) { repairScores(scoring_, *templ.task, templ.terms, needsRepair_); }
+
 private:
-    FftShape shape(int planes) const { return SpectralPlan::shapeOf(plan_.tile, planes); }
+    void transformImage(int firstTile) {
+        const Point margin = scoring_.margin(plan_.templ);
+        job_.launch(kernel::fillImageTiles, {groupsOver(plan_.tile), plan_.batchTiles},
+                    scoring_.image.rows.buffer, planes_, needsRepair_, sourceImageOf(scoring_.image),
+                    plan_.tilingFrom(firstTile), margin.x, margin.y);
+        fft_.forward(batchShape(plan_.imagePlanes()), planes_, imageSpectra_);
+    }
+
+    FftShape shape(int planes) const { return TilePlan::shapeOf(plan_.tile, planes); }
     FftShape batchShape(int planesOfTile) const { return shape(plan_.batchTiles * planesOfTile); }
 
     const Scoring& scoring_;
-    const SpectralPlan& plan_;
+    TilePlan plan_;
     Job& job_;
     Fft fft_;
     BufferHandle planes_;
     BufferHandle imageSpectra_;
     BufferHandle resultSpectra_;
+    BufferHandle needsRepair_;
+    int transformedBatch_ = -1;
 };
 
 } // namespace
 
-double costAsSpectra(const Scoring& scoring, const ScoreTask& task) {
-    return SpectralPlan(scoring, {&task}).cost;
-}
+double costInTiles(const Scoring& scoring, const ScoreTask& task) { return TilePlan(scoring, {&task}).cost; }
 
-void scoreAsSpectra(const Scoring& scoring, const ScoreTasks& tasks) {
-    const SpectralPlan plan(scoring, tasks);
-    SpectralScorer scorer(scoring, plan);
-    std::vector<SpectralScorer::Template> templates;
-    for (const ScoreTask* task : tasks)
-        templates.push_back(scorer.transformTemplate(*task));
-    for (int firstTile = 0; firstTile < plan.tiles.area(); firstTile += plan.batchTiles) {
-        scorer.transformImage(firstTile);
-        for (const SpectralScorer::Template& templ : templates)
-            scorer.score(templ, firstTile);
-    }
-    for (const SpectralScorer::Template& templ : templates)
-        if (scoring.needsEnergy() || !templ.params.isWhole)
-            scoreAsFloats(scoring, *templ.task, templ.terms, Windows::scoredNan);
-}
+void scoreInTiles(const Scoring& scoring, const ScoreTasks& tasks) { scoreInBatches(TileScorer(scoring, tasks), tasks); }
 
 } // namespace cv::gpufeat::impl

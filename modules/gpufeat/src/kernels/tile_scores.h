@@ -1,12 +1,12 @@
 #pragma once
 
-// Scores from products of spectra in double precision, over tiles that overlap by the template's size.
+// Scores through an FFT library in double precision, over tiles that overlap by the template's size.
 
 #include "kernels/score_maps.h"
 
 BEGIN_SHARED_TYPES
 
-enum { SPECTRAL_THREADS = 256, SPECTRAL_ROWS = 4 };
+enum { TILE_STAGE_THREADS = 256, TILE_STAGE_ROWS = 4 };
 
 /// A batch of tiles. Each has a plane for each channel, then `squarePlanes` of squares: one of their sum, or
 /// one for each channel.
@@ -35,7 +35,6 @@ typedef struct {
     Tiling tiling;
     TemplatePlanes planes;
     ScoreMap map;
-    int isWhole; // whether samples and weights are whole numbers
 } TileScoreParams;
 
 END_SHARED_TYPES

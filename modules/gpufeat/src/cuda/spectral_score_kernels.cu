@@ -1,0 +1,9 @@
+#include "cuda/entry.cuh"
+
+#include "templates/score_kernels.hpp"
+
+#include "kernels/strip_scores.cl"
+#include "kernels/strip_transforms.cl"
+#include "kernels/tile_scores.cl"
+
+GPUFEAT_DEFINE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)

@@ -1,0 +1,85 @@
+#pragma once
+
+// What the two ways through spectra share. A score that rounding could have spoilt is left as NaN, and a flag
+// is set, for score_directly.cl to compute it.
+
+#include "kernels/score_rules.cl"
+
+BEGIN_SHARED_TYPES
+
+/// What the image is correlated with, for a sample of the template and its mask.
+DEVICE double factorOf(float sample, double mask, GLOBAL const TemplateTerms* terms, int channel,
+                       int measure) {
+    if (mask == 0.0)
+        return 0.0;
+    if (measure != MEASURE_CCOEFF)
+        return mask * mask * sample;
+    // Factors that sum to zero take the window's mean off too.
+    GLOBAL const ChannelTerms* own = terms->channels + channel;
+    const double excess = as_double(own->centredSum) * as_double(own->inverseMaskSum);
+    return mask * (mask * (sample - as_double(own->mean)) - excess);
+}
+
+DEVICE double2 addTimesConjugate(double2 sum, double2 a, double2 b) {
+    sum.x = fma(a.x, b.x, fma(a.y, b.y, sum.x));
+    sum.y = fma(a.y, b.x, fma(-a.x, b.y, sum.y));
+    return sum;
+}
+
+/// For windows of one tile.
+typedef struct {
+    double templateEnergy;
+    double rounding; // a bound on that of a window's energy
+    float templateNorm;
+    bool canRound; // whether sums are whole numbers, and known to be near them
+} Precision;
+
+/// @param tileEnergy The sum of squares of all that went through a transform together.
+DEVICE Precision precisionOf(double tileEnergy, GLOBAL const TemplateTerms* terms, int channels,
+                             ScoreMap map) {
+    float weight = 0.0f;
+    for (int channel = 0; channel < channels; ++channel)
+        weight = fmax(weight, terms->channels[channel].greatestWeight);
+    const double energy = as_double(map.measure == MEASURE_CCOEFF ? terms->spread : terms->energy);
+    const double rounding = 1e-15 * (tileEnergy * weight + as_double(terms->energy));
+    const Precision precision = {energy, rounding, sqrtRounded((float)energy), map.isWhole && rounding < 0.2};
+    return precision;
+}
+
+DEVICE double squaredDifference(double product, double energy, Precision precision) {
+    return energy + precision.templateEnergy - 2.0 * product;
+}
+
+/// For a method that needs no energies.
+DEVICE float plainScore(double product, ScoreMap map) {
+    const float score = map.isWhole && map.measure == MEASURE_CCORR ? rint(product) + 0.0 : product;
+    return isfinite(score) ? score : noScore();
+}
+
+/// @param largestDifference Among some windows of the map, for TM_SQDIFF's bound.
+DEVICE float checkedScore(double product, double energy, double largestDifference, Precision precision,
+                          ScoreMap map) {
+    double score = product;
+    if (map.measure == MEASURE_SQDIFF) {
+        score = squaredDifference(product, energy, precision);
+        score = score < precision.rounding ? 0.0 : precision.canRound ? rint(score) : score;
+    }
+    if (!map.isNormed)
+        return precision.canRound || largestDifference > 4e6 * precision.rounding ? plainScore(score, map)
+                                                                                  : noScore();
+    // Whole numbers that are not all equal have an energy of at least a half.
+    if (precision.canRound && energy < 0.25)
+        energy = 0.0;
+    else if (!(energy >= 2e4 * precision.rounding))
+        return noScore();
+    return normalisedScore(map.measure, (float)score, sqrtRounded((float)energy) * precision.templateNorm,
+                           precision.templateEnergy == 0.0);
+}
+
+DEVICE void storeScore(GLOBAL float* place, float score, GLOBAL uint* needsRepair) {
+    *place = score;
+    if (isnan(score))
+        *needsRepair = 1;
+}
+
+END_SHARED_TYPES
