@@ -84,13 +84,13 @@ public:
     }
 
     void sortPeaks() {
-        job_.launch(kernel::sortPeakRuns, gridFor(PEAK_RUN), work_, p_);
+        job_.launch(kernel::sortPeakRuns, threadForEachPeak(), work_, p_);
         list_ = 1;
         // Only the device knows the count, so there are merges enough for a peak at every pixel.
-        constexpr int longestLastMerge = 4 * PEAK_MERGE;
+        constexpr int longestLastMerge = 8 * PEAK_MERGE;
         for (int length = PEAK_RUN, isLast = 0; !isLast; length *= isLast ? 1 : PEAK_MERGE) {
             isLast = p_.listWords / length < longestLastMerge;
-            job_.launch(kernel::mergePeakRuns, gridFor(PEAK_THREADS), work_, p_, list_, length, isLast);
+            job_.launch(kernel::mergePeakRuns, threadForEachPeak(), work_, p_, list_, length, isLast);
             list_ = 1 - list_;
         }
     }
@@ -100,8 +100,8 @@ public:
             return;
         static const int rounds = getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 3;
         for (int round = 0; round < rounds; ++round) {
-            job_.launch(kernel::chooseUnrivalledPeaks, gridFor(PEAK_THREADS), work_, p_, list_, round);
-            job_.launch(kernel::dropBeatenPeaks, gridFor(PEAK_THREADS), work_, p_, list_, round);
+            job_.launch(kernel::chooseUnrivalledPeaks, threadForEachPeak(), work_, p_, list_, round);
+            job_.launch(kernel::dropBeatenPeaks, threadForEachPeak(), work_, p_, list_, round);
         }
         job_.launch(kernel::finishChoice, {1, imageCount_}, work_, p_, list_);
         list_ = 1 - list_;
@@ -114,8 +114,8 @@ public:
     }
 
 private:
-    Grid gridFor(int peaksPerGroup) const {
-        return {groupsFor(p_.listWords / pixelsForEachPeak, peaksPerGroup), imageCount_};
+    Grid threadForEachPeak() const {
+        return {groupsFor(p_.listWords / pixelsForEachPeak, PEAK_THREADS), imageCount_};
     }
 
     Job& job_;

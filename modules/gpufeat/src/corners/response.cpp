@@ -29,7 +29,7 @@ Taps tapsFor(int aperture) {
     case 7:
         return {{1, 6, 15, 20, 15, 6, 1}, {5, 4, 1}, 64};
     default:
-        return {{3, 10, 3}, {1}, 8};
+        return {{1, 10.F / 3, 1}, {1}, 8. / 3};
     }
 }
 
@@ -118,7 +118,7 @@ void enqueueResponse(Job& job, const Array& image, const InputRange& range, cons
     if (outputs.size() == 3)
         params.measure = MEASURE_PRODUCTS;
 
-    if (params.measure != MEASURE_PRODUCTS && params.taps == 3 &&
+    if (params.measure != MEASURE_PRODUCTS && params.taps == 3 && params.smoothing[0] == 1 &&
         (params.blockSize == 2 || params.blockSize == 3) && params.width > 1 && params.height > 1) {
         params.tilesAcross = divUp(params.width, RESPONSE_STRIP_WIDTH);
         job.launch(smallBlockKernel(params),

@@ -24,21 +24,18 @@ DEVICE Moments addGradient(Moments sum, float dx, float dy) {
     return momentsOf(fma(dx, dx, sum.xx), fma(dx, dy, sum.xy), fma(dy, dy, sum.yy));
 }
 
-DEVICE Moments scaleMoments(Moments sum, float scale) {
-    return momentsOf(sum.xx * scale, sum.xy * scale, sum.yy * scale);
-}
-
-DEVICE float harrisOf(Moments sum, float scale, float k) {
-    const Moments m = scaleMoments(sum, scale);
+DEVICE float harrisOf(Moments m, float k) {
     const float trace = m.xx + m.yy;
     return fma(-k * trace, trace, m.xx * m.yy - m.xy * m.xy);
 }
 
-DEVICE float minEigenvalueOf(Moments sum, float scale) {
-    const Moments halved = scaleMoments(sum, 0.5f * scale);
-    const float apart = halved.xx - halved.yy;
-    const float xy = sum.xy * scale;
-    return halved.xx + halved.yy - sqrtRounded(fma(xy, xy, apart * apart));
+DEVICE float twiceMinEigenvalueOf(Moments m) {
+    const float apart = m.xx - m.yy;
+    const float square = fma(4.0f * m.xy, m.xy, apart * apart);
+    // Unlike sqrtRounded this has no branch. Newton's step makes a straight edge's response exactly 0.
+    const float inverse = native_rsqrt(fmax(square, 0x1p-126f));
+    const float rough = square * inverse;
+    return m.xx + m.yy - fma(fma(-rough, rough, square), 0.5f * inverse, rough);
 }
 
 DEVICE float responseSample(GLOBAL const uchar* row, int x, bool isFloat) {

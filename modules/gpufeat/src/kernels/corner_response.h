@@ -28,7 +28,7 @@ typedef struct {
     int taps;
     float smoothing[MAX_GRADIENT_TAPS];
     float differencing[MAX_GRADIENT_TAPS / 2]; // of the samples 1, 2 and 3 ahead, less those behind
-    // The taps are whole numbers, so that most sums are exact. This scales the products' sums afterwards.
+    // Sobel's taps are whole numbers, so that most sums are exact. This scales the products' sums afterwards.
     float scale;
     int measure;
     float k;

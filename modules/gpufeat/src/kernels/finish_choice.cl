@@ -7,7 +7,7 @@
 
 BEGIN_SHARED_TYPES
 
-enum { CHOICE_EACH = 8, CHOICE_STEP = CHOICE_EACH * PEAK_THREADS, RIVAL_WORDS = PEAK_THREADS / 32 };
+enum { CHOICE_EACH = 16, CHOICE_STEP = CHOICE_EACH * PEAK_THREADS, RIVAL_WORDS = PEAK_THREADS / 32 };
 
 /// Undecided peaks, in order, that no chosen one is near. Sets of them are bits.
 typedef struct {
@@ -92,23 +92,28 @@ DEVICE uint decideBatch(GLOBAL uchar* work, PeakParams p, uint position, LOCAL R
     return isChosen ? position | PEAK_CHOSEN : 0;
 }
 
-KERNEL(finishChoice, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int sorted) {
+TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, int sorted) {
     SHARED Rivals rivals;
     SHARED uint open[CHOICE_STEP];
     SHARED int scratch[PEAK_THREADS];
     SHARED int total;
 
     const int count = peakTally(work, p)->peaks;
-    GLOBAL const uint* list = peakList(work, p, sorted);
+    GLOBAL const uint4* list = (GLOBAL const uint4*)peakList(work, p, sorted);
     int chosenCount = 0;
     for (int first = 0; first < count && chosenCount < p.maxCorners; first += CHOICE_STEP) {
         uint entries[CHOICE_EACH];
         int undecided = 0;
         UNROLL
-        for (int i = 0; i < CHOICE_EACH; ++i) {
+        for (int i = 0; i < CHOICE_EACH; i += 4) {
             const int rank = first + threadIndex() * CHOICE_EACH + i;
-            entries[i] = rank < count ? list[rank] : 0;
-            undecided += isUndecided(entries[i]);
+            const uint4 quad = list[min(rank, count - 1) / 4];
+            const uint loaded[4] = {quad.x, quad.y, quad.z, quad.w};
+            UNROLL
+            for (int k = 0; k < 4; ++k) {
+                entries[i + k] = rank + k < count ? loaded[k] : 0;
+                undecided += isUndecided(entries[i + k]);
+            }
         }
         const int firstOpen = sumWithTotal(undecided, scratch, &total);
         const int openCount = total;

@@ -9,8 +9,8 @@ enum {
     PEAK_TILE_WIDTH = 128,
     PEAK_TILE_HEIGHT = 32,
     STRONGEST_GROUPS = PEAK_THREADS,
-    PEAK_RUN = 1024, // peaks that a group sorts
-    PEAK_MERGE = 16, // runs that a merge joins, unless it is the last
+    PEAK_RUN = PEAK_THREADS, // peaks that a group sorts
+    PEAK_MERGE = 16,         // runs that a merge joins, unless it is the last
 };
 
 /// The start of an image's workspace.

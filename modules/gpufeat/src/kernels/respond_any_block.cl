@@ -12,6 +12,8 @@ enum {
     GRADIENT_PLANE = GRADIENT_CHUNK * GRADIENT_PITCH,
     GRADIENT_RUN = 7, // rows that a thread differentiates
     CHUNK_SAMPLES = GRADIENT_CHUNK + MAX_GRADIENT_TAPS - 1,
+    LOADED_SIDE = 16, // of the square that the group loads at once
+    CHUNK_LOADS = CHUNK_SAMPLES / LOADED_SIDE,
     ROW_SUM_PITCH = RESPONSE_TILE + 1,
     ROW_SUM_PLANE = GRADIENT_CHUNK * ROW_SUM_PITCH,
 };
@@ -36,36 +38,47 @@ DEVICE ChunkAxis chunkAxis(int start, int end, int side, int border) {
     return axis;
 }
 
-/// Where each of a chunk's indices is among the gradients, or -1 for a gradient of 0.
-DEVICE void foldAxis(LOCAL int* folded, int i, ChunkAxis axis, int side, int border) {
-    if (i >= 0 && i < axis.length)
-        folded[i] = max(borderIndex(axis.start + i, side, border) - axis.lowest, -1);
+/// Where one of a chunk's indices is from `lowest`, or -1 for a gradient of 0.
+DEVICE int foldedIndex(int index, ChunkAxis axis, int side, int border) {
+    return max(borderIndex(axis.start + index, side, border) - axis.lowest, -1);
+}
+
+/// An index of -1 gives 0.
+DEVICE void loadChunkSamples(LOCAL float* to, GLOBAL const uchar* source, ResponseParams p,
+                             const int* columns, const int* rows, bool isFloat) {
+    float loaded[CHUNK_LOADS * CHUNK_LOADS];
+    UNROLL
+    for (int i = 0; i < CHUNK_LOADS * CHUNK_LOADS; ++i) {
+        GLOBAL const uchar* row =
+            source + p.source.offset + (uint)max(rows[i / CHUNK_LOADS], 0) * p.source.step;
+        loaded[i] = responseSample(row, max(columns[i % CHUNK_LOADS], 0), isFloat);
+    }
+    UNROLL
+    for (int i = 0; i < CHUNK_LOADS * CHUNK_LOADS; ++i)
+        to[(i / CHUNK_LOADS * CHUNK_SAMPLES + i % CHUNK_LOADS) * LOADED_SIDE] =
+            (rows[i / CHUNK_LOADS] | columns[i % CHUNK_LOADS]) < 0 ? 0.0f : loaded[i];
 }
 
 DEVICE void loadChunk(LOCAL float* samples, GLOBAL const uchar* source, ResponseParams p, ChunkAxis across,
                       ChunkAxis down) {
-    enum { SIDE = 16, EACH = CHUNK_SAMPLES / SIDE };
-    const int firstX = threadIndex() % SIDE;
-    const int firstY = threadIndex() / SIDE;
-    int columns[EACH];
-    int rows[EACH];
+
+    const int firstX = threadIndex() % LOADED_SIDE;
+    const int firstY = threadIndex() / LOADED_SIDE;
+    const int left = p.left + across.lowest - p.taps / 2;
+    const int top = p.top + down.lowest - p.taps / 2;
+    int columns[CHUNK_LOADS];
+    int rows[CHUNK_LOADS];
     UNROLL
-    for (int i = 0; i < EACH; ++i) {
-        columns[i] =
-            borderIndex(p.left + across.lowest - p.taps / 2 + firstX + i * SIDE, p.sourceWidth, p.border);
-        rows[i] = borderIndex(p.top + down.lowest - p.taps / 2 + firstY + i * SIDE, p.sourceHeight, p.border);
+    for (int i = 0; i < CHUNK_LOADS; ++i) {
+        const int x = firstX + i * LOADED_SIDE;
+        const int y = firstY + i * LOADED_SIDE;
+        columns[i] = x < across.length + p.taps - 1 ? borderIndex(left + x, p.sourceWidth, p.border) : -1;
+        rows[i] = y < down.length + p.taps - 1 ? borderIndex(top + y, p.sourceHeight, p.border) : -1;
     }
-    float loaded[EACH * EACH];
-    UNROLL
-    for (int i = 0; i < EACH * EACH; ++i) {
-        GLOBAL const uchar* row = source + p.source.offset + (uint)max(rows[i / EACH], 0) * p.source.step;
-        loaded[i] = (rows[i / EACH] | columns[i % EACH]) < 0
-                        ? 0.0f
-                        : responseSample(row, columns[i % EACH], p.isFloat);
-    }
-    UNROLL
-    for (int i = 0; i < EACH * EACH; ++i)
-        samples[(firstY + i / EACH * SIDE) * CHUNK_SAMPLES + firstX + i % EACH * SIDE] = loaded[i];
+    if (p.isFloat)
+        loadChunkSamples(samples + firstY * CHUNK_SAMPLES + firstX, source, p, columns, rows, true);
+    else
+        loadChunkSamples(samples + firstY * CHUNK_SAMPLES + firstX, source, p, columns, rows, false);
 }
 
 /// A thread's run of gradients down one column. Differences come before smoothing, so that a large constant
@@ -106,33 +119,36 @@ DEVICE void differentiateRun(LOCAL float* gradients, LOCAL const float* samples,
     }
 }
 
-DEVICE void differentiateChunk(LOCAL float* gradients, LOCAL const float* samples, ResponseParams p) {
+/// The gradients' columns are the chunk's own, but their rows are still those from `down.lowest`.
+DEVICE void differentiateChunk(LOCAL float* gradients, LOCAL const float* samples, ResponseParams p,
+                               ChunkAxis across, ChunkAxis down) {
     const int x = threadIndex() % GRADIENT_CHUNK;
     const int y = threadIndex() / GRADIENT_CHUNK * GRADIENT_RUN;
-    LOCAL float* to = gradients + y * GRADIENT_PITCH + x;
-    LOCAL const float* from = samples + y * CHUNK_SAMPLES + x;
-    if (y >= GRADIENT_CHUNK)
+    if (x >= across.length || y >= down.length)
         return;
-    if (p.taps == 3)
+    const int column = foldedIndex(x, across, p.width, p.border);
+    LOCAL float* to = gradients + y * GRADIENT_PITCH + x;
+    LOCAL const float* from = samples + y * CHUNK_SAMPLES + max(column, 0);
+    if (column < 0) {
+        for (int i = 0; i < GRADIENT_RUN; ++i)
+            to[i * GRADIENT_PITCH] = to[i * GRADIENT_PITCH + GRADIENT_PLANE] = 0.0f;
+    } else if (p.taps == 3) {
         differentiateRun(to, from, p, 3);
-    else if (p.taps == 5)
+    } else if (p.taps == 5) {
         differentiateRun(to, from, p, 5);
-    else
+    } else {
         differentiateRun(to, from, p, 7);
+    }
 }
 
 /// A row of gradients or a column of row sums, in a chunk.
 typedef struct {
     LOCAL const float* values;
-    LOCAL const int* folded;
     int length;
     bool isRow;
 } ChunkLine;
 
-DEVICE Moments addLineItem(Moments sum, ChunkLine line, int index) {
-    const int at = line.folded[index];
-    if (at < 0)
-        return sum;
+DEVICE Moments addLineItem(Moments sum, ChunkLine line, int at) {
     if (line.isRow)
         return addGradient(sum, line.values[at], line.values[at + GRADIENT_PLANE]);
     LOCAL const float* item = line.values + at * ROW_SUM_PITCH;
@@ -169,15 +185,15 @@ DEVICE void addBlockSums(Moments* sums, ChunkLine line, int first, int blockSize
     }
 }
 
-/// `first` is where the tile's first block starts in the chunk.
-DEVICE void sumChunkRows(LOCAL float* rowSums, LOCAL const float* gradients, LOCAL const int* folded,
-                         int first, int length, int rows, int blockSize) {
-    for (int task = threadIndex(); task < rows * (RESPONSE_TILE / 4); task += RESPONSE_THREADS) {
+DEVICE void sumChunkRows(LOCAL float* rowSums, LOCAL const float* gradients, ResponseParams p,
+                         int firstColumn, ChunkAxis across, ChunkAxis down) {
+    for (int task = threadIndex(); task < down.length * (RESPONSE_TILE / 4); task += RESPONSE_THREADS) {
         const int x = task % (RESPONSE_TILE / 4) * 4;
         const int y = task / (RESPONSE_TILE / 4);
-        const ChunkLine line = {gradients + y * GRADIENT_PITCH, folded, length, true};
+        const int row = foldedIndex(y, down, p.height, p.border);
+        const ChunkLine line = {gradients + max(row, 0) * GRADIENT_PITCH, row < 0 ? 0 : across.length, true};
         Moments sums[4] = {{0.0f, 0.0f, 0.0f}};
-        addBlockSums(sums, line, first + x, blockSize);
+        addBlockSums(sums, line, firstColumn - across.start + x, p.blockSize);
         UNROLL
         for (int i = 0; i < 4; ++i) {
             LOCAL float* to = rowSums + y * ROW_SUM_PITCH + x + i;
@@ -193,12 +209,11 @@ DEVICE void storeIfWanted(GLOBAL uchar* output, Rows rows, int x, int y, float v
         responseRow(output, rows, y)[x] = value;
 }
 
-KERNEL(respondAnyBlock, RESPONSE_THREADS)(GLOBAL const uchar* source, GLOBAL uchar* first,
-                                          GLOBAL uchar* second, GLOBAL uchar* third, ResponseParams p) {
+TUNED_KERNEL(respondAnyBlock, RESPONSE_THREADS, 3)(GLOBAL const uchar* source, GLOBAL uchar* first,
+                                                   GLOBAL uchar* second, GLOBAL uchar* third,
+                                                   ResponseParams p) {
     SHARED float gradients[2 * GRADIENT_PLANE];
     SHARED float samplesThenSums[3 * ROW_SUM_PLANE];
-    SHARED int foldedColumns[GRADIENT_CHUNK];
-    SHARED int foldedRows[GRADIENT_CHUNK];
 
     const int left = groupX() % p.tilesAcross * RESPONSE_TILE;
     const int top = groupX() / p.tilesAcross * RESPONSE_TILE;
@@ -214,16 +229,13 @@ KERNEL(respondAnyBlock, RESPONSE_THREADS)(GLOBAL const uchar* source, GLOBAL uch
                                            firstColumn + covered, p.width, p.border);
         const ChunkAxis down = chunkAxis(firstRow + chunk / chunksAcross * GRADIENT_CHUNK, firstRow + covered,
                                          p.height, p.border);
-        foldAxis(foldedColumns, threadIndex(), across, p.width, p.border);
-        foldAxis(foldedRows, threadIndex() - 64, down, p.height, p.border);
         loadChunk(samplesThenSums, source, p, across, down);
         syncGroup();
-        differentiateChunk(gradients, samplesThenSums, p);
+        differentiateChunk(gradients, samplesThenSums, p, across, down);
         syncGroup();
-        sumChunkRows(samplesThenSums, gradients, foldedColumns, firstColumn - across.start, across.length,
-                     down.length, p.blockSize);
+        sumChunkRows(samplesThenSums, gradients, p, firstColumn, across, down);
         syncGroup();
-        const ChunkLine column = {samplesThenSums + x, foldedRows, down.length, false};
+        const ChunkLine column = {samplesThenSums + x, down.length, false};
         addBlockSums(sums, column, firstRow - down.start + y, p.blockSize);
         syncGroup();
     }
@@ -233,14 +245,14 @@ KERNEL(respondAnyBlock, RESPONSE_THREADS)(GLOBAL const uchar* source, GLOBAL uch
         const int row = top + y + i;
         if (left + x >= p.width || row >= p.height)
             continue;
+        const Moments m = momentsOf(sums[i].xx * p.scale, sums[i].xy * p.scale, sums[i].yy * p.scale);
         if (p.measure == MEASURE_PRODUCTS) {
-            storeIfWanted(first, p.outputs[0], left + x, row, sums[i].xx * p.scale);
-            storeIfWanted(second, p.outputs[1], left + x, row, sums[i].xy * p.scale);
-            storeIfWanted(third, p.outputs[2], left + x, row, sums[i].yy * p.scale);
+            storeIfWanted(first, p.outputs[0], left + x, row, m.xx);
+            storeIfWanted(second, p.outputs[1], left + x, row, m.xy);
+            storeIfWanted(third, p.outputs[2], left + x, row, m.yy);
         } else {
-            responseRow(first, p.outputs[0], row)[left + x] = p.measure == MEASURE_HARRIS
-                                                                  ? harrisOf(sums[i], p.scale, p.k)
-                                                                  : minEigenvalueOf(sums[i], p.scale);
+            responseRow(first, p.outputs[0], row)[left + x] =
+                p.measure == MEASURE_HARRIS ? harrisOf(m, p.k) : 0.5f * twiceMinEigenvalueOf(m);
         }
     }
 }

@@ -29,74 +29,60 @@ DEVICE void storePeakKey(GLOBAL uint* list, uint index, PeakKey key, bool holdsK
 
 /// From list 0 to sorted runs in list 1.
 KERNEL(sortPeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p) {
-    enum { EACH = PEAK_RUN / PEAK_THREADS };
     SHARED PeakKey run[PEAK_RUN];
     const int count = peakTally(work, p)->peaks;
-    for (int first = groupX() * PEAK_RUN; first < count; first += groupsInX() * PEAK_RUN) {
-        PeakKey keys[EACH];
-        int places[EACH];
-        UNROLL
-        for (int i = 0; i < EACH; ++i) {
-            places[i] = i * PEAK_THREADS + threadIndex();
-            const PeakKey key = peakKeyAt(work, p, peakList(work, p, 0)[min(first + places[i], count - 1)]);
-            keys[i] = first + places[i] < count ? key : (PeakKey)places[i]; // distinct, and below any peak's
+    for (int first = groupX() * PEAK_RUN; first < count; first += peakThreadsInGrid()) {
+        const int index = first + threadIndex();
+        const PeakKey key = index < count ? peakKeyAt(work, p, peakList(work, p, 0)[index]) : 0;
+        run[threadIndex()] = key;
+        syncGroup();
+        int above[4] = {0}; // so that the additions do not wait for each other
+        UNROLL_BY(8)
+        for (int other = 0; other < PEAK_RUN; other += 4) {
+            UNROLL
+            for (int i = 0; i < 4; ++i)
+                above[i] += run[other + i] > key;
         }
-        for (int length = 1; length < PEAK_RUN; length *= 2) {
-            UNROLL
-            for (int i = 0; i < EACH; ++i)
-                run[places[i]] = keys[i];
-            syncGroup();
-            int others[EACH];
-            UNROLL
-            for (int i = 0; i < EACH; ++i)
-                others[i] = (places[i] & -length) ^ length;
-            for (int step = length / 2; step > 0; step /= 2) {
-                UNROLL
-                for (int i = 0; i < EACH; ++i)
-                    others[i] += run[others[i] + step - 1] > keys[i] ? step : 0;
-            }
-            UNROLL
-            for (int i = 0; i < EACH; ++i)
-                places[i] = (places[i] & ~length) + (others[i] & (length - 1)) + (run[others[i]] > keys[i]);
-            syncGroup();
-        }
-        UNROLL
-        for (int i = 0; i < EACH; ++i)
-            if (first + places[i] < count)
-                storePeakKey(peakList(work, p, 1), first + places[i], keys[i], listsHoldKeys(count, p));
+        if (index < count)
+            storePeakKey(peakList(work, p, 1), first + above[0] + above[1] + above[2] + above[3], key,
+                         listsHoldKeys(count, p));
+        syncGroup();
     }
 }
 
-/// How many keys from `begin` to `end`, which are in runs of `length`, are above `key`.
+/// How many keys from `begin` to `end`, which are in runs of `length`, are above `key`. The time goes
+/// in waiting for loads, so `inFlight` runs are searched at once.
 DEVICE uint countKeysAbove(GLOBAL uchar* work, PeakParams p, GLOBAL const uint* list, uint begin, uint end,
-                           uint length, PeakKey key, bool holdsKeys) {
-    enum { IN_FLIGHT = 4 };
+                           uint length, PeakKey key, bool holdsKeys, int inFlight) {
     uint above = 0;
-    for (uint first = begin; first < end; first += IN_FLIGHT * length) {
-        uint cursors[IN_FLIGHT];
+    for (uint first = begin; first < end; first += inFlight * length) {
+        uint cursors[PEAK_MERGE];
         UNROLL
-        for (int i = 0; i < IN_FLIGHT; ++i)
+        for (int i = 0; i < inFlight; ++i)
             cursors[i] = first + i * length;
         // The steps halve down to 1, and one more of 1 can reach the end of the run.
         for (uint span = length; span > 0; span /= 2) {
             const uint step = max(span / 2, 1U);
+            PeakKey found[PEAK_MERGE];
             UNROLL
-            for (int i = 0; i < IN_FLIGHT; ++i) {
-                const uint probe = cursors[i] + step - 1;
-                const PeakKey found = loadPeakKey(work, p, list, min(probe, end - 1), holdsKeys);
-                cursors[i] += probe < end && found > key ? step : 0;
-            }
+            for (int i = 0; i < inFlight; ++i)
+                found[i] = loadPeakKey(work, p, list, min(cursors[i] + step, end) - 1, holdsKeys);
+            UNROLL
+            for (int i = 0; i < inFlight; ++i)
+                if (found[i] > key)
+                    cursors[i] += step;
         }
         UNROLL
-        for (int i = 0; i < IN_FLIGHT; ++i)
-            above += cursors[i] - (first + i * length);
+        for (int i = 0; i < inFlight; ++i)
+            above += min(cursors[i], end) - min(first + i * length, end);
     }
     return above;
 }
 
 /// Joins runs of `length` from list `from` into the other. The last merge joins all that are left, stores
 /// positions alone, and makes the first round's claims.
-KERNEL(mergePeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int from, int length, int isLast) {
+TUNED_KERNEL(mergePeakRuns, PEAK_THREADS, 3)(GLOBAL uchar* work, PeakParams p, int from, int length,
+                                             int isLast) {
     const int count = peakTally(work, p)->peaks;
     const bool holdsKeys = listsHoldKeys(count, p);
     GLOBAL const uint* list = peakList(work, p, from);
@@ -105,9 +91,12 @@ KERNEL(mergePeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int from, 
         const int begin = isLast ? 0 : index & -(length * PEAK_MERGE);
         const int end = isLast ? count : min(begin + length * PEAK_MERGE, count);
         int rank = index;
-        if (end - begin > length)
-            rank = begin + (holdsKeys ? countKeysAbove(work, p, list, begin, end, length, key, true)
-                                      : countKeysAbove(work, p, list, begin, end, length, key, false));
+        if (!holdsKeys)
+            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, false, 4);
+        else if (end - begin > 4 * length)
+            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, true, PEAK_MERGE);
+        else if (end - begin > length)
+            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, true, 4);
         storePeakKey(peakList(work, p, 1 - from), rank, key, holdsKeys && !isLast);
         if (isLast && p.cellCount > 0)
             claimCell(claimsOnCells(work, p, 0), p, (uint)key, rank);

@@ -6,7 +6,8 @@
 
 BEGIN_SHARED_TYPES
 
-KERNEL(chooseUnrivalledPeaks, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int sorted, int round) {
+TUNED_KERNEL(chooseUnrivalledPeaks, PEAK_THREADS, 4)(GLOBAL uchar* work, PeakParams p, int sorted,
+                                                     int round) {
     const int count = peakTally(work, p)->peaks;
     GLOBAL uint* list = peakList(work, p, sorted);
     for (int rank = firstPeakOfThread(); rank < count; rank += peakThreadsInGrid()) {
@@ -27,7 +28,7 @@ KERNEL(chooseUnrivalledPeaks, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, in
         claimsOnCells(work, p, round + 1)[cell] = 0;
 }
 
-KERNEL(dropBeatenPeaks, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int sorted, int round) {
+TUNED_KERNEL(dropBeatenPeaks, PEAK_THREADS, 4)(GLOBAL uchar* work, PeakParams p, int sorted, int round) {
     const int count = peakTally(work, p)->peaks;
     GLOBAL uint* list = peakList(work, p, sorted);
     for (int rank = firstPeakOfThread(); rank < count; rank += peakThreadsInGrid()) {
