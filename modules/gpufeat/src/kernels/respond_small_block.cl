@@ -35,7 +35,7 @@ DEVICE float smoothThree(float before, float middle, float after, ResponseParams
 
 /// The products of one row's gradients, summed across each block.
 DEVICE SlidSums sumAcross(SlidSamples above, SlidSamples middle, SlidSamples below, ResponseParams p, int x,
-                          int blockSize) {
+                          int blockSize, bool isInner) {
     float dx[SLID_GRADIENTS];
     float dy[SLID_GRADIENTS];
     UNROLL
@@ -45,7 +45,7 @@ DEVICE SlidSums sumAcross(SlidSamples above, SlidSamples middle, SlidSamples bel
         dy[i] = smoothThree(below.at[i] - above.at[i], below.at[i + 1] - above.at[i + 1],
                             below.at[i + 2] - above.at[i + 2], p);
     }
-    if (x == 0 || x + 4 >= p.width) {
+    if (!isInner && (x == 0 || x + 4 >= p.width)) {
         if (x == 0) {
             dx[0] = beyondEdge(dx[1], dx[2], p.border);
             dy[0] = beyondEdge(dy[1], dy[2], p.border);
@@ -86,6 +86,8 @@ DEVICE float4 responsesOfRow(const Moments* sums, ResponseParams p) {
     return quad;
 }
 
+DEVICE bool hasAlignedOutput(ResponseParams p) { return (p.outputs[0].offset | p.outputs[0].step) % 16 == 0; }
+
 DEVICE void storeResponses(GLOBAL uchar* to, float4 quad, ResponseParams p, int x, bool isWhole) {
     const float responses[4] = {quad.x, quad.y, quad.z, quad.w};
     if (isWhole) {
@@ -109,32 +111,32 @@ DEVICE SlidSums sumsBeyondEdge(SlidSums edge, SlidSums inside, int border) {
 
 /// Takes two rows at a time, whose blocks have rows in common.
 DEVICE void slideDown(LOCAL const float* samples, GLOBAL uchar* output, ResponseParams p, int x, int top,
-                      int blockSize) {
+                      int blockSize, bool isInner) {
     // The last rows of samples, and the sums across for the rows from the one above the two to the one below.
     SlidSamples rows[4];
     UNROLL
     for (int i = 0; i < 4; ++i)
         rows[i] = slidSamplesAt(samples + i * SLID_PITCH);
     SlidSums sums[4];
-    sums[0] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize);
-    sums[1] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize);
+    sums[0] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize, isInner);
+    sums[1] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize, isInner);
     GLOBAL uchar* to = (GLOBAL uchar*)(responseRow(output, p.outputs[0], top) + x);
-    const bool isWhole = (p.outputs[0].offset | p.outputs[0].step) % 16 == 0 && x + 4 <= p.width;
+    const bool isWhole = isInner || (hasAlignedOutput(p) && x + 4 <= p.width);
     UNROLL
     for (int pair = 0; pair < RESPONSE_STRIP_HEIGHT / 2; ++pair, to += 2 * p.outputs[0].step) {
         const int y = top + 2 * pair;
-        if (y >= p.height)
+        if (!isInner && y >= p.height)
             return;
         UNROLL
         for (int i = 2; i < 4; ++i) {
             rows[i - 2] = rows[i];
             rows[i] = slidSamplesAt(samples + (2 * pair + i + 2) * SLID_PITCH);
         }
-        sums[2] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize);
-        sums[3] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize);
-        if (pair == 0 && y == 0)
+        sums[2] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize, isInner);
+        sums[3] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize, isInner);
+        if (!isInner && pair == 0 && y == 0)
             sums[0] = sumsBeyondEdge(sums[1], sums[2], p.border);
-        if (blockSize == 3 && y + 2 >= p.height) {
+        if (!isInner && blockSize == 3 && y + 2 >= p.height) {
             if (y + 1 == p.height)
                 sums[2] = sumsBeyondEdge(sums[1], sums[0], p.border);
             sums[3] = sumsBeyondEdge(sums[2], sums[1], p.border);
@@ -148,7 +150,7 @@ DEVICE void slideDown(LOCAL const float* samples, GLOBAL uchar* output, Response
             lower[i] = addMoments(shared, sums[blockSize].at[i]);
         }
         storeResponses(to, responsesOfRow(upper, p), p, x, isWhole);
-        if (y + 1 < p.height)
+        if (isInner || y + 1 < p.height)
             storeResponses(to + p.outputs[0].step, responsesOfRow(lower, p), p, x, isWhole);
         sums[0] = sums[2];
         sums[1] = sums[3];
@@ -164,8 +166,13 @@ DEVICE void respondInStrips(GLOBAL const uchar* source, GLOBAL uchar* output, Re
     const int x = threadIndex() % 32 * 4;
     const int y = threadIndex() / 32 * RESPONSE_STRIP_HEIGHT;
 
-    if (left + x < p.width && top + y < p.height)
-        slideDown(tile + y * SLID_PITCH + SLID_MARGIN + x, output, p, left + x, top + y, blockSize);
+    LOCAL const float* samples = tile + y * SLID_PITCH + SLID_MARGIN + x;
+    // Away from the edges a strip has a version without their tests.
+    if (left > 0 && top + y > 0 && left + RESPONSE_STRIP_WIDTH < p.width &&
+        top + y + RESPONSE_STRIP_HEIGHT < p.height && hasAlignedOutput(p))
+        slideDown(samples, output, p, left + x, top + y, blockSize, true);
+    else if (left + x < p.width && top + y < p.height)
+        slideDown(samples, output, p, left + x, top + y, blockSize, false);
 }
 
 #define SMALL_BLOCK_KERNEL(name, blockSize, isFloat)                                                         \
