@@ -9,6 +9,9 @@ namespace {
 
 constexpr int pixelsForEachPeak = 24; // in a detailed photograph; noise has one in 12
 
+// On an H100 one more costs about 5 us, which is more than it then saves finishChoice on photographs.
+constexpr int parallelRounds = 4;
+
 /// Stock compares a squared distance in float with the square of minDistance in double.
 float conflictSquareOf(double minDistance) {
     const double square = std::min(minDistance * minDistance, 1e30);
@@ -98,8 +101,7 @@ public:
     void choosePeaks() {
         if (p_.cellCount == 0)
             return;
-        static const int rounds = getenv("ROUNDS") ? atoi(getenv("ROUNDS")) : 3;
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < parallelRounds; ++round) {
             job_.launch(kernel::chooseUnrivalledPeaks, threadForEachPeak(), work_, p_, list_, round);
             job_.launch(kernel::dropBeatenPeaks, threadForEachPeak(), work_, p_, list_, round);
         }
