@@ -1,4 +1,5 @@
 #include "operation_cases.hpp"
+#include "places.hpp"
 
 #include "residual_trials.hpp"
 
@@ -7,23 +8,43 @@ namespace {
 
 using namespace cv;
 
-void add(std::vector<BenchmarkCase>& cases, const std::string& name, int side, int depth, int stacked,
-         int type) {
-    addCases(cases, {"residuals/" + name, [=] {
-                         const Size size(side / 2 + 1, side * depth * stacked);
-                         RNG rng;
-                         const Mat observed = gaussianNoise(size, type, 1, rng);
-                         return residualTrial(observed, gaussianNoise(size, type, 1, rng),
-                                              {std::vector<double>(size.width, 2), 0, -1, depth, stacked});
-                     }});
+Trial trialOf(int side, int depth, int stacked, int type) {
+    const Size size(side / 2 + 1, side * depth * stacked);
+    RNG rng;
+    const Mat observed = gaussianNoise(size, type, 1, rng);
+    return residualTrial(observed, gaussianNoise(size, type, 1, rng),
+                         {std::vector<double>(size.width, 2), 0, -1, depth, stacked});
+}
+
+/// The whole check, from spectra on the device to the number on the host.
+template <class Place>
+void addDivergence(std::vector<BenchmarkCase>& cases) {
+    constexpr int side = 256;
+    const auto prepare = []() -> PreparedCase {
+        const auto place = std::make_shared<Place>();
+        for (const Mat& spectrum : trialOf(side, side, 1, CV_32FC2).inputs)
+            place->add(spectrum);
+        const auto divergence = [place, variances = std::vector<double>(side / 2 + 1, 2)] {
+            return gpufeat::residualDivergence(place->images[0], place->images[1], variances, noArray(),
+                                               noArray(), 0, -1, side);
+        };
+        return {divergence, [=] {
+                    CV_Assert(divergence() < 1e-6);
+                    return std::string("finds the noise model right");
+                }};
+    };
+    if (gpufeat::available(Place::backend) && Place::hasContainer())
+        cases.push_back({"residuals/256-cubed/divergence", Place::name, prepare});
 }
 
 std::vector<BenchmarkCase> residualCases() {
     std::vector<BenchmarkCase> cases;
-    add(cases, "256-cubed", 256, 256, 1, CV_32FC2);
-    add(cases, "256-cubed-double", 256, 256, 1, CV_64FC2);
-    add(cases, "256-squared", 256, 1, 1, CV_32FC2);
-    add(cases, "128-squared-1000", 128, 1, 1000, CV_32FC2);
+    addCases(cases, {"residuals/256-cubed", [] { return trialOf(256, 256, 1, CV_32FC2); }});
+    addDivergence<OnCuda>(cases);
+    addDivergence<OnOpenCl>(cases);
+    addCases(cases, {"residuals/256-cubed-double", [] { return trialOf(256, 256, 1, CV_64FC2); }});
+    addCases(cases, {"residuals/256-squared", [] { return trialOf(256, 1, 1, CV_32FC2); }});
+    addCases(cases, {"residuals/128-squared-1000", [] { return trialOf(128, 1, 1000, CV_32FC2); }});
     return cases;
 }
 

@@ -59,8 +59,7 @@ DEVICE void tallyPart(LOCAL uint* own, Offset observed, Offset reference, GLOBAL
         bin = exactBin(doubleDifference(asDouble(reference, isDouble), asDouble(observed, isDouble)),
                        noise->deviation);
     }
-    if (binsPerUnit != 0.0f)
-        atomic_inc(own + 32 * bin);
+    atomic_add(own + 32 * bin, binsPerUnit != 0.0f ? 1U : 0U);
 }
 
 /// A spectrum's threads cover some whole rows, and all move on by that many, so that each keeps its column.

@@ -20,13 +20,12 @@ DEVICE TilePlace placeInTile(DisparityMap map, uint tile, int turns) {
 #define READ_TURNS(Sample)                                                                                   \
     UNROLL                                                                                                   \
     for (int turn = 0; turn < turns; ++turn)                                                                 \
-    values[turn] = 32 * turn < remaining ? (float)((GLOBAL const Sample*)row + place.x)[32 * turn] : NAN
+    values[turn] = (float)((GLOBAL const Sample*)row)[min((uint)(place.x + 32 * turn), map.width - 1U)]
 
-/// Gives NaN for pixels outside the map.
+/// Repeats the edge for pixels outside the map, so that no load waits for a condition.
 DEVICE void readDisparities(GLOBAL const uchar* bytes, DisparityMap map, TilePlace place, int turns,
                             float* values) {
-    GLOBAL const uchar* row = bytes + map.rows.offset + place.y * map.rows.step;
-    const int remaining = place.y < map.height ? map.width - place.x : 0;
+    GLOBAL const uchar* row = bytes + map.rows.offset + min(place.y, map.height - 1) * map.rows.step;
     if (map.depth == DISPARITY_8U) {
         READ_TURNS(uchar);
     } else if (map.depth == DISPARITY_16S) {

@@ -25,25 +25,25 @@ typedef struct {
 // So many rows of a strip keep every sum within 16 bits.
 enum { BAND_ROWS = 64 };
 
-/// `limits` are the greatest squared distances that each column keeps.
+/// `limits` are the least squared distances that each column rejects, negated.
 DEVICE Kept keepFromBand(Kept kept, GLOBAL const uint4* band, int rows, uint colour, const int* limits,
                          int left, int top) {
-    const uint weights[STRIP_WIDTH] = {-1U, -0x10001U, -0x20001U, -0x30001U};
     uint words = 0;
     uint middles = 0;
-    uint tally = 0;   // the count, and in the upper half the sum of columns
+    uint tally = 0;   // the count, and in the upper half the sum of columns, counted from 1
     uint tallies = 0; // counts a pixel once for each row from its own on
     UNROLL_BY(4)
     for (int row = 0; row < rows; ++row) {
         const uint4 quad = band[row];
         const uint pixels[STRIP_WIDTH] = {quad.x, quad.y, quad.z, quad.w};
+        // A branch would not be predicated. These forms share the work evenly between a GPU's integer units.
         UNROLL
         for (int i = 0; i < STRIP_WIDTH; ++i) {
             const uint apart = bytesApart(pixels[i], colour);
-            const uint allIfKept = (int)addDotOfBytes(apart, apart, ~limits[i]) >> 31;
+            const uint allIfKept = (int)addDotOfBytes(apart, apart, limits[i]) >> 31;
             words += pixels[i] & allIfKept;
             middles = addDotOfBytes(pixels[i] & allIfKept, 0x100U, middles);
-            tally += allIfKept * weights[i];
+            tally += allIfKept * -(1 + ((i + 1) << 16));
         }
         tallies += tally;
     }
@@ -51,7 +51,7 @@ DEVICE Kept keepFromBand(Kept kept, GLOBAL const uint4* band, int rows, uint col
     const uint outer = words - (middles << 8);
     const uint count = tally & 0xFFFFU;
     kept.count += count;
-    kept.x += count * left + (tally >> 16);
+    kept.x += count * (left - 1) + (tally >> 16);
     kept.y += count * (top + rows) - (tallies & 0xFFFFU);
     kept.channels[0] += outer & 0xFFFFU;
     kept.channels[1] += middles;
@@ -70,17 +70,19 @@ DEVICE bool takeStep(Walk* walk, GLOBAL const uint4* quads, ShiftParams params) 
     const int radius = params.strips.radius;
     const int side = 2 * radius + 1;
     const int skipped = (uint)(walk->x + radius) % STRIP_WIDTH;
-    GLOBAL const uint4* strip =
+    GLOBAL const uint4* corner =
         quads + (Offset)((uint)(walk->x + radius) / STRIP_WIDTH) * params.strips.stripRows + walk->y + radius;
     Kept kept = {0, 0, 0, {0, 0, 0}};
-    for (int left = 0; left < skipped + side; left += STRIP_WIDTH, strip += params.strips.stripRows) {
-        int limits[STRIP_WIDTH];
-        UNROLL
-        for (int i = 0; i < STRIP_WIDTH; ++i)
-            limits[i] = (uint)(left + i - skipped) < (uint)side ? params.squaredColourRadius : -1;
-        for (int top = 0; top < side; top += BAND_ROWS)
-            kept = keepFromBand(kept, strip + top, min(side - top, (int)BAND_ROWS), walk->colour, limits,
-                                left, top);
+    for (int top = 0; top < side; top += BAND_ROWS) {
+        const int rows = min(side - top, (int)BAND_ROWS);
+        GLOBAL const uint4* band = corner + top;
+        for (int left = 0; left < skipped + side; left += STRIP_WIDTH, band += params.strips.stripRows) {
+            int limits[STRIP_WIDTH];
+            UNROLL
+            for (int i = 0; i < STRIP_WIDTH; ++i)
+                limits[i] = (uint)(left + i - skipped) < (uint)side ? -params.squaredColourRadius - 1 : 0;
+            kept = keepFromBand(kept, band, rows, walk->colour, limits, left, top);
+        }
     }
     if (kept.count == 0)
         return false;
