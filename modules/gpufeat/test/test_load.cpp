@@ -12,6 +12,10 @@
 
 #include <unistd.h>
 
+#ifdef GPUFEAT_HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 namespace opencv_test {
 namespace {
 
@@ -76,6 +80,23 @@ TEST(LoadLarge, HundredThousandCallsInFlatMemory) {
     EXPECT_LE(end.deviceMegabytes, 1.25 * warm.deviceMegabytes);
     EXPECT_LE(end.hostMegabytes, 1.05 * warm.hostMegabytes);
 }
+
+#ifdef GPUFEAT_HAVE_CUDA
+TEST(CudaLoad, CallsLeaveAnotherStreamsGraphCaptureWhole) {
+    const std::vector<KnownTrial> known = trialsOfEveryOperation(1);
+    gpufeat::releaseDeviceMemory();
+    cudaStream_t stream = nullptr;
+    ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+    for (const KnownTrial& one : known)
+        EXPECT_NO_THROW(EXPECT_TRUE(haveSameBytes(runIn(one.trial, one.trial.inputs), one.outputs)))
+            << one.trial.description;
+    cudaGraph_t graph = nullptr;
+    EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    cudaGraphDestroy(graph);
+    cudaStreamDestroy(stream);
+}
+#endif
 
 TEST(Load, CachedMemoryIsGivenBackBeforeACallFails) {
     const Mat image = noiseImage({400, 300});

@@ -18,6 +18,19 @@ inline void check(cudaError_t status, const char* action) {
         CV_Error(Error::GpuApiCallError, format("CUDA could not %s: %s", action, cudaGetErrorString(status)));
 }
 
+/// While an application captures a graph, on any thread, an allocation or a wait would otherwise spoil it.
+/// The library's work is never part of one.
+class OutsideCaptures {
+public:
+    OutsideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+    OutsideCaptures(const OutsideCaptures&) = delete;
+    OutsideCaptures& operator=(const OutsideCaptures&) = delete;
+    ~OutsideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+private:
+    cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 /// Makes a device current for a while. The caller's may be another, and stays so.
 class DeviceScope {
 public:
@@ -34,6 +47,7 @@ public:
     }
 
 private:
+    OutsideCaptures outsideCaptures_;
     int ordinal_;
     int before_ = 0;
 };

@@ -30,12 +30,16 @@ public:
     }
 
     bool reached() override {
-        if (!reached_ && cudaEventQuery(event_.get()) == cudaSuccess)
+        const OutsideCaptures outside;
+        if (!reached_ && !failed(cudaEventQuery(event_.get())))
             reached_ = true;
         return reached_;
     }
 
-    void wait() override { check(cudaEventSynchronize(event_.get()), "wait for an event"); }
+    void wait() override {
+        const OutsideCaptures outside;
+        check(cudaEventSynchronize(event_.get()), "wait for an event");
+    }
 
     void holdBack(QueueHandle queue) override {
         const DeviceScope scope(ordinal_);
@@ -185,7 +189,10 @@ protected:
         if (failed(status) && status == cudaErrorMemoryAllocation)
             return nullptr;
         check(status, "allocate memory");
-        return {block, memory == Memory::device ? cudaFree : cudaFreeHost};
+        return {block, [memory](void* address) {
+                    const OutsideCaptures outside;
+                    failed(memory == Memory::device ? cudaFree(address) : cudaFreeHost(address));
+                }};
     }
 
     QueueHandle createQueue(bool followsDefault) override {

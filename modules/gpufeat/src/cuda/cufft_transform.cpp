@@ -39,7 +39,10 @@ public:
         : ordinal_(ordinal), type_(typeOf(shape, direction)) {
         check(GPUFEAT_CUFFT(cufftCreate)(&plan_), "create a plan");
     }
-    ~CufftTransform() override { GPUFEAT_CUFFT(cufftDestroy)(plan_); }
+    ~CufftTransform() override {
+        const OutsideCaptures outside;
+        GPUFEAT_CUFFT(cufftDestroy)(plan_);
+    }
 
     void prepare(FftShape shape) {
         check(GPUFEAT_CUFFT(cufftSetAutoAllocation)(plan_, 0), "do without a work area of its own");

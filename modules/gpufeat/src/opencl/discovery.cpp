@@ -17,12 +17,13 @@ bool canRunKernels(cl_device_id device) {
     return propertyOf<cl_bool>(device, CL_DEVICE_AVAILABLE) &&
            propertyOf<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) &&
            propertyOf<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) &&
+           clDeviceText(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" &&
            clDeviceText(device, CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 1.2" &&
            propertyOf<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) >= 256 &&
            propertyOf<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) >= 32768;
 }
 
-constexpr const char* requirements = "OpenCL 1.2, groups of 256 and 32 KiB of local memory";
+constexpr const char* requirements = "full-profile OpenCL 1.2, groups of 256 and 32 KiB of local memory";
 
 /// A GPU with its own memory is best, then any GPU.
 int meritOf(cl_device_id device) {

@@ -81,7 +81,8 @@ public:
     }
 
 #ifdef GPUFEAT_HAVE_CLFFT
-    bool hasFft() const override { return true; }
+    // clFFT does not support processors, and gives wrong results on Intel's driver for them.
+    bool hasFft() const override { return isPocl_ || !isProcessor(); }
 
     int longestDoubleFft() const override { return maxFftLength / 2; }
 
@@ -169,9 +170,7 @@ public:
 protected:
     std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
         // Drivers otherwise allocate on first use, when it is too late to report: PoCL then aborts.
-        const bool isHost =
-            memory == Memory::pinnedHost ||
-            clProperty<cl_device_type>(clGetDeviceInfo, device_, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+        const bool isHost = memory == Memory::pinnedHost || isProcessor();
         cl_int status = CL_SUCCESS;
         cl_mem created = clCreateBuffer(context_, CL_MEM_READ_WRITE | (isHost ? CL_MEM_ALLOC_HOST_PTR : 0),
                                         bytes, nullptr, &status);
@@ -215,6 +214,10 @@ private:
         cl_kernel function = nullptr;
         size_t groupSize[3] = {};
     };
+
+    bool isProcessor() const {
+        return clProperty<cl_device_type>(clGetDeviceInfo, device_, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+    }
 
     LoadedKernel& entryFor(const Kernel& kernel) {
         const std::lock_guard lock(kernelsMutex_);

@@ -44,6 +44,7 @@ public:
     template <class... Arguments>
     void launch(Kernel kernel, Grid grid, const Arguments&... arguments) {
         static_assert((std::is_trivially_copyable_v<Arguments> && ...));
+        static_assert((sizeof(Arguments) + ...) <= 1024, "OpenCL promises no more room for arguments");
         if (grid.x > 0 && grid.y > 0 && grid.z > 0)
             device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(Arguments)}...});
     }
