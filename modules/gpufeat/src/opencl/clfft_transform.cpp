@@ -63,25 +63,31 @@ public:
             clfftLayout layout;
             size_t strides[2];
         };
-        Side from{CLFFT_REAL, {1, static_cast<size_t>(shape.size.width)}};
-        Side to{CLFFT_HERMITIAN_INTERLEAVED, {1, static_cast<size_t>(shape.spectrumSize().width)}};
+        const size_t complexRow = shape.spectrumSize().width;
+        Side from{CLFFT_REAL, {1, isInPlace() ? 2 * complexRow : shape.size.width}};
+        Side to{CLFFT_HERMITIAN_INTERLEAVED, {1, complexRow}};
         if (!isForward_)
             std::swap(from, to);
         const size_t rows = shape.size.height;
         const std::lock_guard lock(library().mutex);
         for (const clfftStatus status :
              {clfftSetPlanPrecision(plan_, shape.hasDoubles ? CLFFT_DOUBLE : CLFFT_SINGLE),
-              clfftSetLayout(plan_, from.layout, to.layout), clfftSetResultLocation(plan_, CLFFT_OUTOFPLACE),
+              clfftSetLayout(plan_, from.layout, to.layout),
+              clfftSetResultLocation(plan_, isInPlace() ? CLFFT_INPLACE : CLFFT_OUTOFPLACE),
               clfftSetPlanInStride(plan_, CLFFT_2D, from.strides),
               clfftSetPlanOutStride(plan_, CLFFT_2D, to.strides),
               clfftSetPlanDistance(plan_, from.strides[1] * rows, to.strides[1] * rows),
               clfftSetPlanBatchSize(plan_, shape.planes), clfftSetPlanScale(plan_, CLFFT_BACKWARD, 1.0F)})
             check(status, "describe an FFT plan");
         check(clfftBakePlan(plan_, 1, &queue, nullptr, nullptr), "compile an FFT plan");
+        // It writes the plan's constants through this queue, and another will read them.
+        checkCl(clFinish(queue), "finish an FFT plan");
         check(clfftGetTmpBufSize(plan_, &workBytes_), "size an FFT's work area");
     }
 
     size_t workBytes() const override { return workBytes_; }
+    /// Otherwise an inverse goes through a buffer of the plan's own, which two queues would share.
+    bool isInPlace() const override { return !isForward_; }
 
     void enqueue(QueueHandle queue, BufferHandle from, BufferHandle to, BufferHandle workArea) override {
         auto* commands = static_cast<cl_command_queue>(queue);
@@ -90,7 +96,7 @@ public:
         const auto transform = [&](cl_uint waitCount, const cl_event* waitList, cl_event* event) {
             return static_cast<cl_int>(clfftEnqueueTransform(
                 plan_, isForward_ ? CLFFT_FORWARD : CLFFT_BACKWARD, 1, &commands, waitCount, waitList, event,
-                &input, &output, static_cast<cl_mem>(workArea)));
+                &input, isInPlace() ? nullptr : &output, static_cast<cl_mem>(workArea)));
         };
         const std::lock_guard lock(library().mutex);
         checkCl(isPocl_ ? launchOnPocl(context_, transform) : transform(0, nullptr, nullptr), "run an FFT");

@@ -44,6 +44,11 @@ void Fft::run(FftShape shape, FftDirection direction, BufferHandle from, BufferH
         workBytes_ = plan->transform->workBytes();
     }
     plan->transform->enqueue(job_.queueForWork(), from, to, workArea_);
+    if (plan->transform->isInPlace()) {
+        const size_t rowBytes = shape.numberBytes() * shape.size.width;
+        job_.copy({to, 0, rowBytes}, {from, 0, 2 * shape.numberBytes() * shape.spectrumSize().width},
+                  rowBytes, size_t{1} * shape.size.height * shape.planes);
+    }
 }
 
 } // namespace cv::gpufeat::impl

@@ -40,6 +40,8 @@ public:
     virtual ~FftTransform() = default;
 
     virtual size_t workBytes() const = 0;
+    /// Whether an inverse ignores `to`, and leaves each row at the start of its spectrum's row.
+    virtual bool isInPlace() const { return false; }
     virtual void enqueue(QueueHandle queue, BufferHandle from, BufferHandle to, BufferHandle workArea) = 0;
 };
 
