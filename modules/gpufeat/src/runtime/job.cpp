@@ -19,6 +19,9 @@ SharedKernelsOnly::~SharedKernelsOnly() { --sharedKernelsOnlyCount; }
 bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device().hasFastKernels(); }
 
 Job::~Job() {
+    // The kernel that was to set a counter back to zero may not have been launched.
+    if (std::uncaught_exceptions() > 0)
+        borrowed_.at(static_cast<size_t>(Memory::counted)).clear();
     try {
         for (const Memory memory : allMemories)
             if (std::vector<Buffer>& buffers = borrowed_.at(static_cast<size_t>(memory)); !buffers.empty())
