@@ -14,6 +14,10 @@ DEVICE float wideSample(GLOBAL const uchar* row, int sampleType, int index) {
     return ((GLOBAL const float*)row)[index];
 }
 
+DEVICE float floatSample(GLOBAL const uchar* row, int sampleType, int index) {
+    return sampleType == SAMPLE_8U ? (float)row[index] : wideSample(row, sampleType, index);
+}
+
 /// Merges what each thread of the group has seen.
 DEVICE Extremes groupExtremes(Extremes own, LOCAL Extremes* shared) {
     if (threadIndex() == 0)

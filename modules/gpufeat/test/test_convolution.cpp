@@ -1,0 +1,100 @@
+#include "convolution_trial.hpp"
+#include "operation_checks.hpp"
+
+#include "convolution/convolution.hpp"
+
+namespace opencv_test {
+namespace {
+
+using gpufeat::impl::ConvolutionOptions;
+using gpufeat::impl::ConvolutionPath;
+
+Mat drawMatrix(Size size, int channels, RNG& rng) {
+    const int depth = oneOf(rng, {CV_8U, CV_16U, CV_16S, CV_32F, CV_32F});
+    Mat matrix(size, CV_MAKETYPE(depth, channels));
+    rng.fill(matrix, RNG::UNIFORM, Scalar::all(depth <= CV_16U ? 0 : -3000),
+             Scalar::all(depth == CV_8U ? 256 : 30000));
+    return matrix;
+}
+
+Trial drawOn(ConvolutionPath path, Size size, RNG& rng) {
+    const bool isHuge = size.area() > 1000000;
+    ConvolutionOptions options{rng.uniform(0, 2) == 0, rng.uniform(0, 2) == 0, path};
+    // Each size of transform costs a compilation on OpenCL. This one still makes tiles, batches and pieces.
+    if (!isHuge)
+        options.limits = {64, 64 * 64 * 8};
+    const auto drawSide = [&](int ofImage) {
+        const int side = rng.uniform(1, isHuge ? 7 : oneOf(rng, {6, 20, 70}));
+        return options.sameSize ? side : std::min(side, ofImage);
+    };
+    const Size weights{drawSide(size.width), drawSide(size.height)};
+    const int channels = isHuge ? 1 : rng.uniform(1, 5);
+    const Mat image = drawMatrix(size, channels, rng);
+    Trial trial = convolutionTrial(image, drawMatrix(weights, oneOf(rng, {1, channels}), rng),
+                                   options.correlates, options.sameSize);
+    trial.run = [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+        runConvolution(in[0], in[1], out[0], options, queue);
+    };
+    return trial;
+}
+
+Trial drawDirect(Size size, RNG& rng) { return drawOn(ConvolutionPath::direct, size, rng); }
+Trial drawByFft(Size size, RNG& rng) { return drawOn(ConvolutionPath::fft, size, rng); }
+
+GPUFEAT_TEST_OPERATION(DirectConvolution, drawDirect)
+GPUFEAT_TEST_OPERATION(FftConvolution, drawByFft)
+
+TEST(Convolution, TurnsAndAnchorsItsWeightsAsDocumented) {
+    const Mat image = (Mat_<float>(1, 4) << 1, 2, 3, 4);
+    const Mat weights = (Mat_<float>(1, 2) << 10, 1);
+    const auto resultOf = [&](bool ccorr, bool sameSize) {
+        Mat result;
+        gpufeat::convolve(image, weights, result, ccorr, sameSize);
+        return std::vector<float>(result);
+    };
+    EXPECT_EQ(resultOf(false, false), (std::vector<float>{21, 32, 43}));
+    EXPECT_EQ(resultOf(true, false), (std::vector<float>{12, 23, 34}));
+    EXPECT_EQ(resultOf(false, true), (std::vector<float>{10, 21, 32, 43}));
+    EXPECT_EQ(resultOf(true, true), (std::vector<float>{1, 12, 23, 34}));
+}
+
+TEST(Convolution, BlursAPhotographWithLargeWeights) {
+    const Mat gaussian = getGaussianKernel(61, 12, CV_32F);
+    const Mat photograph = sampleImage("graf1.png", IMREAD_COLOR)(Rect(100, 100, 190, 180));
+    EXPECT_EQ(faultOf(convolutionTrial(photograph, gaussian * gaussian.t(), false, true)), "");
+}
+
+TEST(Convolution, KeepsNanLocalWithSmallWeights) {
+    Mat image = Mat::ones(100, 100, CV_32F);
+    image.at<float>(50, 50) = NAN;
+    Mat result;
+    gpufeat::convolve(image, Mat::ones(5, 3, CV_32F), result);
+    EXPECT_EQ(countNonZero(result == 15), result.size().area() - 15);
+}
+
+TEST(Convolution, RefusesWhatItCannotSum) {
+    const Mat image = noiseImage({30, 20}, 1, CV_8UC3);
+    const auto with = [](const Mat& pixels, const Mat& templ) {
+        return [=] {
+            Mat result;
+            gpufeat::convolve(pixels, templ, result);
+        };
+    };
+    EXPECT_TRUE(refuses(with(image, Mat::ones(21, 3, CV_32F)), {"3x21", "30x20"}));
+    EXPECT_TRUE(refuses(with(image, Mat::ones(3, 3, CV_32FC2)), {"templ has 2 channels"}));
+    EXPECT_TRUE(refuses(with(image, Mat::ones(3, 3, CV_64F)), {"templ is CV_64FC1"}));
+    EXPECT_TRUE(refuses(with(image, Mat()), {"templ is empty"}));
+    EXPECT_TRUE(refuses(with(Mat(), image), {"image is empty"}));
+    EXPECT_TRUE(refuses([&] { gpufeat::convolve(image, image, noArray()); }, {"noArray"}));
+}
+
+TEST(ConvolutionLarge, TakesWeightsLongerThanATransform) {
+    RNG rng(1);
+    EXPECT_EQ(faultOf(convolutionTrial(drawMatrix({9000, 90}, 1, rng), drawMatrix({5000, 40}, 1, rng), false,
+                                       false)),
+              "");
+    EXPECT_EQ(faultOf(convolutionTrial(mosaic("hd"), drawMatrix({700, 500}, 1, rng), true, true)), "");
+}
+
+} // namespace
+} // namespace opencv_test
