@@ -12,6 +12,7 @@ endfunction()
 
 if(GPUFEAT_BUILD_TOOLS)
   gpufeat_add_program(gpufeat_match_photos samples/match_photos.cpp)
+  gpufeat_add_program(gpufeat_find_parts samples/find_parts.cpp)
   gpufeat_add_program(gpufeat_draw_scale_space samples/draw_scale_space.cpp)
   gpufeat_add_program(gpufeat_mean_shift samples/mean_shift.cpp)
   if(TARGET opencv_calib3d OR TARGET opencv_stereo)

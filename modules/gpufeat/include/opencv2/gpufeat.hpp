@@ -8,6 +8,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 */
 
 #include "opencv2/gpufeat/arithmetic.hpp"
+#include "opencv2/gpufeat/convolution.hpp"
 #include "opencv2/gpufeat/corners.hpp"
 #include "opencv2/gpufeat/cuda_scope.hpp"
 #include "opencv2/gpufeat/device.hpp"
@@ -21,6 +22,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/residuals.hpp"
 #include "opencv2/gpufeat/sift.hpp"
 #include "opencv2/gpufeat/template_matcher.hpp"
+#include "opencv2/gpufeat/template_search.hpp"
 #include "opencv2/gpufeat/warper.hpp"
 
 #endif

@@ -3,6 +3,7 @@
 #ifdef HAVE_OPENCV_GPUFEAT
 
 typedef std::vector<cuda::GpuMat> vector_cuda_GpuMat;
+typedef std::vector<gpufeat::TemplateMatch> vector_TemplateMatch;
 typedef std::vector<Vec2i> vector_Vec2i;
 
 /// Python may drop the stream or queue while the Queue made from it lives on.

@@ -20,6 +20,8 @@ CV_EXPORTS_W Scalar absSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = c
 CV_EXPORTS_W Scalar sqrSum(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W Scalar mean(const cuda::GpuMat& src, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void meanStdDev(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& mean, CV_OUT cuda::GpuMat& stddev, const cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W void convolve(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, bool ccorr = false, bool sameSize = false);
+CV_EXPORTS_W void convolve(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, bool ccorr, bool sameSize, const Queue& queue);
 
 class CornerResponse {
 public:
@@ -153,6 +155,12 @@ public:
 };
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue CV_WRAP_DEFAULT(Queue()));
+
+class TemplateSearch {
+public:
+    CV_WRAP virtual void search(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT std::vector<TemplateMatch>& matches, const cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void searchAsync(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& count, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+};
 
 class Warper {
 public:

@@ -2,7 +2,7 @@
 
 // Maps of scores from device memory to device memory.
 
-#include "runtime/job.hpp"
+#include "runtime/array.hpp"
 
 #include <opencv2/gpufeat/template_matcher.hpp>
 
@@ -15,6 +15,10 @@ struct DeviceImage {
     Size size;
     int type = 0;
 };
+
+inline DeviceImage bound(Job& job, const Array& array) {
+    return array.empty() ? DeviceImage{} : DeviceImage{array.bind(job), array.size(), array.type()};
+}
 
 struct ScoreSettings {
     int method = TM_CCOEFF_NORMED;

@@ -41,10 +41,6 @@ TemplateMatcherSettings settingsFor(int method, bool sameSize) {
     return settings;
 }
 
-DeviceImage bound(Job& job, const Array& array) {
-    return array.empty() ? DeviceImage{} : DeviceImage{array.bind(job), array.size(), array.type()};
-}
-
 DeviceRows mapFor(Call& call, OutputArray result, Size size) {
     GPUFEAT_REQUIRE(result.needed(), "the result is noArray(); it must be a Mat, UMat or GpuMat");
     return call.output(result, size, CV_32FC1);

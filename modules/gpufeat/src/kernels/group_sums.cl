@@ -1,0 +1,37 @@
+#pragma once
+
+#include "kernels/template_search.h"
+
+BEGIN_SHARED_TYPES
+
+enum { SUMS_AT_ONCE = 8, SUM_PARTS = 8, SUM_PITCH = POSE_THREADS + SUM_PARTS };
+
+typedef struct {
+    float terms[SUMS_AT_ONCE][SUM_PITCH];
+    float parts[SUMS_AT_ONCE][SUM_PARTS];
+} SumTable;
+
+/// Replaces each of a thread's SUMS_AT_ONCE values by its sum over a group of 64 or more, in a fixed order.
+DEVICE void sumOverGroup(float* values, int threads, LOCAL SumTable* table) {
+    UNROLL
+    for (int i = 0; i < SUMS_AT_ONCE; ++i)
+        table->terms[i][threadIndex()] = values[i];
+    syncGroup();
+    if (threadIndex() < SUMS_AT_ONCE * SUM_PARTS) {
+        float part = 0.0f;
+        UNROLL
+        for (int k = 0; k < threads / SUM_PARTS; ++k)
+            part += table->terms[threadIndex() / SUM_PARTS][k * SUM_PARTS + threadIndex() % SUM_PARTS];
+        table->parts[threadIndex() / SUM_PARTS][threadIndex() % SUM_PARTS] = part;
+    }
+    syncGroup();
+    UNROLL
+    for (int i = 0; i < SUMS_AT_ONCE; ++i) {
+        values[i] = 0.0f;
+        UNROLL
+        for (int k = 0; k < SUM_PARTS; ++k)
+            values[i] += table->parts[i][k];
+    }
+}
+
+END_SHARED_TYPES
