@@ -2,13 +2,12 @@
 
 import argparse
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -55,18 +54,34 @@ def writings_a_second(jpeg: bytes, options: Options, count: int) -> float:
     return count / seconds
 
 
+def peak_memory(process: psutil.Process) -> int:
+    """Of a process and its children together, until it ends."""
+    peak = 0
+    while process.is_running():
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(part.memory_info().rss for part in (process, *process.children(True))))
+        time.sleep(0.2)
+    return peak
+
+
 def time_tool(arguments: list[str]) -> float:
     """Returns the seconds that extraction took."""
-    command = [sys.executable, str(Path(__file__).with_name("extract_collection.py")), "--quiet", *arguments]
-    began, peak = time.monotonic(), 0
-    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as tool:
-        while tool.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(part.memory_info().rss for part in (tool, *tool.children(True))))
-            time.sleep(0.1)
-        output = tool.stdout.read()
-    print(f"{output}The whole run took {time.monotonic() - began:.1f} s, and at most {peak >> 20} MiB in all")
-    return float(re.findall(r"features, (\S+) s", output)[0])
+    script = Path(__file__).with_name("extract_collection.py")
+    command, began = [sys.executable, "-u", str(script), "--quiet", *arguments], time.monotonic()
+    with (
+        ThreadPoolExecutor(1) as watcher,
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as tool,
+    ):
+        peak = watcher.submit(peak_memory, psutil.Process(tool.pid))
+        assert tool.stdout
+        summary = tool.stdout.readline()
+        print(summary, end="", flush=True)
+        tool.communicate()
+        seconds = time.monotonic() - began
+    if tool.returncode:
+        sys.exit(tool.returncode)
+    print(f"The whole run took {seconds:.1f} s, and at most {peak.result() >> 20} MiB in all")
+    return float(summary.split()[-2])
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Finds a photo's features, in COLMAP's conventions."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Union
 
 import cv2
 import numpy as np
@@ -18,17 +19,16 @@ class Features(NamedTuple):
     descriptors: Array
 
 
-def _sift(pixels: Array, settings: Extraction) -> tuple[Array, Array]:
+@lru_cache
+def _detector(settings: Extraction) -> Union[cv2.gpufeat.ORB, cv2.gpufeat.SIFT]:
+    if settings.kind == "orb":
+        return cv2.gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP)
     sift = cv2.gpufeat.SIFT.create(settings.max_features, 3, settings.contrast, 10, 1.6, cv2.CV_8U, True)
     sift.setRootSift(True)
     sift.setNOctaves(4)
     sift.setMaxOrientations(2)
     sift.setLimitKind(cv2.gpufeat.SIFT_KEEP_COARSEST)
-    return sift.detectAndComputeArrays(pixels)
-
-
-def _orb(pixels: Array, settings: Extraction) -> tuple[Array, Array]:
-    return cv2.gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP).detectAndComputeArrays(pixels)
+    return sift
 
 
 def _centre_orb(rows: Array, size: Array) -> None:
@@ -52,8 +52,8 @@ def _shrunk(pixels: Array, longest_side: int) -> Array:
 def find_features(name: str, pixels: Array, settings: Extraction) -> Features:
     is_orb = settings.kind == "orb"
     searched = _shrunk(pixels, settings.max_size)
-    with turn_on_gpu(f"find the features of {name}"):
-        rows, descriptors = (_orb if is_orb else _sift)(searched, settings)
+    with turn_on_gpu(f"find the features of {name}", searched.size):
+        rows, descriptors = _detector(settings).detectAndComputeArrays(searched)
     size = _size_of(pixels)
     if rows is None or len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))

@@ -8,15 +8,26 @@ import cv2
 
 from .settings import CollectionError
 
-# Each call has working memory of its own. Three keep a GPU busy while the other threads decode.
-_turns = threading.Semaphore(3)
+# Each call has working memory of its own: for SIFT, about 3 GB at this many pixels in all.
+_MOST_PIXELS = 20_000_000
+MATCHING_LOAD = _MOST_PIXELS // 4
+
+_changed = threading.Condition()
+_pixels_in_work = 0
 
 
 @contextmanager
-def turn_on_gpu(task: str) -> Iterator[None]:
+def turn_on_gpu(task: str, pixels: int) -> Iterator[None]:
     """A failure here is the device's and not a photo's, so it ends the run."""
-    with _turns:
-        try:
-            yield
-        except cv2.error as error:
-            raise CollectionError(f"cannot {task}: {str(error).strip()}") from None
+    global _pixels_in_work
+    with _changed:
+        _changed.wait_for(lambda: _pixels_in_work == 0 or _pixels_in_work + pixels <= _MOST_PIXELS)
+        _pixels_in_work += pixels
+    try:
+        yield
+    except cv2.error as error:
+        raise CollectionError(f"cannot {task}: {str(error).strip()}") from None
+    finally:
+        with _changed:
+            _pixels_in_work -= pixels
+            _changed.notify_all()

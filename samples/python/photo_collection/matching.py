@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from .cache import Array, Cache, key_of
-from .gpu import turn_on_gpu
+from .gpu import MATCHING_LOAD, turn_on_gpu
 from .settings import Matching
 
 # A block's photos go to the GPU once for all of its pairs.
@@ -54,7 +54,7 @@ def _match(block: Block, kind: str, ratio: float, features: Cache) -> list[Array
     pairs = [(sides[0].index(i), sides[1].index(j)) for i, j in block.pairs]
     norm, limit = _NORMS_AND_LIMITS[kind]
     tests = cv2.gpufeat.MatchFilter(ratio, True, limit)
-    with turn_on_gpu("match photos"):
+    with turn_on_gpu("match photos", MATCHING_LOAD):
         on_device = cv2.gpufeat.BFMatcher(norm).matchFilteredAsync(queries, trains, pairs, filter=tests)
         found = [
             np.array([(match.queryIdx, match.trainIdx) for match in on_device.download(pair)], np.uint32)

@@ -1,5 +1,6 @@
 """A whole run. Workers fill the cache while it is copied, in order, into a draft of the database."""
 
+import os
 import sys
 import time
 from typing import Any, Union
@@ -85,6 +86,12 @@ class _Run:
         return tqdm(desc=action, total=total, unit=unit, mininterval=interval, disable=self._options.quiet)
 
 
+def _let_children_keep_freed_memory() -> None:
+    """Otherwise glibc returns each photo's buffers to the system, and mapping them again halves the rate."""
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(64 << 20))
+
+
 def build_database(options: Options) -> int:
     """Returns how many photos were skipped."""
     check_camera_model(options.camera_model)
@@ -92,6 +99,7 @@ def build_database(options: Options) -> int:
     listing = list_photos(options.photos, leave_out=work.folder)
     if others := ", ".join(f"{count} ({extension})" for extension, count in listing.other_extensions.items()):
         print(f"Files that are not taken for photos: {others}", file=sys.stderr)
+    _let_children_keep_freed_memory()
     with work.claimed():
         with (
             writing_to(work.draft, options) as writer,

@@ -15,6 +15,7 @@ from ._libraries import Home, as_stream, home_of, interface_of, is_device_array
 # Until this package has been imported, that name is the native module's.
 native: Any = cv2.gpufeat
 
+_DENSE = 0  # as a GpuMat's step
 # Kinds of argument that are known to need no conversion, so that other calls pay almost nothing.
 _ordinary_kinds = {type(None), bool, int, float, str, np.ndarray, cv2.UMat, cv2.cuda.GpuMat, cv2.KeyPoint}
 
@@ -129,13 +130,12 @@ class _Call:
 
     def _allocate(self, make: Callable[..., Any], rows: int, cols: int, matrix_type: int) -> Any:
         try:
-            array = make(*shape_and_element(rows, cols, matrix_type))
-            layout = layout_of(interface_of(array))._replace(type=matrix_type)
+            array, address = make(*shape_and_element(rows, cols, matrix_type))
         except BaseException as error:  # It cannot pass through C++, so run() raises it.
             self._allocation_error = error
             return None
-        self._arrays[layout[:4]] = array
-        return native._header(array, *layout)
+        self._arrays[address, rows, cols, matrix_type] = array
+        return native._header(array, address, rows, cols, matrix_type, _DENSE)
 
     def _restore(self, result: Any) -> Any:
         if isinstance(result, tuple) and result and isinstance(result[0], (cv2.KeyPoint, cv2.DMatch)):

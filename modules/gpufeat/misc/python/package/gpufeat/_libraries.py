@@ -14,8 +14,8 @@ class Home(NamedTuple):
     device: Optional[int]
     stream: int
     make_current: Callable[[], contextlib.AbstractContextManager[Any]]
-    # From a shape and an element type. Without it, results stay GpuMat.
-    allocate: Optional[Callable[[tuple[int, ...], str], Any]]
+    # From a shape and an element type to a dense array and its address. Without it, results stay GpuMat.
+    allocate: Optional[Callable[[tuple[int, ...], str], tuple[Any, int]]]
 
 
 def _loaded_owner(array: object, library: str, kind: str) -> Any:
@@ -41,20 +41,29 @@ def interface_of(array: Any) -> Mapping[str, Any]:
     return interface
 
 
+def _torch_home(torch: Any, index: int) -> Home:
+    def allocate(shape: tuple[int, ...], element: str) -> tuple[Any, int]:
+        made = torch.empty(shape, dtype=getattr(torch, element), device=index)
+        return made, made.data_ptr()
+
+    return Home(
+        index, torch.cuda.current_stream(index).cuda_stream, lambda: torch.cuda.device(index), allocate
+    )
+
+
+def _cupy_home(cupy: Any, index: int) -> Home:
+    def allocate(shape: tuple[int, ...], element: str) -> tuple[Any, int]:
+        made = cupy.empty(shape, element)
+        return made, made.data.ptr
+
+    return Home(index, cupy.cuda.get_current_stream(index).ptr, lambda: cupy.cuda.Device(index), allocate)
+
+
 def home_of(array: Any, interface: Mapping[str, Any]) -> Home:
     if torch := _loaded_owner(array, "torch", "Tensor"):
-        device = array.device
-        return Home(
-            device.index,
-            torch.cuda.current_stream(device).cuda_stream,
-            lambda: torch.cuda.device(device.index),
-            lambda shape, element: torch.empty(shape, dtype=getattr(torch, element), device=device),
-        )
+        return _torch_home(torch, array.get_device())
     if cupy := _loaded_owner(array, "cupy", "ndarray"):
-        index = array.device.id
-        return Home(
-            index, cupy.cuda.get_current_stream(index).ptr, lambda: cupy.cuda.Device(index), cupy.empty
-        )
+        return _cupy_home(cupy, array.device.id)
     # The interface calls the default stream 1.
     stream = interface.get("stream") or 0
     return Home(None, 0 if stream == 1 else stream, contextlib.nullcontext, None)
