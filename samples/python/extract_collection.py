@@ -90,8 +90,9 @@ def main() -> int:
         # Each local worker imports this file too, and needs little of the pipeline.
         from photo_collection.pipeline import build_database
 
-        # After that import, because pycolmap makes this signal print a stack trace.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # After that import, because pycolmap makes SIGTERM print a stack trace.
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.default_int_handler)
         return PHOTOS_WERE_SKIPPED if build_database(options) else 0
     except ModuleNotFoundError as error:
         requirements = Path(__file__).with_name("requirements.txt")

@@ -38,14 +38,17 @@ def test_a_run_survives_the_death_of_one_of_two_workers(photos, out, cluster, on
     assert_complete(out)
 
 
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGTERM, 130)])
+@pytest.mark.parametrize(
+    ("sent", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
+)
 def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_frames, sent, status):
     add_frames(FRAMES)
     process = tool.start(photos, out, *SEQUENTIAL, "--workers", 2)
     tool.wait_until(lambda: len(tool.cached_features(out)) >= 3 or process.poll() is not None)
-    process.send_signal(sent)
+    # A terminal or a batch system signals the workers too.
+    (os.killpg if status == 130 else os.kill)(process.pid, sent)
     # This ends only when the workers, which share its output, have gone too.
-    tool.finish(process, status)
+    assert "Traceback" not in tool.finish(process, status)
     assert not (out / "database.db").exists()
     done = len(tool.cached_features(out))
     assert f"{FRAMES} photos ({done} reused" in tool.run(photos, out, *SEQUENTIAL)

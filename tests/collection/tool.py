@@ -22,7 +22,9 @@ class Photo(NamedTuple):
 
 def start(*arguments):
     command = [sys.executable, "-B", SCRIPT, *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+    )
 
 
 def finish(process, status=0):

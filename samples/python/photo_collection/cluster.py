@@ -38,6 +38,8 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
         "memory_limit": 0,
         "local_directory": scratch,
         "silence_logs": logging.ERROR,
+        # Ctrl-C reaches every process, and this one then stops the workers in good order.
+        "preload": ["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"],
     }
     specs = {}
     for index in range(count):

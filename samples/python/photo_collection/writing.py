@@ -91,4 +91,4 @@ def writing_to(path: Path, options: Options) -> Iterator[WritingProcess]:
             yield WritingProcess(process, process.submit(_open, path, options))
             process.submit(_close).result()
     except BrokenProcessPool:
-        raise CollectionError(f"the process that was writing {path} has died") from None
+        raise CollectionError(f"the process that was writing {path} has died; is the disk full?") from None
