@@ -120,6 +120,9 @@ DEVICE void addAtAddress(uint* /*array*/, uint address, uint value) {
     asm volatile("red.shared.add.u32 [%0], %1;" : : "r"(address), "r"(value));
 }
 
+/// For a large output, which would otherwise push the input out of the cache.
+DEVICE void streamQuad(float4* to, float4 quad) { __stcs(to, quad); }
+
 DEVICE void prefetchLine(const float* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
 DEVICE uint dotOfBytes(uint a, uint b) { return __dp4a(a, b, 0U); }
 

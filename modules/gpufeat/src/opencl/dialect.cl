@@ -142,6 +142,7 @@ DEVICE uint localAddress(LOCAL const uint* array) { return 0; }
 DEVICE void addAtAddress(LOCAL uint* array, uint address, uint value) {
     atomic_add((LOCAL uint*)((LOCAL uchar*)array + address), value);
 }
+DEVICE void streamQuad(GLOBAL float4* to, float4 quad) { *to = quad; }
 DEVICE void prefetchLine(GLOBAL const float* address) { prefetch(address, 1); }
 DEVICE void rejoinTeam(void) {}
 
