@@ -68,7 +68,7 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
            OutputArray counts, Shells givenShells, int depth, int stacked, const Queue* queue) {
     const HalfSpectra observed(observedArgument, "observed", depth, stacked);
     const HalfSpectra reference(referenceArgument, "reference", depth, stacked);
-    GPUFEAT_REQUIRE(observed.describe() == reference.describe(),
+    GPUFEAT_REQUIRE(observed.pairsWith(reference),
                     "observed is %s and reference is %s; they must have the same number, shape and type",
                     observed.describe().c_str(), reference.describe().c_str());
     GPUFEAT_REQUIRE(counts.needed(), "counts is noArray(); it must be a matrix");

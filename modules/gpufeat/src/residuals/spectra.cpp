@@ -77,6 +77,11 @@ int HalfSpectra::largestShell() const {
     return saturate_cast<int>(norm(Vec3d(Vec3i(width - 1, height / 2, depth / 2))));
 }
 
+bool HalfSpectra::pairsWith(const HalfSpectra& other) const {
+    return arrays.size() == other.arrays.size() && type() == other.type() && depth == other.depth &&
+           arrays.front().size() == other.arrays.front().size();
+}
+
 std::string HalfSpectra::describe() const {
     return format("%zu of %dx%dx%d %s", arrays.size() * stacked, width, height, depth,
                   typeToString(type()).c_str());

@@ -17,7 +17,8 @@ struct HalfSpectra {
 
     int type() const { return arrays.front().type(); }
     int largestShell() const;
-    /// Their number, shape and type in words. Two that read the same can be compared.
+    bool pairsWith(const HalfSpectra& other) const;
+    /// Their number, shape and type in words.
     std::string describe() const;
 };
 
