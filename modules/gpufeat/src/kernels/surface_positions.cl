@@ -36,18 +36,13 @@ DEVICE Position rayFactors(Mapping mapping, bool isColumn, int coordinate) {
         factors.x = isColumn ? along - mapping.planeX : 1.0f;
         factors.y = isColumn ? mapping.planeDistance : along - mapping.planeY;
     } else if (isColumn || mapping.surface == SURFACE_SPHERE) {
-        // Angles beyond a half turn, and beyond the limit, belong to the part of a tile that is not written.
+        // The part of a tile that lies beyond the region may have any angle.
         const float angle = isColumn ? along : HALF_TURN - along;
         const Rotation rotation = rotationOf(fmin(fabs(angle), 4.0f), false);
         factors.x = angle < 0.0f ? -rotation.sine : rotation.sine;
         factors.y = rotation.cosine;
     }
     return factors;
-}
-
-/// Rows of tiles are taken from the outside in. Those on the border are slow, and would hold up the end.
-DEVICE int tileTop(Mapping mapping) {
-    return mapping.tileRows * (groupY() % 2 == 0 ? groupY() / 2 : mapping.tilesDown - 1 - groupY() / 2);
 }
 
 /// The whole group calls this. It leaves no trigonometry for the pixels of a forward warp.
@@ -57,7 +52,7 @@ DEVICE void prepareRays(Mapping mapping, LOCAL TileRays* rays) {
     if (!mapping.isBackward && row < mapping.tileRows) {
         const Position factors = rayFactors(mapping, row < 0,
                                             row < 0 ? mapping.left + groupX() * WARP_TILE_COLUMNS + column
-                                                    : mapping.top + tileTop(mapping) + row);
+                                                    : mapping.top + groupY() * mapping.tileRows + row);
         *(row < 0 ? &rays->columns[column] : &rays->rows[row]) = factors;
     }
     syncGroup();
@@ -115,7 +110,7 @@ DEVICE Strip stripOfThread(Mapping mapping, LOCAL TileRays* rays) {
     const int column = mapping.isSteep ? thread / 32 * 8 + thread % 8 : thread % WARP_TILE_COLUMNS;
     Strip strip;
     strip.x = groupX() * WARP_TILE_COLUMNS + column;
-    strip.tileTop = tileTop(mapping);
+    strip.tileTop = groupY() * mapping.tileRows;
     strip.firstRow = mapping.isSteep ? thread % 32 / 8 : thread / WARP_TILE_COLUMNS;
     strip.endRow = strip.x < mapping.width ? min(mapping.tileRows, mapping.height - strip.tileTop) : 0;
     strip.ray = rays->columns[column];

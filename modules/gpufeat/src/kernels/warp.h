@@ -12,7 +12,7 @@ enum {
     WARP_GROUP_SIZE = 256,
     WARP_TILE_COLUMNS = 64,
     WARP_ROWS_AT_ONCE = WARP_GROUP_SIZE / WARP_TILE_COLUMNS,
-    WARP_MAX_TILE_ROWS = 64
+    WARP_MAX_TILE_ROWS = 32
 };
 
 /// How many bytes from its first tap a kernel that loads words may read.
@@ -32,7 +32,7 @@ typedef struct {
     int left, top;
     /// Of the output.
     int width, height;
-    int tileRows, tilesDown;
+    int tileRows;
     /// Whether the output's rows cut steeply across the source's. A team then takes 8x4 pixels, not 32x1.
     int isSteep;
 } Mapping;

@@ -78,6 +78,7 @@ DEVICE void warpTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uc
     }
 }
 
+// A thread has one pixel in flight, so as many groups are resident as fit without spilling registers.
 #define WARP_KERNEL(name, depth, count, wordChannels, resident)                                              \
     TUNED_KERNEL(name, WARP_GROUP_SIZE, resident)                                                            \
     (GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* mask, Mapping mapping,                  \
@@ -90,9 +91,9 @@ WARP_KERNEL(warpNearest8, SAMPLE_8U, 1, 0, 8)
 WARP_KERNEL(warpNearest16, SAMPLE_16U, 1, 0, 8)
 WARP_KERNEL(warpNearest32, SAMPLE_32F, 1, 0, 8)
 WARP_KERNEL(warpLinear8U, SAMPLE_8U, 2, 0, 6)
-WARP_KERNEL(warpLinear8UC3, SAMPLE_8U, 2, 3, 6)
+WARP_KERNEL(warpLinear8UC3, SAMPLE_8U, 2, 3, 8)
 WARP_KERNEL(warpLinear8UC4, SAMPLE_8U, 2, 4, 6)
-WARP_KERNEL(warpLinear8UC1, SAMPLE_8U, 2, 1, 6)
+WARP_KERNEL(warpLinear8UC1, SAMPLE_8U, 2, 1, 8)
 WARP_KERNEL(warpLinear16U, SAMPLE_16U, 2, 0, 6)
 WARP_KERNEL(warpLinear16S, SAMPLE_16S, 2, 0, 6)
 WARP_KERNEL(warpLinear32F, SAMPLE_32F, 2, 0, 6)

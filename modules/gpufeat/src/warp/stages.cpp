@@ -44,7 +44,6 @@ Grid chooseTiles(const Job& job, Mapping& mapping) {
     while (mapping.tileRows > 2 * WARP_ROWS_AT_ONCE &&
            gridFor().x * gridFor().y < 12 * job.device().computeUnits())
         mapping.tileRows /= 2;
-    mapping.tilesDown = gridFor().y;
     return gridFor();
 }
 
