@@ -91,7 +91,7 @@ DEVICE bool hasAlignedOutput(ResponseParams p) { return (p.outputs[0].offset | p
 DEVICE void storeResponses(GLOBAL uchar* to, float4 quad, ResponseParams p, int x, bool isWhole) {
     const float responses[4] = {quad.x, quad.y, quad.z, quad.w};
     if (isWhole) {
-        *(GLOBAL float4*)to = quad;
+        streamQuad((GLOBAL float4*)to, quad);
     } else {
         UNROLL
         for (int i = 0; i < 4; ++i)
@@ -109,51 +109,68 @@ DEVICE SlidSums sumsBeyondEdge(SlidSums edge, SlidSums inside, int border) {
     return edge;
 }
 
-/// Takes two rows at a time, whose blocks have rows in common.
+/// What a thread carries down its strip: the last rows of samples, and the sums across for the rows from
+/// the one above a pair to the one below it.
+typedef struct {
+    SlidSamples rows[4];
+    SlidSums sums[4];
+    GLOBAL uchar* to;
+} Slide;
+
+/// Two rows of responses, whose blocks have rows in common. `samples` are the two new rows that they need.
+DEVICE void respondToPair(Slide* slide, LOCAL const float* samples, ResponseParams p, int x, int y,
+                          int blockSize, bool isInner) {
+    SlidSamples* rows = slide->rows;
+    SlidSums* sums = slide->sums;
+    UNROLL
+    for (int i = 0; i < 2; ++i) {
+        rows[i] = rows[i + 2];
+        rows[i + 2] = slidSamplesAt(samples + i * SLID_PITCH);
+        sums[i] = sums[i + 2];
+    }
+    sums[2] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize, isInner);
+    sums[3] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize, isInner);
+    if (!isInner && y == 0)
+        sums[0] = sumsBeyondEdge(sums[1], sums[2], p.border);
+    if (!isInner && blockSize == 3 && y + 2 >= p.height) {
+        if (y + 1 == p.height)
+            sums[2] = sumsBeyondEdge(sums[1], sums[0], p.border);
+        sums[3] = sumsBeyondEdge(sums[2], sums[1], p.border);
+    }
+    Moments upper[4];
+    Moments lower[4];
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        const Moments shared = blockSize == 3 ? addMoments(sums[1].at[i], sums[2].at[i]) : sums[1].at[i];
+        upper[i] = addMoments(shared, sums[0].at[i]);
+        lower[i] = addMoments(shared, sums[blockSize].at[i]);
+    }
+    const bool isWhole = isInner || (hasAlignedOutput(p) && x + 4 <= p.width);
+    storeResponses(slide->to, responsesOfRow(upper, p), p, x, isWhole);
+    if (isInner || y + 1 < p.height)
+        storeResponses(slide->to + p.outputs[0].step, responsesOfRow(lower, p), p, x, isWhole);
+    slide->to += 2 * p.outputs[0].step;
+}
+
 DEVICE void slideDown(LOCAL const float* samples, GLOBAL uchar* output, ResponseParams p, int x, int top,
                       int blockSize, bool isInner) {
-    // The last rows of samples, and the sums across for the rows from the one above the two to the one below.
-    SlidSamples rows[4];
+    Slide slide;
     UNROLL
     for (int i = 0; i < 4; ++i)
-        rows[i] = slidSamplesAt(samples + i * SLID_PITCH);
-    SlidSums sums[4];
-    sums[0] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize, isInner);
-    sums[1] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize, isInner);
-    GLOBAL uchar* to = (GLOBAL uchar*)(responseRow(output, p.outputs[0], top) + x);
-    const bool isWhole = isInner || (hasAlignedOutput(p) && x + 4 <= p.width);
+        slide.rows[i] = slidSamplesAt(samples + i * SLID_PITCH);
     UNROLL
-    for (int pair = 0; pair < RESPONSE_STRIP_HEIGHT / 2; ++pair, to += 2 * p.outputs[0].step) {
-        const int y = top + 2 * pair;
-        if (!isInner && y >= p.height)
-            return;
+    for (int i = 0; i < 2; ++i)
+        slide.sums[i + 2] =
+            sumAcross(slide.rows[i], slide.rows[i + 1], slide.rows[i + 2], p, x, blockSize, isInner);
+    slide.to = (GLOBAL uchar*)(responseRow(output, p.outputs[0], top) + x);
+    if (isInner) {
         UNROLL
-        for (int i = 2; i < 4; ++i) {
-            rows[i - 2] = rows[i];
-            rows[i] = slidSamplesAt(samples + (2 * pair + i + 2) * SLID_PITCH);
-        }
-        sums[2] = sumAcross(rows[0], rows[1], rows[2], p, x, blockSize, isInner);
-        sums[3] = sumAcross(rows[1], rows[2], rows[3], p, x, blockSize, isInner);
-        if (!isInner && pair == 0 && y == 0)
-            sums[0] = sumsBeyondEdge(sums[1], sums[2], p.border);
-        if (!isInner && blockSize == 3 && y + 2 >= p.height) {
-            if (y + 1 == p.height)
-                sums[2] = sumsBeyondEdge(sums[1], sums[0], p.border);
-            sums[3] = sumsBeyondEdge(sums[2], sums[1], p.border);
-        }
-        Moments upper[4];
-        Moments lower[4];
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            const Moments shared = blockSize == 3 ? addMoments(sums[1].at[i], sums[2].at[i]) : sums[1].at[i];
-            upper[i] = addMoments(shared, sums[0].at[i]);
-            lower[i] = addMoments(shared, sums[blockSize].at[i]);
-        }
-        storeResponses(to, responsesOfRow(upper, p), p, x, isWhole);
-        if (isInner || y + 1 < p.height)
-            storeResponses(to + p.outputs[0].step, responsesOfRow(lower, p), p, x, isWhole);
-        sums[0] = sums[2];
-        sums[1] = sums[3];
+        for (int y = 0; y < RESPONSE_STRIP_HEIGHT; y += 2)
+            respondToPair(&slide, samples + (y + 4) * SLID_PITCH, p, x, top + y, blockSize, true);
+    } else {
+        UNROLL_BY(1) // Few strips come here, and short code is quicker to fetch.
+        for (int y = 0; y < min(p.height - top, (int)RESPONSE_STRIP_HEIGHT); y += 2)
+            respondToPair(&slide, samples + (y + 4) * SLID_PITCH, p, x, top + y, blockSize, false);
     }
 }
 
