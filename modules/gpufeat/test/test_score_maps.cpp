@@ -3,6 +3,8 @@
 #include "operation_checks.hpp"
 #include "score_reference.hpp"
 
+#include "runtime/job.hpp"
+
 namespace opencv_test {
 namespace {
 
@@ -52,7 +54,54 @@ Trial drawDirect(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::S
 Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT); }
 
 GPUFEAT_TEST_OPERATION(DirectScores, drawDirect)
-GPUFEAT_TEST_OPERATION(SpectralScores, drawSpectral)
+
+TEST(SpectralScores, IsRightOnDrawnCases) { checkDrawnCases(drawSpectral); }
+TEST(SpectralScores, SurvivesNonFiniteInput) { checkNonFiniteInput(drawSpectral); }
+TEST(SpectralScoresLarge, IsRightAtEveryWidth) { checkEveryWidth(drawSpectral); }
+TEST(SpectralScoresLarge, RepeatsOnEightThreads) { checkThreads(drawSpectral); }
+TEST(SpectralScoresLarge, IsRightOnHugeImages) { checkHugeImages(drawSpectral); }
+
+/// Each kernel of a path, some on more than one piece of the template.
+void checkEveryKernel(gpufeat::ScorePath path) {
+    RNG rng(1);
+    const auto check = [&](int method, int type, Size size, int maskType = -1) {
+        const Mat image = drawImage(size + Size(4, 2), type, rng);
+        const auto matcher = gpufeat::TemplateMatcher::create(method);
+        matcher->setPath(path);
+        EXPECT_EQ(faultOf(scoreTrial(matcher, image, image(Rect({}, size)),
+                                     maskType < 0 ? Mat() : noiseImage(size, 1, maskType))),
+                  "");
+    };
+    for (const int method : {TM_SQDIFF, TM_SQDIFF_NORMED, TM_CCORR, TM_CCORR_NORMED})
+        check(method, CV_32FC1, {2, 2});
+    check(TM_CCOEFF_NORMED, CV_16UC1, {33, 8}, CV_32FC1);
+    check(TM_CCOEFF_NORMED, CV_8UC1, {100, 3});
+    check(TM_SQDIFF, CV_8UC2, {3, 33});
+    check(TM_CCOEFF_NORMED, CV_8UC2, {3, 3}, CV_8UC1);
+}
+
+TEST(DirectScoresKernels, AreAllRight) { checkEveryKernel(gpufeat::SCORE_PATH_DIRECT); }
+// The least transform would take minutes on Oclgrind.
+TEST(CudaSpectralScoresKernels, AreAllRight) { checkEveryKernel(gpufeat::SCORE_PATH_FFT); }
+
+TEST(CudaDirectScores, AreTheSameBytesWithoutTensorCores) {
+    RNG rng(2);
+    for (const Size size :
+         {Size(1, 1), Size(17, 9), Size(18, 40), Size(81, 33), Size(82, 7), Size(300, 230)}) {
+        const Mat image = drawImage({401, 303}, CV_8UC3, rng);
+        const Mat templ = drawImage(size, CV_8UC3, rng);
+        const auto matcher = gpufeat::TemplateMatcher::create();
+        matcher->setPath(gpufeat::SCORE_PATH_DIRECT);
+        for (const Mat& mask : {Mat(), Mat(noiseImage(size) > 60)}) {
+            Mat fast;
+            Mat shared;
+            matcher->match(image, templ, fast, mask);
+            const gpufeat::impl::SharedKernelsOnly only;
+            matcher->match(image, templ, shared, mask);
+            EXPECT_EQ(mismatch(fast, shared), "") << size;
+        }
+    }
+}
 
 } // namespace
 } // namespace opencv_test

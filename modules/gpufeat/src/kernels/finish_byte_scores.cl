@@ -126,16 +126,24 @@ DEVICE void finishScores(GLOBAL const uint* templ, GLOBAL const uint* maps, GLOB
     storeFour(scores, p.map, x, y, four);
 }
 
-#define FINISH_KERNEL(name, hasColumns)                                                                      \
+/// The commonest case, as constants.
+DEVICE FinishParams asGrayCoefficients(FinishParams p) {
+    p.map.measure = MEASURE_CCOEFF;
+    p.map.isNormed = p.channels = p.sumPlanes = p.squareParts = p.productMaps = 1;
+    return p;
+}
+
+#define FINISH_KERNEL(name, hasColumns, params)                                                              \
     KERNEL(name, FINISH_THREADS)                                                                             \
     (GLOBAL const uint* templ, GLOBAL const uint* maps, GLOBAL const uint* columns, GLOBAL uchar* scores,    \
      FinishParams p) {                                                                                       \
         SHARED int scratch[FINISH_THREADS];                                                                  \
         SHARED uint totals[TOTAL_KINDS];                                                                     \
-        finishScores(templ, maps, columns, hasColumns, scores, p, scratch, totals);                          \
+        finishScores(templ, maps, columns, hasColumns, scores, params, scratch, totals);                     \
     }
 
-FINISH_KERNEL(finishFromColumns, true)
-FINISH_KERNEL(finishFromMaps, false)
+FINISH_KERNEL(finishGrayCoefficients, true, asGrayCoefficients(p))
+FINISH_KERNEL(finishFromColumns, true, p)
+FINISH_KERNEL(finishFromMaps, false, p)
 
 END_SHARED_TYPES

@@ -17,12 +17,17 @@ enum {
 
 /// What a sweep over the template adds to the scores, and to the energies.
 enum {
-    SWEEP_DIFFERENCES,     // W (I - T)^2, and W I^2
-    SWEEP_PRODUCTS,        // W T (I - level), with one level for the thread
-    SWEEP_NORMED_PRODUCTS, // W T I, and W I^2
-    SWEEP_MEANS,           // M (I - level)
-    SWEEP_CENTRED          // W (T - mean) (I - level), and W (I - level)^2
+    SWEEP_PLAIN_DIFFERENCES, // (M I - T)^2, for M of 0 and 1
+    SWEEP_DIFFERENCES,       // W (I - T)^2, and W I^2
+    SWEEP_PRODUCTS,          // W T (I - level), with one level for the thread
+    SWEEP_NORMED_PRODUCTS,   // W T I, and W I^2
+    SWEEP_MEANS,             // M (I - level)
+    SWEEP_CENTRED            // W (T - mean) (I - level), and W (I - level)^2
 };
+
+DEVICE bool hasEnergies(int kind) {
+    return kind == SWEEP_DIFFERENCES || kind == SWEEP_NORMED_PRODUCTS || kind == SWEEP_CENTRED;
+}
 
 typedef struct {
     float sum;
@@ -66,33 +71,33 @@ DEVICE void loadFromWindows(float* samples, int count, Sweep s, DirectParams p, 
                 0, step, channel);
 }
 
-DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top) {
+DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top, int columns) {
     enum { TEAMS = DIRECT_THREADS / 32, LOADS = PATCH_HEIGHT / TEAMS };
     const int lane = threadIndex() % 32;
     const int team = threadIndex() / 32;
-    UNROLL_BY(1)
-    for (int x = lane; x < PATCH_WIDTH; x += 32) {
-        float samples[LOADS];
-        loadSamples(samples, LOADS, s.image, p.image, s.left + left + x, s.top + top + team, 0, TEAMS,
-                    channel);
-        UNROLL
-        for (int i = 0; i < LOADS; ++i)
-            s.patch[(team + i * TEAMS) * PATCH_WIDTH + x] = samples[i];
-    }
-    const Double mean = s.terms->channels[channel].mean;
+    float samples[PATCH_WIDTH / 32][LOADS];
+    UNROLL
+    for (int part = 0; part < PATCH_WIDTH / 32; ++part)
+        loadSamples(samples[part], LOADS, s.image, p.image, s.left + left + 32 * part + lane,
+                    s.top + top + team, 0, TEAMS, channel);
+    const Double mean = kind == SWEEP_CENTRED ? s.terms->channels[channel].mean : 0;
     const float roughMean = floatOfDouble(mean);
     const float meanRest = floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
-    for (int i = threadIndex(); i < PIECE_WIDTH * PIECE_HEIGHT; i += DIRECT_THREADS) {
+    for (int i = threadIndex(); i < columns * PIECE_HEIGHT; i += DIRECT_THREADS) {
         const int x = left + i / PIECE_HEIGHT;
         const int y = top + i % PIECE_HEIGHT;
         const float mask = maskAt(s.mask, p.templ, x, y, channel);
         const float sample = mask == 0.0f ? 0.0f : sampleAt(s.templ, p.templ.pixels, x, y, channel);
         s.weights[i] = mask * mask;
-        s.factors[i] = kind == SWEEP_DIFFERENCES ? sample
+        s.factors[i] = kind <= SWEEP_DIFFERENCES ? sample
                        : kind == SWEEP_MEANS     ? mask
                        : kind == SWEEP_CENTRED   ? mask * mask * ((sample - roughMean) - meanRest)
                                                  : mask * mask * sample;
     }
+    UNROLL
+    for (int i = 0; i < PATCH_WIDTH / 32 * LOADS; ++i)
+        s.patch[(team + i % LOADS * TEAMS) * PATCH_WIDTH + i / LOADS * 32 + lane] =
+            samples[i / LOADS][i % LOADS];
 }
 
 DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) {
@@ -116,7 +121,10 @@ DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) 
                 sample -= windows[i].level;
             if (kind == SWEEP_CENTRED)
                 sample -= windows[i].levelRest;
-            scores[i] = kind == SWEEP_DIFFERENCES
+            if (kind == SWEEP_PLAIN_DIFFERENCES)
+                sample = fma(weight, sample, -factor);
+            scores[i] = kind == SWEEP_PLAIN_DIFFERENCES ? fma(sample, sample, scores[i])
+                        : kind == SWEEP_DIFFERENCES
                             ? fma(weight * (sample - factor), sample - factor, scores[i])
                             : fma(factor, sample, scores[i]);
             energies[i] = fma(weight, sample * sample, energies[i]);
@@ -125,7 +133,7 @@ DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) 
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS; ++i) {
         windows[i].score = addCompensated(windows[i].score, scores[i]);
-        if (kind != SWEEP_PRODUCTS && kind != SWEEP_MEANS)
+        if (hasEnergies(kind))
             windows[i].energy = addCompensated(windows[i].energy, energies[i]);
     }
 }
@@ -138,7 +146,7 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
         const int top = piece / piecesAcross * PIECE_HEIGHT;
         const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
         const int columns = min((int)PIECE_WIDTH, p.templ.pixels.width - left);
-        loadPiece(s, p, kind, channel, left, top);
+        loadPiece(s, p, kind, channel, left, top, columns);
         syncGroup();
         if (rows == PIECE_HEIGHT) {
             for (int column = 0; column < columns; ++column)
@@ -228,11 +236,14 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
         addChannel(s, p, kind, channel, windows);
     if (wanted == 0)
         return;
-    const float norm = floatOfDouble(doubleRoot(kind == SWEEP_CENTRED ? s.terms->spread : s.terms->energy));
+    const float norm =
+        !hasEnergies(kind)
+            ? 0.0f
+            : floatOfDouble(doubleRoot(kind == SWEEP_CENTRED ? s.terms->spread : s.terms->energy));
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS; ++i) {
         float score = isfinite(windows[i].score.sum) ? windows[i].score.sum : noScore();
-        if (p.map.isNormed)
+        if (hasEnergies(kind) && p.map.isNormed)
             score = normalisedScore(p.map.measure, score, sqrtRounded(windows[i].energy.sum) * norm,
                                     norm == 0.0f);
         if (wanted >> i & 1)
@@ -240,8 +251,8 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
     }
 }
 
-#define DIRECT_KERNEL(name, kind)                                                                            \
-    TUNED_KERNEL(name, DIRECT_THREADS, 2)                                                                    \
+#define DIRECT_KERNEL(name, kind, resident)                                                                  \
+    TUNED_KERNEL(name, DIRECT_THREADS, resident)                                                             \
     (GLOBAL const uchar* image, GLOBAL const uchar* templ, GLOBAL const uchar* mask,                         \
      GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, GLOBAL const uint* needsRepair,                \
      DirectParams p) {                                                                                       \
@@ -255,9 +266,10 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
         scoreTile(s, scores, p, kind, p.repairs&&* needsRepair == 0, &isTileWanted);                         \
     }
 
-DIRECT_KERNEL(scoreDifferences, SWEEP_DIFFERENCES)
-DIRECT_KERNEL(scoreProducts, SWEEP_PRODUCTS)
-DIRECT_KERNEL(scoreNormedProducts, SWEEP_NORMED_PRODUCTS)
-DIRECT_KERNEL(scoreCentredProducts, SWEEP_CENTRED)
+DIRECT_KERNEL(scorePlainDifferences, SWEEP_PLAIN_DIFFERENCES, 4)
+DIRECT_KERNEL(scoreDifferences, SWEEP_DIFFERENCES, 2)
+DIRECT_KERNEL(scoreProducts, SWEEP_PRODUCTS, 4)
+DIRECT_KERNEL(scoreNormedProducts, SWEEP_NORMED_PRODUCTS, 2)
+DIRECT_KERNEL(scoreCentredProducts, SWEEP_CENTRED, 2)
 
 END_SHARED_TYPES

@@ -47,28 +47,39 @@ DEVICE void mergeAcrossGroup(Moments own, int kept, LOCAL Moments* cells) {
     }
 }
 
+DEVICE Moments momentsOfShare(GLOBAL const uchar* pixels, GLOBAL const uchar* mask, SourceTemplate templ,
+                              int channel, uint first, uint step) {
+    const uint width = templ.pixels.width;
+    Moments own = momentsOfSample(0.0f, 0.0f, 0);
+    for (uint i = first; i < width * templ.pixels.height; i += step) {
+        const float sample = sampleAt(pixels, templ.pixels, i % width, i / width, channel);
+        own =
+            mergeMoments(own, momentsOfSample(sample, maskAt(mask, templ, i % width, i / width, channel), i));
+    }
+    return own;
+}
+
 /// The grid is parts by channels.
 KERNEL(tallyTemplate, MOMENTS_THREADS)
 (GLOBAL const uchar* pixels, GLOBAL const uchar* mask, GLOBAL Moments* parts, SourceTemplate templ) {
     SHARED Moments cells[MOMENTS_THREADS];
-    const uint width = templ.pixels.width;
-    Moments own = momentsOfSample(0.0f, 0.0f, 0);
-    for (uint i = groupX() * MOMENTS_THREADS + threadIndex(); i < width * templ.pixels.height;
-         i += groupsInX() * MOMENTS_THREADS) {
-        const float sample = sampleAt(pixels, templ.pixels, i % width, i / width, groupY());
-        own = mergeMoments(own,
-                           momentsOfSample(sample, maskAt(mask, templ, i % width, i / width, groupY()), i));
-    }
-    mergeAcrossGroup(own, 1, cells);
+    mergeAcrossGroup(momentsOfShare(pixels, mask, templ, groupY(), groupX() * MOMENTS_THREADS + threadIndex(),
+                                    groupsInX() * MOMENTS_THREADS),
+                     1, cells);
     if (threadIndex() == 0)
         parts[4 * groupX() + groupY()] = cells[0];
 }
 
+/// With no parts, it reads the template itself.
 KERNEL(summariseTemplate, MOMENTS_THREADS)
-(GLOBAL const Moments* parts, GLOBAL TemplateTerms* terms, SourceImage pixels, int partCount) {
+(GLOBAL const uchar* samples, GLOBAL const uchar* mask, GLOBAL const Moments* parts,
+ GLOBAL TemplateTerms* terms, SourceTemplate templ, int partCount) {
     SHARED Moments cells[MOMENTS_THREADS];
+    const SourceImage pixels = templ.pixels;
     Moments own = momentsOfSample(0.0f, 0.0f, 0);
-    if (threadIndex() / 4 < partCount && threadIndex() % 4 < pixels.channels)
+    if (threadIndex() % 4 < pixels.channels && partCount == 0)
+        own = momentsOfShare(samples, mask, templ, threadIndex() % 4, threadIndex() / 4, MOMENTS_MAX_GROUPS);
+    else if (threadIndex() % 4 < pixels.channels && threadIndex() / 4 < partCount)
         own = parts[threadIndex()];
     mergeAcrossGroup(own, 4, cells);
     if (threadIndex() != 0)

@@ -33,14 +33,14 @@ public:
 
     void score(const BytePlan& plan) {
         stageImage(scoring_.margin(plan.templ));
+        if (plan.columnPlanes() > 0)
+            sumColumns(plan);
         const Buffer templ = stagedTemplate(*plan.task, plan);
         if (plan.usesStrips)
             strips_->storeProducts(strips_->transformTemplate(*plan.task), maps_, plan.sums,
                                    plan.productMaps);
         else
             correlate(templ, plan);
-        if (plan.columnPlanes() > 0)
-            sumColumns(plan);
         finish(templ, *plan.task, plan);
     }
 
@@ -93,7 +93,10 @@ private:
         const FinishParams params{scoring_.mapOf(task), plan.sums,        columnsOf(plan), plan.templ.width,
                                   tiles.width,          plan.productMaps, plan.bands,      plan.channels,
                                   plan.sumPlanes,       plan.squareParts};
-        job_.launch(plan.columnPlanes() > 0 ? kernel::finishFromColumns : kernel::finishFromMaps,
+        const bool isGrayCoefficients = plan.sumPlanes == 1 && plan.squareParts == 1 && plan.productMaps == 1;
+        job_.launch(plan.columnPlanes() == 0 ? kernel::finishFromMaps
+                    : isGrayCoefficients     ? kernel::finishGrayCoefficients
+                                             : kernel::finishFromColumns,
                     {tiles.area()}, templ.handle(), maps_, columns_, task.scores.buffer, params);
     }
 

@@ -4,7 +4,14 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-Kernel kernelFor(const Scoring& scoring) {
+/// Such a task needs no terms.
+bool isPlainDifference(const Scoring& scoring, const ScoreTask& task) {
+    return scoring.settings.method == TM_SQDIFF && !hasWeights(task);
+}
+
+Kernel kernelFor(const Scoring& scoring, const ScoreTask& task) {
+    if (isPlainDifference(scoring, task))
+        return kernel::scorePlainDifferences;
     if (scoring.measure() == MEASURE_CCORR)
         return scoring.isNormed() ? kernel::scoreNormedProducts : kernel::scoreProducts;
     return scoring.measure() == MEASURE_SQDIFF ? kernel::scoreDifferences : kernel::scoreCentredProducts;
@@ -25,8 +32,9 @@ void launchDirect(const Scoring& scoring, const ScoreTask& task, const Buffer& t
                               margin.y,
                               tiles.width,
                               needsRepair != nullptr};
-    scoring.job.launch(kernelFor(scoring), {tiles.area()}, scoring.image.rows.buffer, task.templ.rows.buffer,
-                       task.mask.rows.buffer, terms.handle(), task.scores.buffer, needsRepair, params);
+    scoring.job.launch(kernelFor(scoring, task), {tiles.area()}, scoring.image.rows.buffer,
+                       task.templ.rows.buffer, task.mask.rows.buffer, terms.handle(), task.scores.buffer,
+                       needsRepair, params);
 }
 
 } // namespace
@@ -34,19 +42,21 @@ void launchDirect(const Scoring& scoring, const ScoreTask& task, const Buffer& t
 Buffer termsOf(Job& job, const ScoreTask& task) {
     const auto fill = [&](BufferHandle terms) {
         const SourceTemplate templ = sourceTemplateOf(task);
+        const int area = task.templ.size.area();
         const int partCount =
-            std::min<int>(divUp(task.templ.size.area(), MOMENTS_THREADS), MOMENTS_MAX_GROUPS);
-        BufferHandle parts = job.scratch(sizeof(Moments) * MOMENTS_THREADS);
+            area <= MOMENTS_THREADS ? 0 : std::min<int>(divUp(area, MOMENTS_THREADS), MOMENTS_MAX_GROUPS);
+        BufferHandle parts = partCount > 0 ? job.scratch(sizeof(Moments) * MOMENTS_THREADS) : nullptr;
         job.launch(kernel::tallyTemplate, {partCount, templ.pixels.channels}, task.templ.rows.buffer,
                    task.mask.rows.buffer, parts, templ);
-        job.launch(kernel::summariseTemplate, {}, parts, terms, templ.pixels, partCount);
+        job.launch(kernel::summariseTemplate, {}, task.templ.rows.buffer, task.mask.rows.buffer, parts, terms,
+                   templ, partCount);
     };
     return DerivedBuffers::get(task.kept, job, {Derived::terms}, sizeof(TemplateTerms), fill);
 }
 
 double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
     // For a tile and one sample of the template, by method.
-    constexpr std::array<double, 6> sampleCosts{0.063, 0.063, 0.022, 0.038, 0.102, 0.102};
+    constexpr std::array<double, 6> sampleCosts{0.03, 0.063, 0.022, 0.038, 0.102, 0.102};
     const double samples = 1.0 * task.templ.size.area() * scoring.channels();
     return 12 + scoring.timeOfGroups(tilesOf(scoring.mapSize(task)).area(),
                                      2 + samples * sampleCosts.at(scoring.settings.method));
@@ -54,7 +64,8 @@ double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
 
 void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks) {
     for (const ScoreTask* task : tasks)
-        launchDirect(scoring, *task, termsOf(scoring.job, *task), nullptr);
+        launchDirect(scoring, *task,
+                     isPlainDifference(scoring, *task) ? Buffer() : termsOf(scoring.job, *task), nullptr);
 }
 
 void repairScores(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,

@@ -5,6 +5,7 @@
 #define GPUFEAT_FLOAT_SCORE_KERNELS(X)                                                                       \
     X(tallyTemplate, "template_moments")                                                                     \
     X(summariseTemplate, "template_moments")                                                                 \
+    X(scorePlainDifferences, "score_directly")                                                               \
     X(scoreDifferences, "score_directly")                                                                    \
     X(scoreProducts, "score_directly")                                                                       \
     X(scoreNormedProducts, "score_directly")                                                                 \
@@ -33,6 +34,7 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
     X(stageTemplateBytes, "stage_bytes")                                                                     \
     X(sumWindowColumns, "window_columns")                                                                    \
     X(correlateBytes, "correlate_bytes")                                                                     \
+    X(finishGrayCoefficients, "finish_byte_scores")                                                          \
     X(finishFromColumns, "finish_byte_scores")                                                               \
     X(finishFromMaps, "finish_byte_scores")                                                                  \
     X(correlateOnTensorCores, "")

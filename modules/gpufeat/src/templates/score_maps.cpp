@@ -20,9 +20,11 @@ Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
         costs[asFloats] = costAsFloats(scoring, task);
     if (path != SCORE_PATH_DIRECT) {
         costs[inStrips] = costInStrips(scoring, task);
-        // To plan tiles takes time, and to ask for an FFT loads a library.
+        // A library takes long to load and to plan, so it is only asked where it could win.
+        const bool suitsStrips =
+            costs[inStrips] != impossible && std::max(task.templ.size.width, task.templ.size.height) <= 256;
         constexpr double leastInTiles = 120;
-        const double cost = *least() > leastInTiles ? costInTiles(scoring, task) : impossible;
+        const double cost = !suitsStrips && *least() > leastInTiles ? costInTiles(scoring, task) : impossible;
         if (cost < *least() && device.hasFft())
             costs[inTiles] = cost;
     }

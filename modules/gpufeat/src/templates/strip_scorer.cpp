@@ -44,7 +44,7 @@ StripPlan::StripPlan(const Scoring& scoring, const ScoreTasks& tasks) : templ(la
 
     const double transforms = imagePlanes() * strips.planeRows + resultPlanes() * strips.halfRows +
                               (strips.channels + 2.0 * resultPlanes() - 1) * tiles() * STRIP_LENGTH;
-    cost = 20 + batches * (8 + scoring.timeInDoubles(0.5 * transforms / scoring.computeUnits));
+    cost = 22 + batches * (8 + scoring.timeInDoubles(0.45 * transforms / scoring.computeUnits));
 }
 
 struct StripScorer::Roots {

@@ -23,7 +23,8 @@ int groupsOver(Size places) {
 
 /// The tiles that suit all the tasks, and how many go through the transforms together.
 struct TilePlan {
-    TilePlan(const Scoring& scoring, const ScoreTasks& tasks) : channels(scoring.channels()), templ(largestTemplate(tasks)), map(scoring.largestMap(tasks)) {
+    TilePlan(const Scoring& scoring, const ScoreTasks& tasks)
+        : channels(scoring.channels()), templ(largestTemplate(tasks)), map(scoring.largestMap(tasks)) {
         for (const ScoreTask* task : tasks) {
             const TemplatePlanes planes = templatePlanesOf(scoring, *task);
             squarePlanes = std::max(squarePlanes, planes.weightPlanes);
@@ -55,14 +56,15 @@ struct TilePlan {
         const double planeBytes = static_cast<double>(shapeOf(size, 1).spectraBytes());
         const double tileBytes =
             planeBytes * (imagePlanes() + resultPlanes + 2 * std::max(imagePlanes(), resultPlanes));
-        const double room = static_cast<double>(scoring.memoryBudget) -
-                            planeBytes * templatePlanes;
+        const double room = static_cast<double>(scoring.memoryBudget) - planeBytes * templatePlanes;
         const int batches = divUp(grid.area(), static_cast<int>(std::clamp(room / tileBytes, 1.0, 4096.0)));
         const int tilesEach = divUp(grid.area(), batches);
         const double planes = 1.0 * batches * tilesEach * (imagePlanes() + taskCount * resultPlanes) +
                               taskCount * templatePlanes;
-        const double time =
-            25 + 12 * batches * (1 + taskCount) + scoring.timeInDoubles(scoring.timeOfTraffic(3.7 * planes * planeBytes));
+        // A tile that passes the memory budget has to be much quicker.
+        const double time = 25 + 12 * batches * (1 + taskCount) +
+                            scoring.timeInDoubles(scoring.timeOfTraffic(4.5 * planes * planeBytes)) *
+                                (tileBytes > room ? 1.5 : 1);
         if (time < cost)
             std::tie(cost, tile, tiles, batchTiles) = std::tuple(time, size, grid, tilesEach);
     }
@@ -99,13 +101,15 @@ public:
         Buffer spectra;
     };
 
-    TileScorer(const Scoring& scoring, const ScoreTasks& tasks) : scoring_(scoring), plan_(scoring, tasks), job_(scoring.job), fft_(job_),
-          planes_(
-              job_.scratch(shape(std::max(plan_.batchTiles * std::max(plan_.imagePlanes(), plan_.resultPlanes),
-                                          plan_.templatePlanes))
-                               .planesBytes())),
+    TileScorer(const Scoring& scoring, const ScoreTasks& tasks)
+        : scoring_(scoring), plan_(scoring, tasks), job_(scoring.job), fft_(job_),
+          planes_(job_.scratch(
+              shape(std::max(plan_.batchTiles * std::max(plan_.imagePlanes(), plan_.resultPlanes),
+                             plan_.templatePlanes))
+                  .planesBytes())),
           imageSpectra_(job_.scratch(batchShape(plan_.imagePlanes()).spectraBytes())),
-          resultSpectra_(job_.scratch(batchShape(plan_.resultPlanes).spectraBytes())), needsRepair_(job_.scratch(sizeof(uint))) {}
+          resultSpectra_(job_.scratch(batchShape(plan_.resultPlanes).spectraBytes())),
+          needsRepair_(job_.scratch(sizeof(uint))) {}
 
     int batches() const { return divUp(plan_.tiles.area(), plan_.batchTiles); }
 
@@ -135,8 +139,8 @@ public:
         params.tiling.firstTile = firstTile;
         const FftShape results = batchShape(params.planes.resultPlanes);
         job_.launch(kernel::multiplyTileSpectra,
-                    {divUp(results.spectrumSize().area(), TILE_STAGE_THREADS), plan_.batchTiles}, imageSpectra_,
-                    templ.spectra.handle(), resultSpectra_, params);
+                    {divUp(results.spectrumSize().area(), TILE_STAGE_THREADS), plan_.batchTiles},
+                    imageSpectra_, templ.spectra.handle(), resultSpectra_, params);
         fft_.inverse(results, resultSpectra_, planes_);
         job_.launch(kernel::scoreTiles,
                     {groupsOver({params.tiling.stepX, params.tiling.stepY}), plan_.batchTiles}, imageSpectra_,
@@ -172,6 +176,8 @@ private:
 
 double costInTiles(const Scoring& scoring, const ScoreTask& task) { return TilePlan(scoring, {&task}).cost; }
 
-void scoreInTiles(const Scoring& scoring, const ScoreTasks& tasks) { scoreInBatches(TileScorer(scoring, tasks), tasks); }
+void scoreInTiles(const Scoring& scoring, const ScoreTasks& tasks) {
+    scoreInBatches(TileScorer(scoring, tasks), tasks);
+}
 
 } // namespace cv::gpufeat::impl
