@@ -22,6 +22,7 @@ struct Variant {
     const char* suffix = "";
     int type = CV_8UC1;
     bool isMasked = false;
+    bool hasFlatHalf = false;
     gpufeat::ScorePath path = gpufeat::SCORE_PATH_AUTO;
 };
 
@@ -56,6 +57,8 @@ TimedOperation scoring(int method, const std::string& size, int side, Variant va
     operation.name = format("%s/%s/%d%s", methodNames[method], size.c_str(), side, variant.suffix);
     operation.trial = [=] {
         const Mat image = imageOf(size, variant.type);
+        if (variant.hasFlatHalf)
+            image.colRange(image.cols / 2, image.cols) = 1;
         const Mat templ = image(Rect(300, 200, side, side)).clone();
         const auto matcher = gpufeat::TemplateMatcher::create(method);
         matcher->setPath(variant.path);
@@ -110,6 +113,7 @@ std::vector<BenchmarkCase> scoreMapCases() {
             }
         }
     }
+    addCases(cases, scoring(TM_CCOEFF_NORMED, "hd", 128, {"/float-half-flat", CV_32FC1, false, true}));
     addCases(cases, scoringMany(32, variants[0]));
     addCases(cases, scoringMany(128, variants[2]));
     return cases;

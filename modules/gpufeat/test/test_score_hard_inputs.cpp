@@ -215,13 +215,20 @@ TEST(HardScores, AreRightWhereSumsPass32Bits) {
     });
 }
 
-TEST(HardScores, OfBytesAreTheSameOnBothPaths) {
-    const Mat image = sampleImage("graf1.png")(Rect(0, 0, 800, 200));
-    for (const int method : allMethods)
-        EXPECT_EQ(mismatch(scoresOf(method, gpufeat::SCORE_PATH_FFT, image, image(Rect(9, 9, 40, 30))),
-                           scoresOf(method, gpufeat::SCORE_PATH_DIRECT, image, image(Rect(9, 9, 40, 30)))),
-                  "")
-            << method;
+TEST(HardScores, ThatAreWholeNumbersAreExact) {
+    const Mat image = sampleImage("graf1.png")(Rect(0, 0, 800, 40));
+    const Mat templ = image(Rect(9, 5, 40, 30));
+    for (const int method : {TM_SQDIFF, TM_CCORR}) {
+        for (const Mat& mask : {Mat(), patternedMask(templ.size())}) {
+            const ScoreReference reference(image, templ, mask, method, false);
+            Mat_<float> exact(reference.mapSize());
+            for (auto score = exact.begin(); score != exact.end(); ++score)
+                *score = static_cast<float>(reference.at(score.pos()));
+            onBothPaths([&](ScorePath path) {
+                EXPECT_EQ(mismatch(scoresOf(method, path, image, templ, mask), exact), "");
+            });
+        }
+    }
 }
 
 TEST(HardScores, AreNanOnlyInWindowsThatHoldNoNumber) {
@@ -241,13 +248,28 @@ TEST(HardScores, AreNanOnlyInWindowsThatHoldNoNumber) {
     });
 }
 
+/// Through cuFFT or clFFT, which compiles for each size.
+TEST(HardScoresLarge, AreRightUnderWeightsInSeveralBatches) {
+    const Mat image = converted(mosaic("hd"), CV_32F, 1.0 / 255);
+    EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT, image, image(Rect(300, 200, 90, 70)),
+                      noiseImage({90, 70}, 2, CV_32F)),
+              "");
+}
+
+TEST(HardScoresLarge, AreRightForATemplateOfHalfTheImage) {
+    const Mat gray = mosaic("hd");
+    for (const Mat& image : {gray, converted(gray, CV_32F, 1.0 / 255)})
+        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_AUTO, image, image(Rect(300, 200, 960, 540))),
+                  "");
+}
+
 TEST(HardScoresLarge, AreRightOnPhotographsInSeveralBatches) {
     const Mat gray = mosaic("hd");
     for (const Mat& image :
          {gray, converted(gray, CV_32F, 1.0 / 255), converted(mosaic("small", IMREAD_COLOR), CV_16U, 16)}) {
-        for (const int side : {45, 200, 270}) {
+        for (const int side : {45, 200, 256}) {
             const Mat templ = image(Rect(300, 200, side, side));
-            for (const Mat& mask : {Mat(), noiseImage(templ.size(), 2, CV_32F)})
+            for (const Mat& mask : {Mat(), patternedMask(templ.size())})
                 for (const int method : {TM_SQDIFF, TM_CCOEFF_NORMED})
                     EXPECT_EQ(faultOn(method, gpufeat::SCORE_PATH_AUTO, image, templ, mask), "");
         }

@@ -5,6 +5,7 @@
 #include "cuda/tensor_correlation.cuh"
 #include "kernels/correlate_bytes.cl"
 #include "kernels/finish_byte_scores.cl"
+#include "kernels/score_small_template.cl"
 #include "kernels/stage_bytes.cl"
 #include "kernels/window_columns.cl"
 

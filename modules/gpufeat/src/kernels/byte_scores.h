@@ -46,6 +46,9 @@ enum {
     MAX_PRODUCTS_IN_WORD = 66051
 };
 
+/// How much of a template is in local memory at once, without tensor cores.
+enum { DOT_PIECE_WORDS = 16, DOT_PIECE_ROWS = 32 };
+
 /// Each group correlates a tile with a band of the template's rows, few enough for sums of 32 bits. The grid
 /// is tiles by bands by maps: one map for each channel, then one of the mask with each plane from
 /// `firstMaskedPlane` on.

@@ -1,19 +1,10 @@
-// Exact sums of products of bytes, four at a time. A thread has 4 by 8 windows. It walks down a column of the
-// template, so each word that it loads serves all of them.
+// Exact sums of products of bytes, for a template of any size, which passes through in pieces.
 
+#include "kernels/byte_dots.cl"
 #include "kernels/correlation_task.cl"
 
 BEGIN_SHARED_TYPES
 
-enum {
-    DOT_THREADS = 256,
-    DOT_ROWS = CORRELATE_ROW_STEP,
-    DOT_PIECE_WORDS = 16,
-    DOT_PIECE_ROWS = 32,
-    DOT_PATCH_WORDS = CORRELATE_TILE_WIDTH / 4 + DOT_PIECE_WORDS
-};
-
-/// Each tap is a word of the template, moved right by 0 to 3 bytes.
 DEVICE void loadDotPiece(CorrelationTask task, CorrelateParams p, int firstWord, int words, int top, int rows,
                          LOCAL uint* patch, LOCAL uint4* taps) {
     enum { QUADS = DOT_PATCH_WORDS / 4 };
@@ -28,35 +19,7 @@ DEVICE void loadDotPiece(CorrelationTask task, CorrelateParams p, int firstWord,
         GLOBAL const uint* word =
             (GLOBAL const uint*)(task.templ + (top + i / DOT_PIECE_WORDS) * p.templ.pitch + TEMPLATE_LEAD) +
             firstWord + i % DOT_PIECE_WORDS;
-        uint4 tap;
-        tap.x = word[0];
-        tap.y = bytesAcross(word[-1], word[0], 3);
-        tap.z = bytesAcross(word[-1], word[0], 2);
-        tap.w = bytesAcross(word[-1], word[0], 1);
-        taps[i] = tap;
-    }
-}
-
-DEVICE void addDotColumn(LOCAL const uint* patch, LOCAL const uint4* taps, int rows, uint4* sums) {
-    uint ring[DOT_ROWS];
-    UNROLL
-    for (int i = 0; i < DOT_ROWS - 1; ++i)
-        ring[i] = patch[i * DOT_PATCH_WORDS];
-    UNROLL_BY(1)
-    for (int top = 0; top < rows; top += DOT_ROWS) {
-        UNROLL
-        for (int row = 0; row < DOT_ROWS; ++row) {
-            ring[(row + DOT_ROWS - 1) % DOT_ROWS] = patch[(top + row + DOT_ROWS - 1) * DOT_PATCH_WORDS];
-            const uint4 tap = taps[(top + row) * DOT_PIECE_WORDS];
-            UNROLL
-            for (int i = 0; i < DOT_ROWS; ++i) {
-                const uint word = ring[(row + i) % DOT_ROWS];
-                sums[i].x = addDotOfBytes(word, tap.x, sums[i].x);
-                sums[i].y = addDotOfBytes(word, tap.y, sums[i].y);
-                sums[i].z = addDotOfBytes(word, tap.z, sums[i].z);
-                sums[i].w = addDotOfBytes(word, tap.w, sums[i].w);
-            }
-        }
+        taps[i] = tapOf(word[-1], word[0]);
     }
 }
 
@@ -74,7 +37,7 @@ KERNEL(correlateBytes, DOT_THREADS)
     uint4 sums[DOT_ROWS];
     UNROLL
     for (int i = 0; i < DOT_ROWS; ++i)
-        sums[i].x = sums[i].y = sums[i].z = sums[i].w = 0;
+        sums[i] = fourZeros();
     for (int piece = 0; piece < piecesAcross * piecesDown; ++piece) {
         const int firstWord = piece % piecesAcross * DOT_PIECE_WORDS;
         const int top = piece / piecesAcross * DOT_PIECE_ROWS;

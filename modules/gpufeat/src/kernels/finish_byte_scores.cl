@@ -1,7 +1,6 @@
 // From exact sums to scores. A team has 128 windows of a row, four for each thread.
 
-#include "kernels/byte_scores.h"
-#include "kernels/score_rules.cl"
+#include "kernels/byte_rules.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -41,30 +40,6 @@ DEVICE FourSums sumAlongRow(GLOBAL const uint* columns, int width, int shift, ui
     const uint first = teamFirst + teamInclusiveSum(changes[4], scratch) - changes[4];
     const FourSums sums = {{first, first + changes[1], first + changes[2], first + changes[3]}};
     return sums;
-}
-
-DEVICE float scoreOfSums(ScoreMap map, Long product, Long energy, Long templateEnergy, uint count) {
-    const float score =
-        convert_float_rte(map.measure == MEASURE_SQDIFF ? energy + templateEnergy - 2 * product : product);
-    if (map.isNormed)
-        return normalisedScore(map.measure, score,
-                               sqrtRounded(convert_float_rte(energy) * convert_float_rte(templateEnergy)),
-                               templateEnergy == 0);
-    return map.measure == MEASURE_CCOEFF ? copysign(divideRounded(fabs(score), (float)max(count, 1U)), score)
-                                         : score;
-}
-
-DEVICE void storeFour(GLOBAL uchar* scores, ScoreMap map, int x, int y, float4 four) {
-    GLOBAL float* target = scoreAt(scores, map, x, y);
-    if (x + 4 <= map.width && (map.rows.offset | map.rows.step) % 16 == 0) {
-        *(GLOBAL float4*)target = four;
-        return;
-    }
-    const float each[] = {four.x, four.y, four.z, four.w};
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        if (x + i < map.width)
-            target[i] = each[i];
 }
 
 /// With no `columns`, the windows' sums are in the maps that follow the products.

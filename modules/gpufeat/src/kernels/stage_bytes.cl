@@ -1,20 +1,8 @@
 // From a caller's 8-bit image or template to aligned planes, which later stages read with no tests of bounds.
 
-#include "kernels/byte_scores.h"
-#include "kernels/score_rules.cl"
+#include "kernels/byte_rules.cl"
 
 BEGIN_SHARED_TYPES
-
-/// One channel of four pixels, with zeros outside the image.
-DEVICE uint wordAt(GLOBAL const uchar* buffer, SourceImage image, int x, int y, int channel) {
-    const Offset first = image.offset + (Long)y * image.step + (x * image.channels + channel);
-    uint word = 0;
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        if (isInside(image, x + i, y))
-            word |= (uint)buffer[first + i * image.channels] << 8 * i;
-    return word;
-}
 
 DEVICE uint byteOf(uint word, int index) { return word >> 8 * index & 255; }
 

@@ -1,35 +1,16 @@
 // The vertical half of the windows' sums. A thread slides four columns down a strip of rows.
 
-#include "kernels/byte_scores.h"
+#include "kernels/byte_dots.cl"
 
 BEGIN_SHARED_TYPES
 
-/// Adds each byte of `word` times that of `factors` to a sum of its own.
-DEVICE uint4 addEachProduct(uint4 sums, uint word, uint factors) {
-    sums.x = addDotOfBytes(word, factors & 0xFFU, sums.x);
-    sums.y = addDotOfBytes(word, factors & 0xFF00U, sums.y);
-    sums.z = addDotOfBytes(word, factors & 0xFF0000U, sums.z);
-    sums.w = addDotOfBytes(word, factors & 0xFF000000U, sums.w);
-    return sums;
-}
-
-DEVICE uint4 differenceOf(uint4 a, uint4 b) {
-    a.x -= b.x;
-    a.y -= b.y;
-    a.z -= b.z;
-    a.w -= b.w;
-    return a;
-}
-
-typedef struct {
-    uint4 sums;
-    uint4 squares;
-} ColumnSums;
-
-DEVICE ColumnSums withRow(ColumnSums columns, uint word) {
-    columns.sums = addEachProduct(columns.sums, word, 0x01010101U);
-    columns.squares = addEachProduct(columns.squares, word, word);
-    return columns;
+DEVICE SampleSums withRow(SampleSums columns, uint word) {
+    uint4 eachByte;
+    eachByte.x = 0xFFU;
+    eachByte.y = 0xFF00U;
+    eachByte.z = 0xFF0000U;
+    eachByte.w = 0xFF000000U;
+    return addCovered(columns, word, eachByte);
 }
 
 /// The grid's second axis is the channel.
@@ -45,10 +26,8 @@ KERNEL(sumWindowColumns, WINDOW_COLUMNS_THREADS)
     GLOBAL const uint* leaving = image + (groupY() * (p.image.area / 4) + first);
     GLOBAL const uint* entering = leaving;
     GLOBAL uint4* target = columns + (groupY() * (p.columns.area / 4) + first);
-    ColumnSums entered;
-    entered.sums.x = entered.sums.y = entered.sums.z = entered.sums.w = 0;
-    entered.squares = entered.sums;
-    ColumnSums left = entered;
+    SampleSums entered = {fourZeros(), fourZeros()};
+    SampleSums left = entered;
     for (int rowsToGo = p.height - 1; rowsToGo > 0; rowsToGo -= 4 * AHEAD) {
         uint loaded[4 * AHEAD];
         UNROLL

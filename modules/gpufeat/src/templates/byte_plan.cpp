@@ -33,7 +33,7 @@ BytePlan::BytePlan(const Scoring& scoring, const ScoreTask& scored)
         chooseBands(scoring);
     if (scoring.settings.path != SCORE_PATH_DIRECT && columnPlanes() > 0)
         considerStrips(scoring);
-    cost += 15 + scoring.timeOfTraffic(4.0 * map.area() * (1 + columnPlanes()));
+    cost += 18 + scoring.timeOfTraffic(4.0 * map.area() * (1 + columnPlanes()));
 }
 
 /// More bands share the work more evenly among compute units, but each is a map to write and read.
@@ -58,7 +58,7 @@ void BytePlan::chooseBands(const Scoring& scoring) {
 }
 
 void BytePlan::considerStrips(const Scoring& scoring) {
-    const double time = costInStrips(productsOf(scoring), *task) - 10; // the call's own start counts once
+    const double time = costInStrips(productsOf(scoring), *task) - 13; // the call's own start counts once
     if (time < cost)
         std::tie(cost, usesStrips, productMaps) =
             std::tuple(time, true, divUp(templ.area() * channels, MAX_PRODUCTS_IN_WORD));

@@ -23,18 +23,11 @@ Size tilesOf(Size map) {
 
 void launchDirect(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,
                   BufferHandle needsRepair) {
-    const Point margin = scoring.margin(task.templ.size);
-    const Size tiles = tilesOf(scoring.mapSize(task));
-    const DirectParams params{sourceImageOf(scoring.image),
-                              sourceTemplateOf(task),
-                              scoring.mapOf(task),
-                              margin.x,
-                              margin.y,
-                              tiles.width,
-                              needsRepair != nullptr};
-    scoring.job.launch(kernelFor(scoring, task), {tiles.area()}, scoring.image.rows.buffer,
-                       task.templ.rows.buffer, task.mask.rows.buffer, terms.handle(), task.scores.buffer,
-                       needsRepair, params);
+    DirectParams params = scoring.directParamsOf(task, DIRECT_TILE_WIDTH);
+    params.repairs = needsRepair != nullptr;
+    scoring.job.launch(kernelFor(scoring, task), {tilesOf(scoring.mapSize(task)).area()},
+                       scoring.image.rows.buffer, task.templ.rows.buffer, task.mask.rows.buffer,
+                       terms.handle(), task.scores.buffer, needsRepair, params);
 }
 
 } // namespace

@@ -30,6 +30,7 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
 
 // For the last, ask Job::hasFastKernels() first.
 #define GPUFEAT_BYTE_SCORE_KERNELS(X)                                                                        \
+    X(scoreSmallTemplate, "score_small_template")                                                            \
     X(stageImageBytes, "stage_bytes")                                                                        \
     X(stageTemplateBytes, "stage_bytes")                                                                     \
     X(sumWindowColumns, "window_columns")                                                                    \

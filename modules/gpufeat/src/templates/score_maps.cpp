@@ -8,13 +8,16 @@ namespace {
 static_assert(TM_SQDIFF == 2 * MEASURE_SQDIFF && TM_CCORR == 2 * MEASURE_CCORR &&
               TM_CCOEFF == 2 * MEASURE_CCOEFF);
 
-enum Way { asBytes, asFloats, inStrips, inTiles, wayCount };
+enum Way { asBytes, inOnePass, asFloats, inStrips, inTiles, wayCount };
 
 Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
     const int path = scoring.settings.path;
     const Device& device = scoring.job.device();
-    std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible};
+    std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible,
+                                       impossible};
     const auto least = [&] { return std::min_element(costs.begin(), costs.end()); };
+    if (path != SCORE_PATH_FFT)
+        costs[inOnePass] = costInOnePass(scoring, task);
     // Bytes are exact, and floats never much quicker.
     if (path != SCORE_PATH_FFT && costs[asBytes] == impossible)
         costs[asFloats] = costAsFloats(scoring, task);
@@ -53,6 +56,17 @@ ScoreMap Scoring::mapOf(const ScoreTask& task) const {
             isNormed(),           CV_MAT_DEPTH(image.type) != CV_32F && !hasWeights(task)};
 }
 
+DirectParams Scoring::directParamsOf(const ScoreTask& task, int tileWidth) const {
+    const Point zeros = margin(task.templ.size);
+    return {sourceImageOf(image),
+            sourceTemplateOf(task),
+            mapOf(task),
+            zeros.x,
+            zeros.y,
+            divUp(mapSize(task).width, tileWidth),
+            0};
+}
+
 Size largestTemplate(const ScoreTasks& tasks) {
     Size largest;
     for (const ScoreTask* task : tasks)
@@ -78,7 +92,7 @@ void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage
     std::array<ScoreTasks, wayCount> byWay;
     for (const ScoreTask& task : tasks)
         byWay.at(quickestWay(scoring, task)).push_back(&task);
-    constexpr std::array scorers{scoreAsBytes, scoreAsFloats, scoreInStrips, scoreInTiles};
+    constexpr std::array scorers{scoreAsBytes, scoreInOnePass, scoreAsFloats, scoreInStrips, scoreInTiles};
     for (size_t way = 0; way < byWay.size(); ++way)
         if (!byWay.at(way).empty())
             scorers.at(way)(scoring, byWay.at(way));

@@ -48,6 +48,7 @@ struct Scoring {
     Size mapSize(const ScoreTask& task) const { return scoreMapSize(settings, image.size, task.templ.size); }
     Size largestMap(const ScoreTasks& tasks) const;
     ScoreMap mapOf(const ScoreTask& task) const;
+    DirectParams directParamsOf(const ScoreTask& task, int tileWidth) const;
 };
 
 inline Size largerSides(Size a, Size b) { return {std::max(a.width, b.width), std::max(a.height, b.height)}; }
@@ -69,6 +70,10 @@ Buffer termsOf(Job& job, const ScoreTask& task);
 /// Exact sums of bytes under a plain mask. The products come directly or from strips, as the path allows.
 double costAsBytes(const Scoring& scoring, const ScoreTask& task);
 void scoreAsBytes(const Scoring& scoring, const ScoreTasks& tasks);
+
+/// The same in one launch, for a small grey template with no mask.
+double costInOnePass(const Scoring& scoring, const ScoreTask& task);
+void scoreInOnePass(const Scoring& scoring, const ScoreTasks& tasks);
 
 /// Direct sums of floats, for any task.
 double costAsFloats(const Scoring& scoring, const ScoreTask& task);
