@@ -1,3 +1,4 @@
+#include "npp_context.hpp"
 #include "operation_cases.hpp"
 
 #include "corner_trials.hpp"
@@ -18,15 +19,7 @@ using namespace cv;
 
 #ifdef GPUFEAT_HAVE_NPP
 CudaCall nppHarris() {
-    NppStreamContext context{};
-    const cuda::DeviceInfo device;
-    context.nCudaDeviceId = device.deviceID();
-    context.nMultiProcessorCount = device.multiProcessorCount();
-    context.nMaxThreadsPerMultiProcessor = device.maxThreadsPerMultiProcessor();
-    context.nMaxThreadsPerBlock = device.maxThreadsPerBlock();
-    context.nSharedMemPerBlock = device.sharedMemPerBlock();
-    context.nCudaDevAttrComputeCapabilityMajor = device.majorVersion();
-    context.nCudaDevAttrComputeCapabilityMinor = device.minorVersion();
+    NppStreamContext context = nppContext();
     return [=, scratch = cuda::GpuMat()](const GpuMats& in, GpuMats& out, cuda::Stream& stream) mutable {
         const NppiSize size{in[0].cols, in[0].rows};
         int bytes = 0;

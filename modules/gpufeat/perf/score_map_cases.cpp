@@ -1,3 +1,4 @@
+#include "npp_context.hpp"
 #include "operation_cases.hpp"
 
 #include "sample_images.hpp"
@@ -6,6 +7,10 @@
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 #include <opencv2/cudaimgproc.hpp>
+#endif
+
+#ifdef GPUFEAT_HAVE_NPP
+#include <nppi_statistics_functions.h>
 #endif
 
 #include <map>
@@ -37,19 +42,44 @@ Mat imageOf(const std::string& size, int type) {
     return image;
 }
 
-std::vector<CudaPeer> peersOf([[maybe_unused]] int method, [[maybe_unused]] Variant variant) {
+#ifdef GPUFEAT_HAVE_NPP
+CudaCall nppCoefficients() {
+    return [context = nppContext(), scratch = cuda::GpuMat()](const GpuMats& in, GpuMats& out,
+                                                              cuda::Stream& stream) mutable {
+        context.hStream = static_cast<cudaStream_t>(stream.cudaPtr());
+        const NppiSize size{in[0].cols, in[0].rows};
+        size_t bytes = 0;
+        nppiValidNormLevelGetBufferHostSize_8u32f_C1R_Ctx(size, &bytes, context);
+        scratch.create(1, static_cast<int>(bytes), CV_8U);
+        out[0].create(in[0].size() - in[1].size() + Size(1, 1), CV_32F);
+        const NppStatus status = nppiCrossCorrValid_NormLevel_8u32f_C1R_Ctx(
+            in[0].data, static_cast<int>(in[0].step), size, in[1].data, static_cast<int>(in[1].step),
+            {in[1].cols, in[1].rows}, out[0].ptr<float>(), static_cast<int>(out[0].step), scratch.data,
+            context);
+        CV_Assert(status == NPP_SUCCESS);
+    };
+}
+#endif
+
+std::vector<CudaPeer> peersOf([[maybe_unused]] int method, Variant variant) {
+    std::vector<CudaPeer> peers;
+    if (variant.isMasked)
+        return peers;
 #ifdef HAVE_OPENCV_CUDAIMGPROC
     const int depth = CV_MAT_DEPTH(variant.type);
-    if (!variant.isMasked &&
-        (depth == CV_8U || (depth == CV_32F && (method == TM_SQDIFF || method == TM_CCORR))))
-        return {{"cv::cuda", [=]() -> CudaCall {
-                     const auto matching = cuda::createTemplateMatching(variant.type, method);
-                     return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
-                         matching->match(in[0], in[1], out[0], stream);
-                     };
-                 }}};
+    if (depth == CV_8U || (depth == CV_32F && (method == TM_SQDIFF || method == TM_CCORR)))
+        peers.push_back({"cv::cuda", [=]() -> CudaCall {
+                             const auto matching = cuda::createTemplateMatching(variant.type, method);
+                             return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
+                                 matching->match(in[0], in[1], out[0], stream);
+                             };
+                         }});
 #endif
-    return {};
+#ifdef GPUFEAT_HAVE_NPP
+    if (variant.type == CV_8UC1 && method == TM_CCOEFF_NORMED)
+        peers.push_back({"npp", nppCoefficients});
+#endif
+    return peers;
 }
 
 TimedOperation scoring(int method, const std::string& size, int side, Variant variant) {
