@@ -2,6 +2,7 @@
 #define OPENCV_GPUFEAT_TEMPLATE_MATCHER_HPP
 
 #include "opencv2/gpufeat/device.hpp"
+#include "opencv2/gpufeat/opencv_versions.hpp"
 #include "opencv2/imgproc.hpp"
 
 namespace cv {
