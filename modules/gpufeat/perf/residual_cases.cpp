@@ -18,14 +18,16 @@ Trial trialOf(int side, int depth, int stacked, int type) {
 
 /// The whole check, from spectra on the device to the number on the host.
 template <class Place>
-void addDivergence(std::vector<BenchmarkCase>& cases) {
+void addDivergence(std::vector<BenchmarkCase>& cases, bool changesModel) {
     constexpr int side = 256;
-    const auto prepare = []() -> PreparedCase {
+    const auto prepare = [=]() -> PreparedCase {
         const auto place = std::make_shared<Place>();
         for (const Mat& spectrum : trialOf(side, side, 1, CV_32FC2).inputs)
             place->add(spectrum);
-        const auto divergence = [place, variances = std::vector<double>(side / 2 + 1, 2)] {
-            return gpufeat::residualDivergence(place->images[0], place->images[1], variances, noArray(),
+        const auto variances = std::make_shared<std::vector<double>>(side / 2 + 1, 2);
+        const auto divergence = [=] {
+            variances->front() += changesModel;
+            return gpufeat::residualDivergence(place->images[0], place->images[1], *variances, noArray(),
                                                noArray(), 0, -1, side);
         };
         return {divergence, [=] {
@@ -34,14 +36,17 @@ void addDivergence(std::vector<BenchmarkCase>& cases) {
                 }};
     };
     if (gpufeat::available(Place::backend) && Place::hasContainer())
-        cases.push_back({"residuals/256-cubed/divergence", Place::name, prepare});
+        cases.push_back({std::string("residuals/256-cubed/divergence") + (changesModel ? "-new-model" : ""),
+                         Place::name, prepare});
 }
 
 std::vector<BenchmarkCase> residualCases() {
     std::vector<BenchmarkCase> cases;
     addCases(cases, {"residuals/256-cubed", [] { return trialOf(256, 256, 1, CV_32FC2); }});
-    addDivergence<OnCuda>(cases);
-    addDivergence<OnOpenCl>(cases);
+    for (const bool changesModel : {false, true}) {
+        addDivergence<OnCuda>(cases, changesModel);
+        addDivergence<OnOpenCl>(cases, changesModel);
+    }
     addCases(cases, {"residuals/256-cubed-double", [] { return trialOf(256, 256, 1, CV_64FC2); }});
     addCases(cases, {"residuals/256-squared", [] { return trialOf(256, 1, 1, CV_32FC2); }});
     addCases(cases, {"residuals/128-squared-1000", [] { return trialOf(128, 1, 1000, CV_32FC2); }});

@@ -76,6 +76,13 @@ static_assert(!reprojectsWith<void, int> && !reprojectsWith<void, size_t> &&
                   !reprojectsWith<void, int, cuda::Stream&>,
               "cv::cuda's count of channels must not pass for handleMissingValues");
 
+TEST(ReprojectionKernels, WriteEveryType) {
+    for (const int type : {CV_32FC3, CV_32FC4, CV_32SC3, CV_16SC3})
+        EXPECT_EQ(faultOf(reprojectionTrial(noiseImage({131, 9}), stereoProjection({60, 4}, 500, 3, 7), type,
+                                            true)),
+                  "");
+}
+
 TEST(Reprojection, IsRightOnARealMap) {
     const Mat map = sampleImage("aloeGT.png");
     EXPECT_EQ(

@@ -16,7 +16,8 @@ Mat drawImage(Size size, RNG& rng) {
 }
 
 ShiftSettings drawSettings(Size size, RNG& rng) {
-    const int largestRadius = size.area() < 600 ? 40 : size.area() < 6000 ? 9 : 3;
+    // The race checkers, which are slow, get images of a few hundred pixels.
+    const int largestRadius = size.area() < 150 ? 40 : size.area() < 500 ? 2 : size.area() < 6000 ? 9 : 3;
     return {rng.uniform(0, largestRadius + 1), oneOf(rng, {0, 5, 20, 20, 40, 90, INT_MAX}),
             oneOf(rng, {0, 2, 9, 50, 700}),    oneOf(rng, {1, 2, 5, 5, 12}),
             oneOf(rng, {0.0, 1.0, 1.0, 4.5}),  rng.uniform(0, 3) == 0};
@@ -39,6 +40,11 @@ GPUFEAT_TEST_OPERATION(MeanShift, drawModes)
 GPUFEAT_TEST_OPERATION(MeanShiftSegmentation, drawSegmentation)
 
 Mat photograph() { return sampleImage("fruits.jpg", IMREAD_COLOR)(Rect(200, 150, 130, 100)); }
+
+TEST(MeanShiftKernels, ReachASecondBandAndEveryRoundOfMerging) {
+    EXPECT_EQ(faultOf(modesTrial(noiseImage({2, 2}, 1, CV_8UC4), {33, 120})), "");
+    EXPECT_EQ(faultOf(segmentationTrial(photograph()(Rect(0, 0, 35, 17)), {2, 5, 20})), "");
+}
 
 TEST(MeanShift, IsRightOnAPhotograph) {
     EXPECT_EQ(faultOf(modesTrial(photograph(), {10, 20})), "");

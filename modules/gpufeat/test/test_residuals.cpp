@@ -70,7 +70,7 @@ TEST(Residuals, TellARightNoiseModelFromAWrongOne) {
     EXPECT_NEAR(spectra.divergence(), (1 - std::log(2)) / 2 / 101, 1e-4);
 }
 
-TEST(Residuals, AreBinnedAsDoublesAtEveryEdge) {
+TEST(ResidualsKernels, BinAsDoublesAtEveryEdge) {
     // With a deviation of 10, every odd residual lies on an edge.
     for (const int depth : {CV_32F, CV_64F}) {
         std::vector<double> residuals;
@@ -132,6 +132,14 @@ TEST(Residuals, AreTheSameInABatch) {
         EXPECT_EQ(mismatch(divergences, expected), "");
         EXPECT_EQ(p.size(), Size(101, 3));
     });
+}
+
+TEST(Residuals, TakeVariancesAsAColumnOfALargerMatrix) {
+    const Spectra spectra({9, 16});
+    Mat table(12, 3, CV_32F, Scalar(7));
+    table.col(1) = 2;
+    EXPECT_EQ(gpufeat::residualDivergence(spectra.observed, spectra.reference, table.col(1)),
+              spectra.divergence());
 }
 
 TEST(Residuals, RefuseBadShapes) {

@@ -31,7 +31,8 @@ Shells checkedShells(Shells given, const HalfSpectra& spectra) {
     return shells;
 }
 
-std::vector<ShellNoise> noiseOfShells(InputArray argument, Shells shells) {
+/// Those of shells 0 to the last, with 0 for each before the first.
+std::vector<double> checkedVariances(InputArray argument, Shells shells) {
     const Array given(argument, "variances");
     const Size size = given.size();
     GPUFEAT_REQUIRE(given.empty() || ((given.type() == CV_32F || given.type() == CV_64F) &&
@@ -40,20 +41,36 @@ std::vector<ShellNoise> noiseOfShells(InputArray argument, Shells shells) {
                     size.height, typeToString(given.type()).c_str());
     GPUFEAT_REQUIRE(size.area() > shells.last, "there are too few variances: %d, for shells 0 to %d",
                     size.area(), shells.last);
-    Mat variances;
+    std::vector<double> variances;
     given.toHost().convertTo(variances, CV_64F);
-    std::vector<ShellNoise> noises(shells.last + 2);
-    for (int shell = shells.first; shell <= shells.last; ++shell) {
-        const double variance = variances.at<double>(shell);
-        GPUFEAT_REQUIRE(variance > 0 && std::isfinite(variance),
-                        "the variance of shell %d is %g; it must be positive and finite", shell, variance);
-        const double deviation = std::sqrt(variance);
-        std::memcpy(&noises[shell].deviation, &deviation, sizeof(deviation));
-        noises[shell].binsPerUnit =
-            deviation > 1e-25 && deviation < 1e25 ? static_cast<float>(5 / deviation) : NAN;
-    }
-    return noises;
+    variances.resize(shells.last + 1);
+    std::fill_n(variances.begin(), shells.first, 0);
+    for (int shell = shells.first; shell <= shells.last; ++shell)
+        GPUFEAT_REQUIRE(variances[shell] > 0 && std::isfinite(variances[shell]),
+                        "the variance of shell %d is %g; it must be positive and finite", shell,
+                        variances[shell]);
+    return variances;
 }
+
+/// One noise model serves many spectra, and sending it takes longer than counting a small one.
+struct NoisePlan {
+    using Key = std::vector<double>;
+
+    NoisePlan(Device& device, Key variances) : key(std::move(variances)) {
+        std::vector<ShellNoise> noises(key.size() + 1);
+        for (size_t shell = 0; shell < key.size(); ++shell) {
+            const double deviation = std::sqrt(key[shell]);
+            std::memcpy(&noises[shell].deviation, &deviation, sizeof(deviation));
+            if (deviation > 0)
+                noises[shell].binsPerUnit =
+                    deviation > 1e-25 && deviation < 1e25 ? static_cast<float>(5 / deviation) : NAN;
+        }
+        table = device.allocateFilled(noises);
+    }
+
+    Key key;
+    Buffer table;
+};
 
 /// Enough to fill the device once, so that each group's own histogram is used for long; and to cover eight
 /// rows, so that few threads are left over.
@@ -73,14 +90,13 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
                     observed.describe().c_str(), reference.describe().c_str());
     GPUFEAT_REQUIRE(counts.needed(), "counts is noArray(); it must be a matrix");
     const Shells shells = checkedShells(givenShells, observed);
-    const std::vector<ShellNoise> noises = noiseOfShells(variances, shells);
+    const std::vector<double> model = checkedVariances(variances, shells);
 
     std::vector<Array> inputs = observed.arrays;
     inputs.insert(inputs.end(), reference.arrays.begin(), reference.arrays.end());
     Call call(BACKEND_AUTO, queue, std::move(inputs), {counts});
     Job& job = call.job();
-    BufferHandle noiseTable = job.scratch(noises.size() * sizeof(ShellNoise));
-    job.upload(noiseTable, 0, noises);
+    const auto noise = job.plan<NoisePlan>(model);
     const int spectra = static_cast<int>(observed.arrays.size()) * stacked;
     DeviceRows countRows = call.output(counts, {RESIDUAL_COUNTS, spectra}, CV_32S);
     job.launch(kernel::clearResidualCounts, {spectra}, countRows.buffer, countRows.layout());
@@ -92,8 +108,8 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
         const ResidualParams params{seen.layout(),   expected.layout(), countRows.layout(), observed.width,
                                     observed.height, observed.depth,    shells.last + 1,    groupsEach};
         job.launch(observed.type() == CV_32FC2 ? kernel::countFloatResiduals : kernel::countDoubleResiduals,
-                   {groupsEach * stacked}, seen.buffer, expected.buffer, noiseTable, countRows.buffer,
-                   params);
+                   {groupsEach * stacked}, seen.buffer, expected.buffer, noise->table.handle(),
+                   countRows.buffer, params);
     }
     call.finish();
 }
