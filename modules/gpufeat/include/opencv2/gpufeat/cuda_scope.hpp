@@ -20,7 +20,7 @@ pointer as the input, no call needs OpenCV's own CUDA support. Scopes nest.
 class CV_EXPORTS CudaScope {
 public:
     //! Returns a header of that size and type, for memory that may be used on the scope's stream.
-    typedef std::function<cuda::GpuMat(Size size, int type)> Allocator;
+    using Allocator = std::function<cuda::GpuMat(Size size, int type)>;
 
     /** @param stream A cuda::Stream or a `cudaStream_t`.
     @param allocator Without one, outputs are made by cuda::GpuMat::create.
