@@ -57,6 +57,20 @@ TEST(DeviceChoice, MatGoesToCudaIfThereIsAny) {
     }
 }
 
+TEST(DeviceChoice, ListOfGpuMatOutputsBeatsAUMatInput) {
+    const Variable unset("GPUFEAT_BACKEND", "");
+    std::vector<cuda::GpuMat> levels;
+    const auto read = [&] {
+        gpufeat::ORB::create()->readLevels(copyAs(UMat(), noiseImage({40, 30})), levels);
+    };
+    if (!gpufeat::available(gpufeat::BACKEND_CUDA)) {
+        EXPECT_TRUE(refuses(read, {"no device", "CUDA"}));
+    } else if (hasGpuMat()) {
+        read();
+        EXPECT_EQ(mismatch(copyToMat(levels.at(0)), noiseImage({40, 30})), "");
+    }
+}
+
 TEST(OpenClRuntime, UMatStaysWithOpenCvsQueue) {
     const Variable unset("GPUFEAT_BACKEND", "");
     const UMat image = copyAs(UMat(), noiseImage({8, 8}));

@@ -9,7 +9,7 @@ Target targetFor(Placement preferred, const Queue* queue, const std::vector<Arra
                  std::initializer_list<_OutputArray> outputs) {
     Residence residence = residenceOf(inputs, {});
     for (OutputArray output : outputs) {
-        if (output.isGpuMat())
+        if (residenceOf({}, {}, output) == Residence::cuda)
             residence = Residence::cuda;
         else if (inputs.empty() && output.isUMat() && residence == Residence::host)
             residence = Residence::openCl;
