@@ -130,11 +130,23 @@ TEST(Fast, TakesWideSamplesOnceTheirRangeIsSet) {
     const Mat image = sampleImage("box.png");
     const Ptr<Fast> fast = Fast::create();
     fast->setInputRange(0, 255 * 16);
+    EXPECT_SAME_FEATURES(detected(*fast, image), FastParams().expected(image));
     for (const int depth : {CV_16U, CV_16S, CV_32F}) {
         Mat wide;
         image.convertTo(wide, depth, 16);
         EXPECT_SAME_FEATURES(detected(*fast, wide), FastParams().expected(image));
     }
+}
+
+TEST(Fast, TakesNanAsBlack) {
+    Mat image = sampleImage("box.png");
+    const Mat holes = dotGrid(image.size(), 9);
+    Mat floats;
+    image.convertTo(floats, CV_32F);
+    floats.setTo(NAN, holes);
+    const Ptr<Fast> fast = Fast::create();
+    fast->setInputRange(0, 255);
+    EXPECT_SAME_FEATURES(detected(*fast, floats), FastParams().expected(image.setTo(0, holes)));
 }
 
 TEST(Fast, FunctionFollowsItsArgumentsOnEachThread) {

@@ -4,6 +4,7 @@
 #include "operation_checks.hpp"
 #include "orb_support.hpp"
 #include "sift_support.hpp"
+#include "spread_reference.hpp"
 
 namespace opencv_test {
 namespace {
@@ -35,21 +36,41 @@ auto detectionWith(const Ptr<Detector>& detector) {
     };
 }
 
-Trial drawOrb(Size size, RNG& rng) {
+OrbParams drawOrbParams(Size size, RNG& rng) {
     // Stock throws if a level rounds to nothing.
     const int levels = std::min(size.width, size.height) < 8 ? 1 : rng.uniform(1, 6);
-    const OrbParams params{oneOf(rng, {5, 100, 1000}),
-                           oneOf(rng, {1.1F, 1.2F, 1.5F}),
-                           levels,
-                           oneOf(rng, {3, 8, 19, 31}),
-                           size.area() < 1e6 && levels > 1 ? rng.uniform(0, 2) : 0,
-                           rng.uniform(2, 5),
-                           oneOf(rng, {cv::ORB::HARRIS_SCORE, cv::ORB::FAST_SCORE}),
-                           oneOf(rng, {31, 31, 9, 20}),
-                           oneOf(rng, {5, 20, 40})};
+    return {oneOf(rng, {5, 100, 1000}),
+            oneOf(rng, {1.1F, 1.2F, 1.5F}),
+            levels,
+            oneOf(rng, {3, 8, 19, 31}),
+            size.area() < 1e6 && levels > 1 ? rng.uniform(0, 2) : 0,
+            rng.uniform(2, 5),
+            oneOf(rng, {cv::ORB::HARRIS_SCORE, cv::ORB::FAST_SCORE}),
+            oneOf(rng, {31, 31, 9, 20}),
+            oneOf(rng, {5, 20, 40})};
+}
+
+Trial drawOrb(Size size, RNG& rng) {
+    const OrbParams params = drawOrbParams(size, rng);
     return {params.text(), drawSceneAndMask(size, rng), 2, detectionWith(params.gpu()),
             [=](const Mats& in, const Mats& out) {
                 return difference({keypointsOfRows(out[0]), out[1]}, params.expected(in[0], in[1]));
+            }};
+}
+
+Trial drawSpreadOrb(Size size, RNG& rng) {
+    // The reference has stock ORB rank every corner.
+    if (size.area() > 1e7)
+        size = {3840, 2160};
+    OrbParams params = drawOrbParams(size, rng);
+    // With an enlarged level, the reference reads another border of a view's parent.
+    params.firstLevel = 0;
+    const Ptr<gpufeat::ORB> orb = params.gpu();
+    orb->setSpreadEvenly(true);
+    orb->setLowFastThreshold(oneOf(rng, {0, 7, 7, 30}));
+    return {params.text() + format(", low threshold %d", orb->getLowFastThreshold()),
+            drawSceneAndMask(size, rng), 2, detectionWith(orb), [=](const Mats& in, const Mats& out) {
+                return difference({keypointsOfRows(out[0]), out[1]}, spreadReference(*orb, in[0], in[1]));
             }};
 }
 
@@ -101,6 +122,7 @@ Trial drawNearest(Size size, RNG& rng) {
 }
 
 GPUFEAT_TEST_OPERATION(Orb, drawOrb)
+GPUFEAT_TEST_OPERATION(OrbSpread, drawSpreadOrb)
 GPUFEAT_TEST_OPERATION(Sift, drawSift)
 GPUFEAT_TEST_OPERATION(Matcher, drawNearest)
 

@@ -154,6 +154,33 @@ TEST(MatcherAgreement, MoreTrainRowsThanStockTakes) {
     const Mat query = train.rowRange(train.rows - 40, train.rows);
     for (const int k : {2, 3})
         EXPECT_EQ(faultOfNearest(kind, query, train, k), "");
+
+    // Stock packs an image's number above 18 bits of a row's.
+    Matches own;
+    for (int row = 0; row < query.rows; ++row)
+        own.emplace_back(row, train.rows - query.rows + row, 1, 0.0F);
+    for (const bool crossCheck : {false, true}) {
+        gpufeat::BFMatcher matcher(kind.norm, crossCheck);
+        matcher.add(Mats{kind.random(3, 4), train});
+        Matches matches;
+        matcher.match(query, matches);
+        EXPECT_SAME_MATCHES(matches, own) << crossCheck;
+    }
+    EXPECT_SAME_MATCHES(withinOf(kind.norm, query, train, 14), stockWithin(query, train, kind.norm, 14));
+}
+
+TEST(MatcherAgreement, CrossCheckAndRadiusTakeLinearMemory) {
+    const DescriptorKind kind{NORM_HAMMING, Values::bytes, 8};
+    const Mat rows = kind.random(12000, 1);
+    MatchLists own;
+    for (int row = 0; row < rows.rows; ++row)
+        own.push_back({DMatch(row, row, 0, 0)});
+    gpufeat::releaseDeviceMemory();
+    const size_t atStart = gpufeat::deviceMemoryInUse();
+    EXPECT_SAME_MATCHES(nearestWith(gpufeat::BFMatcher(kind.norm, true), rows, rows, 1), own);
+    EXPECT_SAME_MATCHES(withinOf(kind.norm, rows, rows, 1), own);
+    // A byte for each pair would be 137 MB.
+    EXPECT_LT(gpufeat::deviceMemoryInUse() - atStart, size_t{64} << 20);
 }
 
 TEST(MatcherAgreement, EmptySets) {

@@ -86,7 +86,7 @@ protected:
     void expectStockAnswers(gpufeat::BFMatcher& matcher, InputArrayOfArrays masks,
                             const Mat& joinedMask) const {
         MatchLists lists = strayLists();
-        for (const int k : {1, 2, 7}) {
+        for (const int k : {1, 2, 7, 200}) {
             matcher.knnMatch(query, lists, k, masks);
             EXPECT_SAME_MATCHES(lists, byImage(stockNearest(query, joined, NORM_HAMMING, k, joinedMask)));
         }
@@ -114,7 +114,8 @@ TEST_F(MatcherCollection, InEachContainerWithMasks) {
 
         gpufeat::BFMatcher mutual(NORM_HAMMING, true);
         mutual.add(copyEachAs(kind, images));
-        Matches matches;
+        EXPECT_TRUE(refuses([&] { mutual.knnMatch(query, lists, 2); }, {"k is 2", "crossCheck"}));
+        Matches matches = strayLists()[0];
         mutual.match(query, matches, masks);
         EXPECT_SAME_MATCHES(matches, byImage({stockFiltered(query, joined, NORM_HAMMING,
                                                             gpufeat::MatchFilter(0, true), mask)})[0]);
@@ -142,6 +143,20 @@ TEST_F(MatcherCollection, MixedContainersKeepTheirOrderAndCloneDeeply) {
         matcher.knnMatch(query, lists, 2);
         EXPECT_TRUE(lists.empty());
     });
+}
+
+TEST_F(MatcherCollection, BaseClassCallsReplaceTheirOutputs) {
+    const Ptr<DescriptorMatcher> matcher = gpufeat::BFMatcher::create(NORM_HAMMING);
+    MatchLists lists = strayLists();
+    matcher->knnMatch(query, joined, lists, 2);
+    EXPECT_SAME_MATCHES(lists, stockNearest(query, joined, NORM_HAMMING, 2));
+    matcher->radiusMatch(query, joined, lists, 13);
+    EXPECT_SAME_MATCHES(lists, stockWithin(query, joined, NORM_HAMMING, 13));
+    matcher->add(images);
+    matcher->knnMatch(query, lists, 3);
+    EXPECT_SAME_MATCHES(lists, byImage(stockNearest(query, joined, NORM_HAMMING, 3)));
+    matcher->radiusMatch(query, lists, 13);
+    EXPECT_SAME_MATCHES(lists, byImage(stockWithin(query, joined, NORM_HAMMING, 13)));
 }
 
 TEST(MatcherRefusals, Descriptors) {

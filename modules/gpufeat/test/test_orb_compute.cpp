@@ -68,6 +68,16 @@ TEST(OrbCompute, SenselessKeypointsAreDropped) {
     EXPECT_SAME_FEATURES(computeWith(*gpufeat::ORB::create(), image, {keypoints[1]}), Features());
 }
 
+TEST(OrbCompute, SizeAndResponseAreNotRead) {
+    const Mat image = sampleImage("box.png");
+    const Mat expected = computeWith(*cv::ORB::create(), image, {{100, 100, 31, 40}}).descriptors;
+    ASSERT_EQ(expected.rows, 1);
+    for (const float bad : {NAN, INFINITY, 1e30F, -3e9F, 0.F})
+        EXPECT_TRUE(areEqual(
+            computeWith(*gpufeat::ORB::create(), image, {{100, 100, bad, 40, bad}}).descriptors, expected))
+            << bad;
+}
+
 TEST(OrbCompute, OctaveThatNamesNoLevelIsRefused) {
     const Mat image = sampleImage("box.png");
     std::vector<KeyPoint> fromSift;

@@ -1,5 +1,6 @@
 // Reading ORB's pyramid.
 
+#include "operation_checks.hpp"
 #include "orb_support.hpp"
 
 namespace opencv_test {
@@ -19,6 +20,55 @@ void expectSameLevels(const Mats& actual, const Mats& expected) {
     for (size_t i = 0; i < actual.size(); ++i)
         EXPECT_EQ(mismatch(actual[i], expected[i]), "") << "level " << i;
 }
+
+/// `output` takes that level's place in a list of its own kind.
+template <class Container>
+void readLevel(gpufeat::ORB& orb, InputArray image, int level, Container& output,
+               const gpufeat::Queue* queue) {
+    std::vector<Container> levels(level + 1);
+    levels[level] = output;
+    if (queue)
+        orb.readLevelsAsync(image, levels, *queue);
+    else
+        orb.readLevels(image, levels);
+    output = levels.at(level);
+}
+
+Trial drawLevel(Size size, RNG& rng) {
+    const bool isHuge = size.area() > 1e7;
+    const OrbParams params{500, oneOf(rng, {1.05F, 1.2F, 1.5F, 2.0F}), rng.uniform(1, 9), oneOf(rng, {0, 31}),
+                           isHuge ? 0 : rng.uniform(0, 3)};
+    const Ptr<gpufeat::ORB> orb = params.gpu();
+    orb->setInputRange(0, 255);
+    std::vector<float> scales = orb->getLevelScales();
+    scales.resize(rng.uniform(0, params.nlevels) + 1);
+    while (Size(Size2f(size) * (1 / scales.back())).empty())
+        scales.pop_back();
+    const int level = static_cast<int>(scales.size()) - 1;
+    const int type = isHuge ? CV_8UC1 : oneOf(rng, {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC1, CV_32FC1});
+    Mat image = noiseImage(size, rng.uniform(1, 1000), CV_8UC(CV_MAT_CN(type)));
+    image.convertTo(image, type);
+    return {params.text() + format(", level %d", level),
+            {image},
+            1,
+            [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+                if (out[0].isGpuMat())
+                    readLevel(*orb, in[0], level, out[0].getGpuMatRef(), queue);
+                else if (out[0].isUMat())
+                    readLevel(*orb, in[0], level, out[0].getUMatRef(), queue);
+                else
+                    readLevel(*orb, in[0], level, out[0].getMatRef(), queue);
+            },
+            [=](const Mats& in, const Mats& out) {
+                Mat gray;
+                in[0].convertTo(gray, CV_8U);
+                if (gray.channels() > 1)
+                    cvtColor(gray, gray, COLOR_BGR2GRAY);
+                return mismatch(out[0], stockLevels(gray, scales).back());
+            }};
+}
+
+GPUFEAT_TEST_OPERATION(OrbLevels, drawLevel)
 
 TEST(OrbLevels, AreStocksInAnyContainer) {
     const Mat colour = sampleImage("home.jpg", IMREAD_COLOR);

@@ -113,6 +113,8 @@ TEST(OrbSpread, FollowsEverySetting) {
 TEST(OrbSpread, SpreadsInsideAMask) {
     const Mat image = sampleImage("baboon.jpg", IMREAD_COLOR);
     EXPECT_GT(expectSameAsReference({1000}, image, patternedMask(image.size())), 900U);
+    EXPECT_SAME_FEATURES(detectWith(*spreadOrb(), image, patternedMask(image.size()) & 1),
+                         detectWith(*spreadOrb(), image, patternedMask(image.size())));
     // So small a part leaves even the finest grid with too few boxes.
     Mat spot = Mat::zeros(image.size(), CV_8U);
     spot(Rect(60, 60, 70, 70)) = 255;
@@ -125,6 +127,10 @@ TEST(OrbSpread, CopesWithOddImages) {
         expectSameAsReference(borderless(), noiseImage({width, 3 + width * 7 % 41}, width));
     EXPECT_GT(expectSameAsReference({3, 1.2F, 2, 5}, noiseImage({20000, 24})), 0U);
     EXPECT_GT(expectSameAsReference({1000, 1.2F, 2, 5}, noiseImage({24, 20000})), 0U);
+    size_t compared = 0;
+    for (int side = 10; side <= 250; side += 30)
+        compared += expectSameAsReference({1000}, noiseImage({side, side}, side));
+    EXPECT_GT(compared, 1000U);
     // Ties are kept, but only one in each box.
     EXPECT_LE(expectSameAsReference({1000}, dotGrid({400, 300})), 2000U);
     for (const Mat& image :

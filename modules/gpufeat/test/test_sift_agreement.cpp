@@ -118,6 +118,7 @@ TEST(SiftAgreement, InsideAffineFeature) {
 TEST(SiftLarge, PhotographsAndLongImages) {
     EXPECT_AGREES(SiftParams().agreementOn(mosaic("4k")));
     EXPECT_AGREES(SiftParams{5000}.agreementOn(mosaic("hd")));
+    EXPECT_AGREES(SiftParams{5000}.agreementOn(mosaic("hd"), patternedMask({1920, 1080})));
     EXPECT_AGREES(SiftParams().agreementOn(noiseImage({20000, 64})));
     EXPECT_AGREES(SiftParams().agreementOn(noiseImage({64, 70000})));
 }

@@ -92,6 +92,18 @@ TEST(SiftCalls, DenseImageLosesNothing) {
     EXPECT_AGREES(SiftAgreement().add(all, detectWith(*cv::SIFT::create(), denseDots())));
 }
 
+TEST(SiftCalls, LimitKeepsEveryTieOfADenseImage) {
+    const Features all = plainly(denseDots());
+    std::vector<KeyPoint> best = all.keypoints;
+    KeyPointsFilter::retainBest(best, 500);
+    ASSERT_TRUE(best.size() > 1000 && best.size() < all.keypoints.size()) << best.size();
+    float cut = FLT_MAX;
+    for (const KeyPoint& keypoint : best)
+        cut = std::min(cut, keypoint.response);
+    EXPECT_SAME_FEATURES(plainly(denseDots(), Mat(), {500}),
+                         featuresWhere(all, [&](const KeyPoint& k) { return k.response >= cut; }));
+}
+
 TEST(SiftLoad, SameBytesFromEveryCallAndThread) {
     const Mat photograph = sampleImage("baboon.jpg");
     const auto shared = Sift::create();

@@ -24,6 +24,8 @@ TEST(SiftCompute, KeypointsOfSiftOrbAndFast) {
     expectComputesAsStock(
         image, featuresWhere(fromSift, [](const KeyPoint& k) { return octaveOf(k) >= 0; }).keypoints);
     expectComputesAsStock(image, detectWith(*cv::ORB::create(300, 1.2F, 3), image).keypoints);
+    // SIFT takes ORB's eighth level for an octave of 4x3 pixels.
+    expectComputesAsStock(image, detectWith(*cv::ORB::create(), image).keypoints);
     std::vector<KeyPoint> fromFast;
     cv::FAST(image, fromFast, 40);
     expectComputesAsStock(image, fromFast);
