@@ -21,16 +21,12 @@ void expectSameLevels(const Mats& actual, const Mats& expected) {
         EXPECT_EQ(mismatch(actual[i], expected[i]), "") << "level " << i;
 }
 
-/// `output` takes that level's place in a list of its own kind.
+/// `output` takes that level's place in a list of its own kind. The call blocks, as the list must outlive it.
 template <class Container>
-void readLevel(gpufeat::ORB& orb, InputArray image, int level, Container& output,
-               const gpufeat::Queue* queue) {
+void readLevel(gpufeat::ORB& orb, InputArray image, int level, Container& output) {
     std::vector<Container> levels(level + 1);
     levels[level] = output;
-    if (queue)
-        orb.readLevelsAsync(image, levels, *queue);
-    else
-        orb.readLevels(image, levels);
+    orb.readLevels(image, levels);
     output = levels.at(level);
 }
 
@@ -51,13 +47,13 @@ Trial drawLevel(Size size, RNG& rng) {
     return {params.text() + format(", level %d", level),
             {image},
             1,
-            [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+            [=](const Inputs& in, const Outputs& out, const gpufeat::Queue*) {
                 if (out[0].isGpuMat())
-                    readLevel(*orb, in[0], level, out[0].getGpuMatRef(), queue);
+                    readLevel(*orb, in[0], level, out[0].getGpuMatRef());
                 else if (out[0].isUMat())
-                    readLevel(*orb, in[0], level, out[0].getUMatRef(), queue);
+                    readLevel(*orb, in[0], level, out[0].getUMatRef());
                 else
-                    readLevel(*orb, in[0], level, out[0].getMatRef(), queue);
+                    readLevel(*orb, in[0], level, out[0].getMatRef());
             },
             [=](const Mats& in, const Mats& out) {
                 Mat gray;

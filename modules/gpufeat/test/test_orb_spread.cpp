@@ -138,6 +138,20 @@ TEST(OrbSpread, CopesWithOddImages) {
         EXPECT_TRUE(detectWith(*spreadOrb(), image).keypoints.empty());
 }
 
+TEST(OrbSpread, TakesTheExtremesOfItsSettings) {
+    const Mat image = sampleImage("baboon.jpg")(Rect(0, 0, 150, 120)).clone();
+    EXPECT_GT(expectSameAsReference({5000, 1.002F, 256}, image), 2000U);
+    EXPECT_GT(expectSameAsReference({300, 1.2F, 8, 31, 0, 2, cv::ORB::HARRIS_SCORE, 31, 255}, image), 100U);
+    EXPECT_SAME_FEATURES(detectWith(*spreadOrb({INT_MAX}), image),
+                         spreadReference(*spreadOrb({1000000}), image));
+}
+
+TEST(OrbSpreadLarge, EqualsTheReferenceAtTheLongestSide) {
+    const OrbParams params{20000, 1.2F, 1, 3, 0, 2, cv::ORB::FAST_SCORE, 2, 110};
+    for (const Size size : {Size(1 << 22, 8), Size(8, 1 << 22)})
+        EXPECT_GT(expectSameAsReference(params, noiseImage(size), Mat(), 90), 10000U);
+}
+
 TEST(OrbSpreadLarge, EqualsTheReferenceOnLargeImages) {
     EXPECT_GT(expectSameAsReference({8000}, mosaic("4k")), 7900U);
     EXPECT_GT(expectSameAsReference({2000, 1.2F, 3, 5}, noiseImage({64, 70000})), 1900U);
