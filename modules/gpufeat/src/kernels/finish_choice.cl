@@ -85,7 +85,7 @@ DEVICE uint decideBatch(GLOBAL uchar* work, PeakParams p, uint position, LOCAL R
     syncGroup();
     if (threadIndex() == 0)
         settleConflicts(rivals);
-    syncGroup();
+    syncGroupGlobally(); // The cells were read above, and are written below.
     const bool isChosen = isRival && !(rivals->beaten[rival / 32] >> rival % 32 & 1);
     if (isChosen)
         chosenInCells(work, p)[cellOf(position, p)] = position;
