@@ -113,7 +113,7 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
         *isTileWanted = 0;
     syncGroup();
     if (summed != 0)
-        *isTileWanted = 1;
+        atomic_or(isTileWanted, 1U);
     syncGroup();
     const int channels = *isTileWanted * p.image.channels;
     Window windows[THREAD_WINDOWS] = {{{0.0f}}};

@@ -48,22 +48,22 @@ DeviceRows mapFor(Call& call, OutputArray result, Size size) {
 
 void matchOne(const TemplateMatcherSettings& settings, InputArray imageArgument, InputArray templArgument,
               OutputArray result, InputArray maskArgument, const Queue* queue) {
-    Array image(imageArgument, "the image");
-    Array templ(templArgument, "the template");
+    const Array image(imageArgument, "the image");
+    const Array templ(templArgument, "the template");
     const Array mask(maskArgument, "the mask");
     checkScorable(image.size(), image.type(), "the image");
     checkTemplate(templ, mask);
     const bool swaps = mask.empty() && !settings.sameSize && !fitsIn(templ.size(), image.size()) &&
                        fitsIn(image.size(), templ.size());
     checkTemplateAgainst(image, templ, settings.sameSize || swaps);
-    if (swaps)
-        std::swap(image, templ);
+    const Array& searched = swaps ? templ : image;
+    const Array& sought = swaps ? image : templ;
 
-    Call call(settings, queue, {image, templ, mask}, {result});
+    Call call(settings, queue, {searched, sought, mask}, {result});
     Job& job = call.job();
-    const DeviceImage pixels = bound(job, image);
-    const ScoreTask task{bound(job, templ), bound(job, mask),
-                         mapFor(call, result, scoreMapSize(settings, image.size(), templ.size()))};
+    const DeviceImage pixels = bound(job, searched);
+    const ScoreTask task{bound(job, sought), bound(job, mask),
+                         mapFor(call, result, scoreMapSize(settings, searched.size(), sought.size()))};
     enqueueScoreMaps(job, settings, pixels, {task});
     call.finish();
 }
@@ -102,6 +102,7 @@ void matchStored(const TemplateMatcherSettings& settings, InputArray imageArgume
     const DeviceImage pixels = bound(job, image);
     std::vector<Buffer> held;
     std::vector<ScoreTask> tasks;
+    tasks.reserve(templates.size());
     for (StoredTemplate& stored : templates)
         tasks.push_back(
             {uploadedOnce(job, stored.pixels, stored.derived, Derived::pixels, held),
