@@ -1,6 +1,7 @@
 """Files as people have them."""
 
 import os
+import struct
 
 import cv2
 import numpy as np
@@ -14,6 +15,22 @@ def turned(orientation):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     return exif
+
+
+def colour_tiff(grey):
+    """Of 16 bits, which neither Pillow nor the wheel can write."""
+    pixels = cv2.merge([grey] * 3).tobytes()
+    height, width = grey.shape
+    tags = {256: width, 257: height, 258: 16, 262: 2, 273: 8, 277: 3, 278: height, 279: len(pixels)}
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    return (
+        b"II*\0"
+        + struct.pack("<I", 8 + len(pixels))
+        + pixels
+        + struct.pack("<H", len(tags))
+        + entries
+        + bytes(4)
+    )
 
 
 def test_every_form_of_a_photo_gives_the_features_of_the_clean_one(photos, out, on_cluster):
@@ -31,6 +48,7 @@ def test_every_form_of_a_photo_gives_the_features_of_the_clean_one(photos, out, 
     for name, pixels in forms.items():
         assert cv2.imwrite(photos / name, pixels)
     Image.fromarray(forms["16 bits.png"]).save(photos / "16 bits.TIF")
+    (photos / "16 bits in colour.tif").write_bytes(colour_tiff(forms["16 bits.png"]))
     Image.fromarray(clean).save(photos / "lossless.webp", lossless=True, exif=turned(6))
     Image.fromarray(clean).save(photos / "turned.png", exif=turned(8))
     Image.fromarray(clean).save(photos / "bad exif.png", exif=b"Exif\0\0nonsense")
@@ -68,11 +86,27 @@ def test_mixed_sizes_and_blank_photos_keep_their_coordinates(photos, out, on_clu
     assert [len(rows) for rows in matches.values()] == [0] * 9
 
 
+def test_orbs_pixel_centres_are_right_on_every_level(photos, out, on_cluster):
+    """Only then does a half turn take each keypoint to the size less its position."""
+    upright = scene.sample("graf1.png")[100:500, 100:600]
+    cv2.imwrite(photos / "upright.png", upright)
+    cv2.imwrite(photos / "turned.png", upright[::-1, ::-1])
+    tool.run(photos, out, "--features", "orb", "--max-features", 500, *on_cluster)
+
+    turned, found = (photo.keypoints for photo in tool.read_photos(out).values())
+    np.testing.assert_allclose(np.unique(found[:, 2]), 15.5 * 1.2 ** np.arange(8), 1e-5)
+    gaps = np.linalg.norm(found[:, None, :2] + turned[:, :2] - (500, 400), axis=2).min(axis=1)
+    for scale in np.unique(found[:, 2]):
+        assert np.median(gaps[found[:, 2] == scale]) < 0.01
+
+
 def test_broken_photos_are_named_and_skipped(photos, out, on_cluster, add_frames):
     add_frames(1)
     wall = scene.sample("graf1.png")
     jpeg, png = (cv2.imencode(extension, wall)[1].tobytes() for extension in (".jpg", ".png"))
     broken = {"empty.jpg": b"", "text.png": b"words", "half.jpg": jpeg[:50000], "half.png": png[:50000]}
+    dim = colour_tiff(wall * np.uint16(16))
+    broken |= {"12 bits in colour.tif": dim, "half.tif": dim[:50000], "half.jfif": jpeg[:50000]}
     for name, content in broken.items():
         (photos / name).write_bytes(content)
     Image.fromarray(np.float32(wall)).save(photos / "float.tif")
@@ -82,10 +116,12 @@ def test_broken_photos_are_named_and_skipped(photos, out, on_cluster, add_frames
     (photos / "notes.txt").touch()
     (photos / "loop").symlink_to(photos)
 
-    output = tool.run(photos, out, *on_cluster, status=3)
+    output = tool.run(photos, out, status=3)
     for name in (*broken, "float.tif", "link.jpg", "latin"):
         assert f"Skipped {name}" in output
-    assert "7 skipped" in output
+    assert "10 skipped" in output
+    assert "uses at most 14 bits" in output
+    assert "Warning" not in output
     assert "1 (.txt)" in output
     assert list(tool.read_photos(out)) == ["frame0.png"]
 

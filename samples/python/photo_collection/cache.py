@@ -3,9 +3,7 @@
 import hashlib
 import json
 import math
-import mmap
 import os
-import uuid
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +17,7 @@ from .settings import CollectionError
 Array = npt.NDArray[Any]
 
 # Raise it when the same photo and settings would give other files.
-FORMAT = 1
+FORMAT = 2
 _HEADER_BYTES = 256
 
 
@@ -31,22 +29,22 @@ def key_of(*causes: object, content: bytes = b"") -> str:
 
 @dataclass(frozen=True)
 class Cache:
-    """A file has a header of types and shapes, then the elements. Unlike .npz, it is read in place."""
+    """A file has a header of types and shapes, then the elements. Unlike .npz, it takes one copy to read."""
 
     folder: Path
 
     def save(self, key: str, arrays: Sequence[Array]) -> None:
         header = json.dumps([(array.dtype.str, array.shape) for array in arrays]).ljust(_HEADER_BYTES)
-        unfinished = self.folder / f"{uuid.uuid4().hex}.unfinished"
-        with unfinished.open("wb") as file:
+        unfinished = self._path(f"{os.urandom(16).hex()}.unfinished")
+        with open(unfinished, "wb", buffering=_HEADER_BYTES) as file:
             file.writelines([header.encode(), *(array.ravel().data for array in arrays)])
-        os.replace(unfinished, self.folder / key)
+        os.replace(unfinished, self._path(key))
 
     def find(self, key: str) -> Optional[list[Array]]:
         """None also for a file that a power cut has left short."""
         try:
-            with (self.folder / key).open("rb", buffering=0) as file:
-                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            with open(self._path(key), "rb", buffering=0) as file:
+                content = file.read()
             arrays, offset = [], _HEADER_BYTES
             for element, shape in json.loads(content[:offset]):
                 arrays.append(np.frombuffer(content, element, math.prod(shape), offset).reshape(shape))
@@ -58,10 +56,14 @@ class Cache:
     def load(self, key: str) -> list[Array]:
         arrays = self.find(key)
         if arrays is None:
-            raise CollectionError(f"{self.folder / key} was removed or changed during the run")
+            raise CollectionError(f"{self._path(key)} was removed or changed during the run")
         return arrays
 
     def keep_only(self, keys: Container[str]) -> None:
         for path in self.folder.iterdir():
             if path.name not in keys:
                 path.unlink(missing_ok=True)
+
+    def _path(self, name: str) -> str:
+        """Text, because building a Path holds Python's lock for longer than the rest of a look-up."""
+        return f"{self.folder}/{name}"

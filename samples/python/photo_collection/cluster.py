@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Optional, TypeVar, Union
 
 import cv2
+import dask
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, Nanny, Scheduler, SpecCluster
 
@@ -21,6 +22,8 @@ from .settings import CollectionError
 
 Result = TypeVar("Result")
 _SECONDS_TO_WAIT_FOR_A_WORKER = 60
+# Dask's profiler and its health checks would take Python's lock from the decoding threads 150 times a second.
+_LOCAL_SETTINGS = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "500ms"}
 
 
 def _gpus() -> list[str]:
@@ -34,10 +37,12 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
     count = count or max(len(gpus), 1)
     options = {
         "host": "127.0.0.1",
-        "nthreads": max(CPU_COUNT // count, 2),
+        # Spare threads use the cores of those that wait for the GPU, the disk or Python's lock.
+        "nthreads": max(CPU_COUNT * 5 // 4 // count, 2),
         "memory_limit": 0,
         "local_directory": scratch,
-        "silence_logs": logging.ERROR,
+        # A worker that is stopped during a heartbeat logs a traceback. Tasks' errors reach this process.
+        "silence_logs": logging.CRITICAL,
         # Ctrl-C reaches every process, and this one then stops the workers in good order.
         "preload": ["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"],
     }
@@ -51,13 +56,15 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
     return specs
 
 
-def _local_cluster(count: Optional[int], scratch: str) -> SpecCluster:
+@contextmanager
+def _local_cluster(count: Optional[int], scratch: str) -> Iterator[SpecCluster]:
     loopback_only = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    return SpecCluster(
-        worker_specs(_gpus(), count, scratch),
-        {"cls": Scheduler, "options": loopback_only},
-        silence_logs=logging.ERROR,
-    )
+    workers, scheduler = worker_specs(_gpus(), count, scratch), {"cls": Scheduler, "options": loopback_only}
+    with (
+        dask.config.set(_LOCAL_SETTINGS),
+        SpecCluster(workers, scheduler, silence_logs=logging.ERROR) as cluster,
+    ):
+        yield cluster
 
 
 def _send_code(client: Client, scratch: str) -> None:

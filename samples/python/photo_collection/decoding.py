@@ -1,16 +1,19 @@
 """From a file's bytes to 8-bit grey pixels. They stay as stored, whatever the EXIF rotation, as in COLMAP."""
 
 import io
+import warnings
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from .cache import Array
 from .exif import read_exif
 
 # Pillow refuses twice this, which is OpenCV's limit.
 Image.MAX_IMAGE_PIXELS = 2**29
+# Its warnings name no file, and a photo that cannot be used is reported anyway.
+warnings.filterwarnings("ignore", module="PIL")
 
 _FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "PPM"]
 _AS_STORED = cv2.IMREAD_GRAYSCALE | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
@@ -44,7 +47,14 @@ def _decode_with_pillow(photo: Image.Image) -> Array:
     undo = _UNDO_ORIENTATION.get(read_exif(photo).orientation or 1) if photo.format == "TIFF" else None
     is_deep = photo.mode.startswith(("I", "F"))
     stored = photo if undo is None else photo.transpose(undo)
-    return np.asarray(stored if is_deep else stored.convert("L"))
+    pixels = np.asarray(stored if is_deep else stored.convert("L"))
+    # Of 16-bit colour Pillow keeps the upper bytes, in which 10, 12 or 14 bits leave too little.
+    bits = getattr(photo, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, ())
+    if not is_deep and 16 in bits and pixels.max() < 64:
+        raise BrokenPhoto(
+            "it is a 16-bit colour TIFF that uses at most 14 bits; save it as a PNG, or in grey"
+        )
+    return pixels
 
 
 def _to_8_bits(pixels: Array) -> Array:

@@ -11,6 +11,7 @@ from .gpu import turn_on_gpu
 from .settings import Extraction
 
 _ORB_LEVEL_STEP = 1.2
+_ORB_LEVELS = 8
 
 
 class Features(NamedTuple):
@@ -22,7 +23,7 @@ class Features(NamedTuple):
 @lru_cache
 def _detector(settings: Extraction) -> Union[cv2.gpufeat.ORB, cv2.gpufeat.SIFT]:
     if settings.kind == "orb":
-        return cv2.gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP)
+        return cv2.gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP, _ORB_LEVELS)
     sift = cv2.gpufeat.SIFT.create(settings.max_features, 3, settings.contrast, 10, 1.6, cv2.CV_8U, True)
     sift.setRootSift(True)
     sift.setNOctaves(4)
@@ -31,21 +32,28 @@ def _detector(settings: Extraction) -> Union[cv2.gpufeat.ORB, cv2.gpufeat.SIFT]:
     return sift
 
 
-def _centre_orb(rows: Array, size: Array) -> None:
-    """ORB multiplies a level's pixel index by the nominal scale, which misplaces the pixel's centre."""
-    scale = _ORB_LEVEL_STEP ** rows[:, [cv2.gpufeat.KEYPOINT_OCTAVE]]
-    rows[:, :2] = (rows[:, :2] / scale + 0.5) * (size / np.rint(size / scale)) - 0.5
+@lru_cache
+def _conversions(shape: tuple[int, ...], searched_shape: tuple[int, ...]) -> Array:
+    """For each ORB level, the offsets and then the factors that turn OpenCV's x, y, diameter and degrees.
 
-
-def _size_of(pixels: Array) -> Array:
-    return np.array(pixels.shape[::-1])
+    ORB multiplies a level's pixel index by the nominal scale, which misplaces the pixel's centre. SIFT does
+    not, so the first level's numbers serve all of its keypoints.
+    """
+    size, searched = np.array(shape[::-1]), np.array(searched_shape[::-1])
+    levels = []
+    for scale in _ORB_LEVEL_STEP ** np.arange(_ORB_LEVELS):
+        across, down = size / (scale * np.maximum(np.rint(searched / scale), 1))
+        levels.append(
+            [(scale / 2, scale / 2, 0, 0), (across, down, np.mean(size / searched) / 2, np.pi / 180)]
+        )
+    return np.array(levels, np.float32)
 
 
 def _shrunk(pixels: Array, longest_side: int) -> Array:
     factor = longest_side / max(pixels.shape)
     if factor >= 1:
         return pixels
-    size = [max(1, round(side * factor)) for side in _size_of(pixels)]
+    size = [max(1, round(side * factor)) for side in pixels.shape[::-1]]
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
 
@@ -54,13 +62,9 @@ def find_features(name: str, pixels: Array, settings: Extraction) -> Features:
     searched = _shrunk(pixels, settings.max_size)
     with turn_on_gpu(f"find the features of {name}", searched.size):
         rows, descriptors = _detector(settings).detectAndComputeArrays(searched)
-    size = _size_of(pixels)
+    size = np.array(pixels.shape[::-1])
     if rows is None or len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))
-    if is_orb:
-        _centre_orb(rows, _size_of(searched))
-    across, down = size / _size_of(searched)
-    # OpenCV has x, y, a diameter and degrees.
-    offsets = np.array([0.5, 0.5, 0, 0], np.float32)
-    factors = np.array([across, down, (across + down) / 4, np.pi / 180], np.float32)
-    return Features(size, (rows[:, :4] + offsets) * factors, descriptors)
+    levels = rows[:, cv2.gpufeat.KEYPOINT_OCTAVE].astype(np.intp) if is_orb else [0]
+    chosen = _conversions(pixels.shape, searched.shape).take(levels, axis=0)
+    return Features(size, (rows[:, :4] + chosen[:, 0]) * chosen[:, 1], descriptors)

@@ -1,5 +1,6 @@
 """A worker's task: the features of some photos, from the cache or into it."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple, Union
 
@@ -19,12 +20,13 @@ class Extracted(NamedTuple):
 
 
 def _read(root: Path, name: str) -> bytes:
-    path = root / name
+    path = f"{root}/{name}"
     try:
         name.encode()
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise BrokenPhoto("it is a broken link, or not an ordinary file")
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
     except UnicodeEncodeError:
         raise BrokenPhoto("its name is not UTF-8, which COLMAP needs") from None
     except OSError as error:

@@ -45,22 +45,25 @@ def blocks_of(keys: Sequence[str], overlap: Optional[int]) -> Iterator[Block]:
                 yield Block(pairs, {i: keys[i] for pair in pairs for i in pair})
 
 
+def _indices(rows: Optional[Array], summary: Array) -> Array:
+    count = summary[0, 0]
+    return np.empty((0, 2), np.uint32) if rows is None else rows[:count, :2].astype(np.uint32)
+
+
 def _match(block: Block, kind: str, ratio: float, features: Cache) -> list[Array]:
     """Returns how many matches each pair has, and all of them as rows of two keypoint indices."""
     # A batch takes the memory of its largest image for each, so a side lists only its own.
     sides = [sorted({pair[side] for pair in block.pairs}) for side in (0, 1)]
-    descriptors = {i: features.load(key)[-1] for i, key in block.features.items()}
-    queries, trains = ([descriptors[i] for i in side] for side in sides)
     pairs = [(sides[0].index(i), sides[1].index(j)) for i, j in block.pairs]
     norm, limit = _NORMS_AND_LIMITS[kind]
     tests = cv2.gpufeat.MatchFilter(ratio, True, limit)
     with turn_on_gpu("match photos", MATCHING_LOAD):
+        # Only now, so that waiting threads hold no descriptors.
+        descriptors = {i: features.load(key)[-1] for i, key in block.features.items()}
+        queries, trains = ([descriptors[i] for i in side] for side in sides)
         on_device = cv2.gpufeat.BFMatcher(norm).matchFilteredAsync(queries, trains, pairs, filter=tests)
-        found = [
-            np.array([(match.queryIdx, match.trainIdx) for match in on_device.download(pair)], np.uint32)
-            for pair in range(len(pairs))
-        ]
-    return [np.array([len(rows) for rows in found]), np.concatenate([rows.reshape(-1, 2) for rows in found])]
+        found = [_indices(*on_device.copyToAsync(pair=pair)) for pair in range(len(pairs))]
+    return [np.array([len(rows) for rows in found]), np.concatenate(found)]
 
 
 def match_block(block: Block, kind: str, settings: Matching, features: Cache, matches: Cache) -> Matched:
