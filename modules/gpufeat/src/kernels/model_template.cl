@@ -100,7 +100,7 @@ KERNEL(sampleTemplate, POSE_THREADS)(GLOBAL const float* values, RefineParams p,
     const float spacing = powerOfTwo(level);
     const float perReach = 1.0f / reachOf(p.templ.size);
     float sums[MODEL_SUMS] = {0.0f};
-    for (int i = groupX() * POSE_THREADS + threadIndex(); i < pixels; i += MODEL_SLICES * POSE_THREADS) {
+    for (int i = groupX() * POSE_THREADS + threadIndex(); i < pixels; i += groupsInX() * POSE_THREADS) {
         const int x = i % plane.width;
         const int y = i / plane.width;
         const float u = (x + 0.5f) * spacing - 0.5f * p.templ.size.width;
@@ -134,21 +134,22 @@ KERNEL(sampleTemplate, POSE_THREADS)(GLOBAL const float* values, RefineParams p,
     sumOverGroup(sums, POSE_THREADS, &table);
     sumOverGroup(sums + SUMS_AT_ONCE, POSE_THREADS, &table);
     sumOverGroup(sums + 2 * SUMS_AT_ONCE, POSE_THREADS, &table);
-    sums[REFERENCE] = reference / MODEL_SLICES;
+    sums[REFERENCE] = reference / groupsInX();
     if (threadIndex() == 0) {
         UNROLL
         for (int i = 0; i < MODEL_SUMS; ++i)
-            sliceSums[(groupY() * MODEL_SLICES + groupX()) * MODEL_SUMS + i] = sums[i];
+            sliceSums[(groupY() * groupsInX() + groupX()) * MODEL_SUMS + i] = sums[i];
     }
 }
 
 /// A group takes a level.
-KERNEL(modelTemplate, MODEL_SUMS)(GLOBAL const float* sliceSums, RefineParams p, GLOBAL LevelModel* models) {
+KERNEL(modelTemplate, MODEL_SUMS)(GLOBAL const float* sliceSums, int slices, RefineParams p,
+                                  GLOBAL LevelModel* models) {
     SHARED float sums[MODEL_SUMS];
     float sum = 0.0f;
-    UNROLL
-    for (int slice = 0; slice < MODEL_SLICES; ++slice)
-        sum += sliceSums[(groupX() * MODEL_SLICES + slice) * MODEL_SUMS + threadIndex()];
+    UNROLL_BY(8)
+    for (int slice = 0; slice < slices; ++slice)
+        sum += sliceSums[(groupX() * slices + slice) * MODEL_SUMS + threadIndex()];
     sums[threadIndex()] = sum;
     syncGroup();
     if (threadIndex() == 0)

@@ -84,6 +84,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     }
 
     refinement = refinementFor(settings, image, templ, spacing);
+    modelSlices = std::min(divUp(templ.area(), 4 * POSE_THREADS), 64);
     // A part gives peaks at neighbouring scales, and a round one at many angles.
     earlyCandidates = std::min(2048 + 24 * settings.maxMatches * std::min(scales, 3), slots);
     lateCandidates = std::min(64 + 4 * settings.maxMatches, slots);

@@ -16,6 +16,8 @@ struct PosePlan {
     /// Room for the peaks of all passes.
     int slots = 0;
     RefineParams refinement{};
+    /// Groups that share a level of the template.
+    int modelSlices = 0;
     /// How many candidates each stage of refinement takes.
     int earlyCandidates = 0;
     int lateCandidates = 0;

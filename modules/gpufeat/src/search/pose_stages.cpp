@@ -15,7 +15,8 @@ public:
           cells_(job.scratch(sizeof(float) * plan.passes[0].plane.width * plan.passes[0].plane.height)),
           templ_(job.scratch(2 * sizeof(float) * refinement_.templ.floats)),
           samples_(job.scratch(4 * sizeof(float) * refinement_.templ.floats)),
-          sliceSums_(job.scratch(sizeof(float) * MODEL_SUMS * MODEL_SLICES * (refinement_.firstLevel + 1))),
+          sliceSums_(
+              job.scratch(sizeof(float) * MODEL_SUMS * plan.modelSlices * (refinement_.firstLevel + 1))),
           models_(job.scratch(sizeof(LevelModel) * (refinement_.firstLevel + 1))),
           turns_(job.scratch(sizeof(CoarseTurn) * plan.turns.turns)),
           words_(job.scratch(sizeof(CoarseWord) * plan.turns.turns * plan.turns.wordsPerTurn)),
@@ -29,9 +30,9 @@ public:
         buildPyramids(arrays.templ, arrays.mask, templ_, refinement_.templ, 2);
         job_.launch(kernel::turnTemplate, {plan_.turns.turns}, templ_, refinement_.templ, plan_.turns, turns_,
                     words_);
-        job_.launch(kernel::sampleTemplate, {MODEL_SLICES, levels}, templ_, refinement_, samples_,
+        job_.launch(kernel::sampleTemplate, {plan_.modelSlices, levels}, templ_, refinement_, samples_,
                     sliceSums_);
-        job_.launch(kernel::modelTemplate, {levels}, sliceSums_, refinement_, models_);
+        job_.launch(kernel::modelTemplate, {levels}, sliceSums_, plan_.modelSlices, refinement_, models_);
         buildPyramids(arrays.image, {}, image_, refinement_.image, 1);
         for (const CoarseParams& pass : plan_.passes)
             scoreCoarsely(pass);
