@@ -50,7 +50,7 @@ TEST(Fft, ChoosesFewLengthsWithLittleWaste) {
     for (int wanted = 1; wanted <= maxFftLength; ++wanted) {
         const int length = goodFftLength(wanted);
         ASSERT_GE(length, wanted);
-        ASSERT_TRUE(wanted <= 512 || length <= 1.25 * wanted) << wanted;
+        ASSERT_TRUE(wanted <= 512 || 3 * length <= 4 * wanted) << wanted;
         ASSERT_EQ(getOptimalDFTSize(length), length);
         lengths.insert(length);
     }
@@ -85,7 +85,7 @@ TEST(FftLarge, AgreesWithStockAtEveryLength) {
         checkRoundTrip({{length, 64}, 2}, length);
         checkRoundTrip({{64, length}, 2}, length);
     }
-    checkRoundTrip({{1920, 1152}, 3}, 0);
+    checkRoundTrip({{1536, 1152}, 3}, 0);
     checkRoundTrip({{maxFftLength, maxFftLength}, 1}, 0);
 }
 

@@ -84,7 +84,7 @@ public:
     // clFFT does not support processors, and gives wrong results on Intel's driver for them.
     bool hasFft() const override { return isPocl_ || !isProcessor(); }
 
-    int longestDoubleFft() const override { return maxFftLength / 2; }
+    int longestDoubleFft() const override { return maxFftLength; }
 
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         return planWithClfft(queueOf(setUpQueue()), shape, direction);

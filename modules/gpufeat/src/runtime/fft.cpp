@@ -22,7 +22,7 @@ int goodFftLength(int atLeast) {
         power *= 2;
     if (power > 512)
         for (const int sixteenths : {9, 10, 12, 15})
-            if (power / 16 * sixteenths >= atLeast)
+            if (power / 16 * sixteenths >= atLeast && (sixteenths < 15 || power < maxFftLength))
                 return power / 16 * sixteenths;
     return power;
 }

@@ -5,7 +5,7 @@
 namespace cv::gpufeat::impl {
 
 /// A quick length of at least that much. There are few of them, because each costs a plan, and on OpenCL a
-/// compilation: a power of two from 64 to 512, and above that at most 25% more than asked.
+/// compilation: a power of two from 64 to 512, and above that at most a third more than asked.
 CV_EXPORTS int goodFftLength(int atLeast);
 
 /// Two-dimensional transforms on a job's queue, for a device that hasFft(). They share one work area.

@@ -8,8 +8,9 @@
 
 namespace cv::gpufeat::impl {
 
-/// Longer rows would give a clFFT plan buffers of its own, which no two queues could share.
-constexpr int maxFftLength = 4096;
+/// With longer ones, or with 1920, clFFT's tests did not finish on NVIDIA's driver. Longer doubles would also
+/// give a plan buffers of its own, which no two queues could share.
+constexpr int maxFftLength = 2048;
 
 /// Planes of floats, each side a goodFftLength() up to maxFftLength, or of doubles up to
 /// Device::longestDoubleFft(). Larger data goes in tiles.
