@@ -6,22 +6,28 @@
 
 namespace cv::gpufeat::impl {
 
-ExistingPoints::ExistingPoints(InputArray points) : points_(points, "points") {
-    if (points_.empty())
-        return;
-    const auto [columns, rows] = points_.size();
-    const int channels = CV_MAT_CN(points_.type());
+namespace {
+
+Array checkedFloats(const Array& points) {
+    if (points.empty())
+        return points;
+    const auto [columns, rows] = points.size();
+    const int channels = CV_MAT_CN(points.type());
     GPUFEAT_REQUIRE((channels == 2 && (rows == 1 || columns == 1)) ||
                         (channels == 1 && (columns == 2 || columns == KEYPOINT_COLUMNS)),
                     "points has %d rows and %d columns of %s; it must be one row or column of 2 channels, or "
                     "have 2 or %d columns of 1 channel",
-                    rows, columns, typeToString(points_.type()).c_str(), KEYPOINT_COLUMNS);
-    if (CV_MAT_DEPTH(points_.type()) != CV_32F) {
-        Mat floats;
-        points_.toHost().convertTo(floats, CV_32F);
-        points_ = Array(floats, "points");
-    }
+                    rows, columns, typeToString(points.type()).c_str(), KEYPOINT_COLUMNS);
+    if (CV_MAT_DEPTH(points.type()) == CV_32F)
+        return points;
+    Mat floats;
+    points.toHost().convertTo(floats, CV_32F);
+    return {floats, "points"};
 }
+
+} // namespace
+
+ExistingPoints::ExistingPoints(InputArray points) : points_(checkedFloats({points, "points"})) {}
 
 int ExistingPoints::count() const {
     if (points_.empty())

@@ -60,9 +60,7 @@ public:
 
 private:
     SearchSettings awayFrom(InputArray points) const {
-        SearchSettings now = settings();
-        now.existing = ExistingPoints(points);
-        return now;
+        return {static_cast<GoodFeaturesSettings>(settings()), ExistingPoints(points)};
     }
 
     static Frames plainFrame(InputArray image, InputArray mask) {
