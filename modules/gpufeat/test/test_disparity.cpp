@@ -21,7 +21,8 @@ Trial drawColouring(Size size, RNG& rng) {
 
 /// Every coordinate passes through 0 within the map. A turned or a random one has terms that cancel.
 Matx44d drawProjection(Size size, RNG& rng) {
-    const Point2d centre(size.width / 2 + oneOf(rng, {0.0, 1e-9, rng.uniform(0.0, 1.0)}), size.height * 0.47);
+    const Point2d centre((size.width >> 1) + oneOf(rng, {0.0, 1e-9, rng.uniform(0.0, 1.0)}),
+                         size.height * 0.47);
     const Matx44d stereo = stereoProjection(centre, rng.uniform(300.0, 4000.0), rng.uniform(-0.5, 0.5),
                                             oneOf(rng, {0.0, 3.0, 3.000001, rng.uniform(-9.0, 9.0)}));
     Matx44d random;

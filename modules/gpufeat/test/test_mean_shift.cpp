@@ -55,7 +55,7 @@ TEST(MeanShift, IsRightOnAPhotograph) {
 TEST(MeanShift, NeverChangesAFlatImage) {
     // With sp 20, a rounded reciprocal of the count takes 1 from many of these.
     for (int value = 0; value < 256; ++value) {
-        const Mat flat(3, 5, CV_8UC4, Scalar(value, 255 - value, value / 2, 7));
+        const Mat flat(3, 5, CV_8UC4, Scalar(value, 255 - value, value >> 1, 7));
         Mat colours;
         Mat positions;
         gpufeat::meanShiftProc(flat, colours, positions, value % 41, 10);

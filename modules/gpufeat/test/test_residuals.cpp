@@ -19,8 +19,13 @@ Trial drawResiduals(Size size, RNG& rng) {
     settings.variances.resize(size.width + size.height);
     for (double& variance : settings.variances)
         variance = scale * scale * rng.uniform(0.05, 4.0);
-    const Mat observed = gaussianNoise(size, type, 1, rng) * scale;
-    return residualTrial(observed, gaussianNoise(size, type, 1, rng) * scale, settings);
+    // Drawing every row of a huge spectrum would take most of the test's time.
+    const auto spectrum = [&] {
+        const Mat block = gaussianNoise({size.width, std::min(size.height, 307)}, type, 1, rng) * scale;
+        return repeat(block, divUp(size.height, block.rows), 1).rowRange(0, size.height);
+    };
+    const Mat observed = spectrum();
+    return residualTrial(observed, spectrum(), settings);
 }
 
 GPUFEAT_TEST_OPERATION(Residuals, drawResiduals)

@@ -93,7 +93,7 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
     const std::vector<double> model = checkedVariances(variances, shells);
 
     std::vector<Array> inputs = observed.arrays;
-    inputs.insert(inputs.end(), reference.arrays.begin(), reference.arrays.end());
+    std::copy(reference.arrays.begin(), reference.arrays.end(), std::back_inserter(inputs));
     Call call(BACKEND_AUTO, queue, std::move(inputs), {counts});
     Job& job = call.job();
     const auto noise = job.plan<NoisePlan>(model);
@@ -117,7 +117,7 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
 Mat gaussianAtBinCentres() {
     Mat density(1, RESIDUAL_BINS, CV_64F);
     for (int bin = 0; bin < RESIDUAL_BINS; ++bin)
-        density.at<double>(bin) = std::exp(-0.5 * std::pow((bin - RESIDUAL_BINS / 2) / 5.0, 2));
+        density.at<double>(bin) = std::exp(-0.5 * std::pow((bin - 50) / 5.0, 2));
     return density / sum(density)[0];
 }
 
