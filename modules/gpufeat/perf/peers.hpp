@@ -18,7 +18,7 @@ inline void tunePeers() {
     if (cv::cuda::getCudaEnabledDeviceCount() > 0) {
         // cv::cuda is at its fastest with its buffer pool.
         cv::cuda::setBufferPoolUsage(true);
-        cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), size_t{512} << 20, 2);
+        cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), size_t{512} << 20, 6);
     }
 }
 
