@@ -17,7 +17,7 @@ struct CV_EXPORTS_W_SIMPLE TemplateMatch {
     CV_WRAP TemplateMatch() = default;
 
     //! The template's outline in the image.
-    CV_WRAP RotatedRect box() const { return RotatedRect(center, size, angle); }
+    CV_WRAP RotatedRect box() const { return {center, size, angle}; }
 
     //! Where the template's point ((width - 1) / 2, (height - 1) / 2) lies.
     CV_PROP_RW Point2f center;
