@@ -74,6 +74,24 @@ TEST(CornerResponse, LosesNothingToALargeConstant) {
     }
 }
 
+TEST(CornerResponse, TiesWhereBlocksAreMirrorImages) {
+    const Mat image = Mat_<float>(noiseImage({70, 50})) / 255;
+    for (const int blockSize : {2, 4, 14})
+        for (const int ksize : {3, 5}) {
+            Mat response;
+            gpufeat::cornerMinEigenVal(image, response, blockSize, ksize);
+            EXPECT_EQ(mismatch(response.col(0), response.col(1)), "") << blockSize << ", " << ksize;
+            EXPECT_EQ(mismatch(response.row(0), response.row(1)), "") << blockSize << ", " << ksize;
+        }
+}
+
+TEST(CornerResponse, TakesTheWidestContrastThatItStates) {
+    const Mat image = Mat_<float>(noiseImage({150, 40}) > 127) * (1e8 / 255);
+    for (const bool isHarris : {true, false})
+        for (const int ksize : {3, -1})
+            EXPECT_EQ(faultOf(responseTrial(image, {isHarris, 3, ksize})), "");
+}
+
 TEST(CornerResponse, KeepsANanToTheBlocksThatReadIt) {
     Mat_<float> image = noiseImage({300, 60});
     image(30, 150) = NAN;

@@ -3,8 +3,6 @@
 #include "corner_trials.hpp"
 #include "operation_checks.hpp"
 
-#include <set>
-
 namespace opencv_test {
 namespace {
 
@@ -70,15 +68,35 @@ Trial drawCorners(Size size, RNG& rng) {
             }};
 }
 
+/// One object serves all of a trial's calls, so threads share it.
+Trial drawDetection(Size size, RNG& rng) {
+    const int seed = rng.uniform(0, 1000);
+    const Mat image = noiseImage(size, seed, size.area() > 1e8 ? CV_8UC1 : CV_8UC(oneOf(rng, {1, 1, 3, 4})));
+    const Mat mask = rng.uniform(0, 2) == 0 ? Mat(noiseImage(size, seed + 1) / 200) : Mat();
+    const CornerOptions o{oneOf(rng, {0, 30}), 0.01, oneOf(rng, {1.0, 4.5}), {rng.uniform(0, 2) == 0}};
+    const auto detector = o.create();
+    return {o.text(),
+            {image, mask},
+            1,
+            [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* /*queue*/) {
+                detector->detectArrays(in[0], in[1], out[0]);
+            },
+            [=](const Mats& in, const Mats& out) {
+                return difference({keypointsOfRows(out[0]), {}}, greedyCorners(in[0], o, in[1]));
+            }};
+}
+
 GPUFEAT_TEST_OPERATION(GoodFeatures, drawCorners)
+GPUFEAT_TEST_OPERATION(GoodFeaturesDetector, drawDetection)
+
+/// How many corners the two lists share.
+size_t commonCount(const std::vector<Point2f>& some, const std::vector<Point2f>& others) {
+    return std::count_if(some.begin(), some.end(), [&](Point2f point) {
+        return std::find(others.begin(), others.end(), point) != others.end();
+    });
+}
 
 TEST(GoodFeatures, AreStocksOnPhotographs) {
-    const auto placesOf = [](const std::vector<Point2f>& points) {
-        std::set<std::pair<float, float>> places;
-        for (const Point2f& point : points)
-            places.emplace(point.x, point.y);
-        return places;
-    };
     double lowestShare = 1;
     size_t all = 0;
     size_t allCommon = 0;
@@ -89,10 +107,7 @@ TEST(GoodFeatures, AreStocksOnPhotographs) {
             std::vector<Point2f> stock;
             gpufeat::goodFeaturesToTrack(image, actual, 1000, 0.01, 10, noArray(), 3, isHarris);
             cv::goodFeaturesToTrack(image, stock, 1000, 0.01, 10, noArray(), 3, isHarris);
-            const auto places = placesOf(actual);
-            const size_t common = std::count_if(stock.begin(), stock.end(), [&](Point2f p) {
-                return places.count({p.x, p.y}) > 0;
-            });
+            const size_t common = commonCount(stock, actual);
             const double share =
                 static_cast<double>(common) / static_cast<double>(std::max(stock.size(), actual.size()));
             EXPECT_GE(share, 0.99) << name << (isHarris ? ", Harris" : "");
@@ -102,6 +117,25 @@ TEST(GoodFeatures, AreStocksOnPhotographs) {
         }
     std::cout << allCommon << " of stock's " << all << " corners; the lowest share is " << lowestShare
               << "\n";
+}
+
+TEST(GoodFeatures, AreStocksOnViewsWithMasksAndEverySetting) {
+    const Mat bytes = sampleImage("building.jpg");
+    const Rect part(301, 103, 333, 251);
+    const Mat mask = patternedMask(bytes.size())(part);
+    for (const Mat& image : {bytes(part), Mat(Mat_<float>(bytes) / 255)(part)})
+        for (const bool isHarris : {false, true})
+            for (const int blockSize : {2, 3, 4, 7})
+                for (const int aperture : {1, 3, 5, 7, -1}) {
+                    SCOPED_TRACE(ResponseOptions({isHarris, blockSize, aperture}).text());
+                    std::vector<Point2f> actual;
+                    std::vector<Point2f> stock;
+                    gpufeat::goodFeaturesToTrack(image, actual, 0, 1e-3, 4.5, mask, blockSize, aperture,
+                                                 isHarris);
+                    cv::goodFeaturesToTrack(image, stock, 0, 1e-3, 4.5, mask, blockSize, aperture, isHarris);
+                    EXPECT_GT(stock.size(), 50U);
+                    EXPECT_GE(100 * commonCount(stock, actual), 99 * std::max(stock.size(), actual.size()));
+                }
 }
 
 TEST(GoodFeatures, AreGreedyAtEveryDistance) {

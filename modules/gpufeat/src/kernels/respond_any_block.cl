@@ -223,6 +223,10 @@ TUNED_KERNEL(respondAnyBlock, RESPONSE_THREADS, 3)(GLOBAL const uchar* source, G
     const int firstRow = top - p.blockSize / 2;
     const int covered = RESPONSE_TILE + p.blockSize - 1;
     const int chunksAcross = (covered + GRADIENT_CHUNK - 1) / GRADIENT_CHUNK;
+    // The blocks of pixels 0 and 1 can be mirror images. Rounding must not part their sums, as only pixel 1
+    // can be a good feature, and only if pixel 0 is no stronger.
+    const bool firstTwoTie = p.border == EDGE_REFLECT_101 && p.blockSize % 2 == 0;
+    const int summedX = firstTwoTie && left + x == 0 ? 1 : x;
     Moments sums[4] = {{0.0f, 0.0f, 0.0f}};
     for (int chunk = 0; chunk < chunksAcross * chunksAcross; ++chunk) {
         const ChunkAxis across = chunkAxis(firstColumn + chunk % chunksAcross * GRADIENT_CHUNK,
@@ -235,10 +239,12 @@ TUNED_KERNEL(respondAnyBlock, RESPONSE_THREADS, 3)(GLOBAL const uchar* source, G
         syncGroup();
         sumChunkRows(samplesThenSums, gradients, p, firstColumn, across, down);
         syncGroup();
-        const ChunkLine column = {samplesThenSums + x, down.length, false};
+        const ChunkLine column = {samplesThenSums + summedX, down.length, false};
         addBlockSums(sums, column, firstRow - down.start + y, p.blockSize);
         syncGroup();
     }
+    if (firstTwoTie && top + y == 0)
+        sums[0] = sums[1];
 
     UNROLL
     for (int i = 0; i < 4; ++i) {

@@ -71,7 +71,7 @@ DEVICE SlidSums sumAcross(SlidSamples above, SlidSamples middle, SlidSamples bel
 }
 
 DEVICE float4 responsesOfRow(const Moments* sums, ResponseParams p) {
-    // The sums of so few products cannot overflow, so one scaling of the result is enough.
+    // Up to a contrast of 1e8 so few products cannot overflow, so one scaling of the result is enough.
     float responses[4];
     if (p.measure == MEASURE_HARRIS) {
         UNROLL
