@@ -98,11 +98,13 @@ TEST(GoodFeaturesCalls, TakeExistingPointsInEveryForm) {
     };
     check(tracked);
     check(std::vector<Point>(tracked.begin(), tracked.end()));
+    check(std::vector<Point2d>(tracked.begin(), tracked.end()));
     forEachContainer([&](auto kind) {
         check(copyAs(kind, Mat(tracked).reshape(1, 50)));
         check(copyAs(kind, Mat(tracked).reshape(2, 1)));
         detector->detectArrays(image, noArray(), kind);
         check(kind);
+        check(kind.colRange(0, 2));
     });
 }
 
@@ -128,6 +130,17 @@ TEST(GoodFeaturesCalls, ReportAnOverflowWithTheTrueCount) {
     CornerOptions{0}.create()->detectAsync(image, noArray(), features);
     EXPECT_EQ(features.count(), static_cast<int>(greedyCorners(image, {0}).keypoints.size()));
     EXPECT_TRUE(refuses([&] { downloaded(features); }, {"capacity is 10"}));
+}
+
+TEST(GoodFeaturesCalls, HaveRoomByDefault) {
+    const Mat strip = noiseImage({30000, 8});
+    for (const CornerOptions& options : {CornerOptions{0, 0.01, 50},
+                                         {INT_MAX, 0.01, 50},
+                                         {0, 0.01, std::numeric_limits<double>::infinity()}}) {
+        gpufeat::DeviceFeatures features;
+        options.create()->detectAsync(strip, noArray(), features);
+        EXPECT_SAME_FEATURES(downloaded(features), greedyCorners(strip, options)) << options.text();
+    }
 }
 
 TEST(GoodFeaturesCalls, EmptyTheirOutputsWhenThereIsNoCorner) {

@@ -148,8 +148,9 @@ void enqueueGoodFeatures(Target target, const GoodFeaturesSettings& settings, co
 double usualCornerCount(const GoodFeaturesSettings& settings, Size size) {
     if (settings.maxCorners > 0)
         return settings.maxCorners;
-    return Size2d(size).area() /
-           std::max(settings.minDistance * settings.minDistance, pixelsForEachPeak / 2.0);
+    // Even an image that is narrower than the spacing has a row of corners.
+    const double spacing = std::max(settings.minDistance, std::sqrt(pixelsForEachPeak / 2.0));
+    return (size.width / spacing + 1) * (size.height / spacing + 1);
 }
 
 } // namespace cv::gpufeat::impl
