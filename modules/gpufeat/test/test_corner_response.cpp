@@ -61,6 +61,7 @@ TEST(CornerResponse, TakesABlockFarLargerThanTheImage) {
 TEST(CornerResponseKernels, ReachInnerStripsAndSeveralChunks) {
     checkEachSetting(noiseImage({259, 19}), {2, 3}, {3}, {BORDER_DEFAULT});
     checkEachSetting(noiseImage({20, 9}), {13}, {7}, {BORDER_REFLECT});
+    checkEachSetting(noiseImage({5, 4}), {4}, {3}, {BORDER_REFLECT_101});
 }
 
 TEST(CornerResponse, LosesNothingToALargeConstant) {

@@ -180,7 +180,7 @@ TEST(GoodFeaturesKernels, ReachMergesAndLongChains) {
     expectGreedy(plateauPattern({52, 50}), {0, 0.01, 4});
     expectGreedy(dotGrid({140, 130}), {0, 0.01, 5});
     const Mat image = noiseImage({40, 30});
-    const Mat points = (Mat_<Point2f>(2, 1) << Point2f(3, 4), Point2f(20, 20));
+    const Mat points = Mat_<Point2f>({2, 1}, {{3, 4}, {20, 20}});
     EXPECT_SAME_FEATURES(foundByFunction(image, {}, {}, points),
                          greedyCorners(image, {}, withoutDiscs(image.size(), {}, points, 10)));
 }
