@@ -1,6 +1,7 @@
 #include "runtime/call.hpp"
 
 #include "runtime/device_choice.hpp"
+#include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -28,6 +29,9 @@ Call::Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
 DeviceRows Call::output(OutputArray output, Size size, int type) {
     if (!output.needed())
         return {};
+    GPUFEAT_REQUIRE(!output.fixedType() || output.type() == type,
+                    "an output's type is fixed as %s; it must be %s", typeToString(output.type()).c_str(),
+                    typeToString(type).c_str());
     const std::optional<DeviceRows> place = createOutput(job_, size, type, output);
     if (place) {
         const Array written(output, "the output");
