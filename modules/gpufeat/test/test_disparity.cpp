@@ -41,7 +41,7 @@ GPUFEAT_TEST_OPERATION(DisparityColours, drawColouring)
 GPUFEAT_TEST_OPERATION(Reprojection, drawReprojection)
 
 TEST(DisparityColours, RunFromBlueToRedAndClampOutside) {
-    const Mat map = (Mat_<float>(1, 10) << NAN, -infinity, -1, 0, 16, 32, 48, 64, 65, infinity);
+    const Mat map(Matx<float, 1, 10>{NAN, -infinity, -1, 0, 16, 32, 48, 64, 65, infinity});
     const Vec4b blue(255, 0, 0, 255);
     const Vec4b red(0, 0, 255, 255);
     const std::vector<Vec4b> expected{
@@ -91,7 +91,7 @@ TEST(Reprojection, IsRightOnARealMap) {
 }
 
 TEST(Reprojection, FollowsStockOnExtremeDisparities) {
-    const Mat map = (Mat_<float>(1, 9) << 0, -0.0F, 1e-7F, 1e-35F, 3e37F, FLT_MAX, infinity, -infinity, NAN);
+    const Mat map(Matx<float, 1, 9>{0, -0.0F, 1e-7F, 1e-35F, 3e37F, FLT_MAX, infinity, -infinity, NAN});
     for (const double baseline : {0.1, -0.1})
         for (const int type : {CV_32FC3, CV_32FC4, CV_32SC3, CV_16SC3}) {
             const Matx44d q = stereoProjection({1, 0.5}, 500, baseline, 0);
@@ -100,8 +100,15 @@ TEST(Reprojection, FollowsStockOnExtremeDisparities) {
         }
 }
 
+TEST(Reprojection, FollowsStockWhereFloatsUnderflow) {
+    const Mat map(Matx<float, 1, 6>{1e-44F, -1e-44F, 1e-38F, -1e-38F, 1e-30F, -2e-15F});
+    for (const double baseline : {1e3, 1e18})
+        EXPECT_EQ(faultOf(reprojectionTrial(map, stereoProjection({}, 1e-12, baseline, 0), CV_32FC3, false)),
+                  "");
+}
+
 TEST(Reprojection, LeavesNanOutOfTheLowestDisparity) {
-    const Mat map = (Mat_<float>(1, 3) << NAN, 2, 5);
+    const Mat map(Matx<float, 1, 3>{NAN, 2, 5});
     Mat_<Vec3f> points;
     gpufeat::reprojectImageTo3D(map, points, stereoProjection({}, 500, 1, 0), true);
     EXPECT_TRUE(std::isnan(points(0)[2]));
@@ -128,6 +135,8 @@ TEST(Reprojection, RefusesBadArguments) {
         refuses([&] { gpufeat::reprojectImageTo3D(Mat(4, 4, CV_64F), out, q); }, {"disparity", "CV_64F"}));
     EXPECT_TRUE(refuses([&] { gpufeat::reprojectImageTo3D(map, out, Matx33d()); }, {"Q", "3x3"}));
     EXPECT_TRUE(refuses([&] { gpufeat::reprojectImageTo3D(map, out, q * NAN); }, {"Q", "finite"}));
+    Mat_<Vec4f> quads;
+    EXPECT_TRUE(refuses([&] { gpufeat::reprojectImageTo3D(map, quads, q); }, {"CV_32FC4", "CV_32FC3"}));
     EXPECT_TRUE(
         refuses([&] { gpufeat::reprojectImageTo3D(map, out, q, false, CV_8U); }, {"ddepth", "CV_8U"}));
 }

@@ -35,7 +35,8 @@ DEVICE Double reciprocalOf(Double value) {
 }
 
 DEVICE float4 pointOf(ReprojectParams params, int x, int y, float disparity, float missing) {
-    bool isSure = !params.needsDoubles;
+    // The products of a smaller disparity could underflow.
+    bool isSure = !params.needsDoubles && (fabs(disparity) > 1e-15f || disparity == 0.0f);
     float coordinates[4];
     UNROLL
     for (int i = 0; i < 4; ++i)
