@@ -148,6 +148,7 @@ TEST(MeanShift, RefusesBadArguments) {
     EXPECT_TRUE(refuses([&] { gpufeat::meanShiftFiltering(image, out, 301, 1); }, {"sp", "300"}));
     EXPECT_TRUE(refuses([&] { gpufeat::meanShiftFiltering(image, out, 1, -1); }, {"sr"}));
     EXPECT_TRUE(refuses([&] { gpufeat::meanShiftFiltering(image, noArray(), 1, 1); }, {"noArray"}));
+    EXPECT_TRUE(refuses([&] { gpufeat::meanShiftLabels(image, noArray(), 1, 1, 1); }, {"noArray"}));
     EXPECT_TRUE(refuses([&] { gpufeat::meanShiftProc(image, out, out, 1, 1); }, {"same matrix"}));
     EXPECT_TRUE(refuses([&] { gpufeat::meanShiftSegmentation(image, out, 1, 1, -1); }, {"minsize"}));
     const auto seeker = gpufeat::MeanShift::create(2);
@@ -167,6 +168,18 @@ TEST(MeanShiftSegmentation, MergesASmallRegionIntoItsMostSimilarNeighbour) {
     gpufeat::meanShiftLabels(image, labels, 3, 10, speck.area() + 1);
     EXPECT_EQ(mismatch(labels == 1, image > 100), "");
     EXPECT_EQ(mismatch(labels == 0, image < 100), "");
+}
+
+TEST(MeanShiftSegmentation, GivesTheRegionsThatTheManualPromises) {
+    const Mat image = sampleImage("fruits.jpg", IMREAD_COLOR);
+    Mat labels;
+    gpufeat::meanShiftLabels(image, labels, 10, 20, 50);
+    EXPECT_LT(norm(labels, NORM_INF), 50);
+    const auto seeker = gpufeat::MeanShift::create(10, 20, 50);
+    EXPECT_FALSE(seeker->getTightJoins());
+    seeker->setTightJoins(true);
+    seeker->segment(image, noArray(), labels);
+    EXPECT_GT(norm(labels, NORM_INF), 500);
 }
 
 TEST(MeanShiftSegmentation, EndsInOneRegionIfTheImageIsUnderTheMinimum) {

@@ -159,6 +159,8 @@ TEST(Residuals, RefuseBadShapes) {
     EXPECT_TRUE(refuses([&] { with(Mat()); }, {"reference", "empty"}));
     EXPECT_TRUE(refuses([&] { with(Mats{good.reference, good.reference.t()}); }, {"reference[1]"}));
     EXPECT_TRUE(refuses([&] { with(Mat(1, 65002, CV_32FC2)); }, {"65000 shells"}));
+    const Mats two(2, good.observed);
+    EXPECT_TRUE(refuses([&] { gpufeat::residualDivergence(two, two, good.variances); }, {"countResiduals"}));
     EXPECT_TRUE(refuses([&] { good.divergence(0, -1, 3); }, {"16 rows", "depth of 3"}));
     EXPECT_TRUE(refuses([&] { good.divergence(0, -1, 0); }, {"depth"}));
     EXPECT_TRUE(refuses([&] { gpufeat::divergenceOfCounts(good.observed, noArray()); }, {"counts", "102"}));

@@ -47,6 +47,7 @@ void findModes(const MeanShiftSettings& settings, InputArray src, OutputArray co
 
 void segment(const MeanShiftSettings& settings, InputArray src, OutputArray colours, OutputArray labels,
              const Queue* queue) {
+    GPUFEAT_REQUIRE(colours.needed() || labels.needed(), "every output is noArray(); one must be a matrix");
     run(enqueueSegmentation, settings, checkedImage(src, settings), colours, labels, CV_32S, queue);
 }
 

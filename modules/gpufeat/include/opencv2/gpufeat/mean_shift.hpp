@@ -73,7 +73,7 @@ public:
     CV_WRAP virtual int getMinSize() const = 0;
     /** Whether segment() joins only neighbours whose *squared* distances are below `sr` and `sp`, as cv::cuda
     does. It is off by default. Where `sr` is above about 8, it keeps regions from leaking across soft edges.
-  */
+    */
     CV_WRAP virtual void setTightJoins(bool tight) = 0;
     CV_WRAP virtual bool getTightJoins() const = 0;
     CV_WRAP virtual void setTermCriteria(TermCriteria criteria) = 0;
@@ -104,7 +104,10 @@ meanShiftProc(InputArray src, OutputArray dstr, OutputArray dstsp, int sp, int s
 CV_EXPORTS_W void meanShiftProc(InputArray src, OutputArray dstr, OutputArray dstsp, int sp, int sr,
                                 TermCriteria criteria, const Queue& queue);
 
-//! The colours of MeanShift::segment, with the arguments of cuda::meanShiftSegmentation.
+/** @brief The colours of MeanShift::segment, with the arguments of cuda::meanShiftSegmentation.
+
+@note The same `sp` and `sr` give far fewer regions than there. For its rule, see MeanShift::setTightJoins.
+*/
 CV_EXPORTS_W void
 meanShiftSegmentation(InputArray src, OutputArray dst, int sp, int sr, int minsize,
                       TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
