@@ -78,6 +78,16 @@ TEST(Integral, IsExactPast32Bits) {
     EXPECT_EQ(sum.at<uint32_t>(3000, 3000), 255 * 9e6);
 }
 
+TEST(Integral, TakesNanOnlyToTheSumsThatIncludeIt) {
+    Mat image = noiseImage({300, 100}, 1, CV_32F);
+    Mat expected, sum;
+    gpufeat::integral(image, expected);
+    image.at<float>(40, 150) = NAN;
+    expected(Range(41, 101), Range(151, 301)) = NAN;
+    gpufeat::integral(image, sum);
+    EXPECT_EQ(mismatch(sum, expected), "");
+}
+
 TEST(IntegralKernels, JoinTheTilesOfAWideImage) {
     RNG rng(1);
     EXPECT_EQ(faultOf(integralTrial(drawSamples({260, 33}, CV_8UC4, rng), CV_32S)), "");
@@ -115,6 +125,16 @@ TEST(Statistics, NamedOnesEqualStock) {
     cv::meanStdDev(image, stockMean, stockDeviation, mask);
     EXPECT_LT(cv::norm(mean - stockMean), 1e-12);
     EXPECT_EQ(mismatch(deviation, stockDeviation, 1e-10), "");
+}
+
+TEST(Statistics, FillRowsOfACallersTable) {
+    const Mat image = noiseImage({40, 30}, 1, CV_8UC3);
+    const Mat table = Mat::zeros(2, 3, CV_64F);
+    Mat mean = table.row(0);
+    gpufeat::meanStdDev(image, mean, table.row(1));
+    const Mat stock = Mat::zeros(2, 3, CV_64F);
+    cv::meanStdDev(image, stock.row(0), stock.row(1));
+    EXPECT_EQ(mismatch(table, stock, 1e-10), "");
 }
 
 TEST(StatisticsKernels, MergeManyGroups) {

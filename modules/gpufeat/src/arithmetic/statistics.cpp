@@ -73,7 +73,8 @@ Scalar scalarOf(InputArray src, InputArray mask, Statistic which) {
     return result;
 }
 
-/// As stock does, this fills a Scalar up with zeros, and makes any other output a column.
+/// As stock does, this fills a Scalar up with zeros, keeps a row of the right length, and makes any other
+/// output a column.
 void storeChannels(const Mat_<double>& row, OutputArray output) {
     if (!output.needed())
         return;
@@ -81,10 +82,11 @@ void storeChannels(const Mat_<double>& row, OutputArray output) {
     GPUFEAT_REQUIRE(length >= row.cols, "an output has room for %d channels; src has %d", length, row.cols);
     Mat_<double> column(length, 1, 0.0);
     std::copy(row.begin(), row.end(), column.begin());
+    const Mat shaped = column.reshape(1, output.size() == Size(length, 1) ? 1 : length);
     if (output.isGpuMat())
-        uploadGpuMat(column, output);
+        uploadGpuMat(shaped, output);
     else
-        column.reshape(1, output.fixedSize() ? output.rows() : length).copyTo(output);
+        shaped.copyTo(output);
 }
 
 } // namespace
