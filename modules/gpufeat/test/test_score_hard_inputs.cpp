@@ -248,6 +248,49 @@ TEST(HardScores, AreNanOnlyInWindowsThatHoldNoNumber) {
     });
 }
 
+TEST(HardScores, TreatNanUnderAMaskAsDocumented) {
+    const Mat clean = converted(photograph(), CV_32F);
+    const Rect area(5, 5, 11, 9);
+    Mat spoilt = clean.clone();
+    spoilt.at<float>(area.tl()) = NAN;
+    Mat mask = Mat::ones(area.size(), CV_8U);
+    mask.at<uchar>(0, 0) = 0;
+    onBothPaths([&](ScorePath path) {
+        for (const int method : allMethods) {
+            Mat expected = scoresOf(method, path, clean, clean(area), mask);
+            EXPECT_EQ(mismatch(scoresOf(method, path, clean, spoilt(area), mask), expected), "") << method;
+            const double tolerance = 2e-6 * cv::norm(expected, NORM_INF);
+            expected(Rect(0, 0, area.x + 1, area.y + 1)) = NAN;
+            EXPECT_EQ(mismatch(scoresOf(method, path, spoilt, clean(area), mask), expected, tolerance), "")
+                << method;
+            expected = NAN;
+            EXPECT_EQ(mismatch(scoresOf(method, path, clean, spoilt(area)), expected), "") << method;
+        }
+    });
+}
+
+/// One bright pixel makes a transform's rounding swamp all else, so each window is either empty or summed. A
+/// tile is summed as a whole, so each flaw has its own image.
+TEST(HardScores, TellFlatWindowsFromThoseWithOneFlaw) {
+    const Mat templ = noiseImage({9, 5}, 1, CV_32FC2);
+    const Rect tile(64, 32, 64 + templ.cols - 1, 32 + templ.rows - 1);
+    const Point last = tile.br() - Point(1, 1);
+    const Rect flaws[] = {{tile.tl(), Size(1, 1)}, {last, Size(1, 1)},  {tile.x, last.y, 1, 1},
+                          {last.x, tile.y, 1, 1},  {0, tile.y, 150, 1}, {0, last.y, 150, 1},
+                          {tile.x, 0, 1, 80},      {last.x, 0, 1, 80}};
+    for (const auto& [method, level] : {std::pair(TM_CCOEFF_NORMED, 3), std::pair(TM_CCORR_NORMED, 0)}) {
+        for (const Rect flaw : flaws) {
+            Mat image(80, 150, CV_32FC2, Scalar::all(level));
+            image.at<Vec2f>(0, 0)[0] = 1e9F;
+            image(flaw) = Scalar(level, level + 1);
+            EXPECT_EQ(mismatch(scoresOf(method, gpufeat::SCORE_PATH_FFT, image, templ),
+                               scoresOf(method, gpufeat::SCORE_PATH_DIRECT, image, templ), 1e-4),
+                      "")
+                << method << " " << flaw;
+        }
+    }
+}
+
 /// Through cuFFT or clFFT, which compiles for each size.
 TEST(HardScoresLarge, AreRightUnderWeightsInSeveralBatches) {
     const Mat image = converted(mosaic("hd"), CV_32F, 1.0 / 255);

@@ -1,7 +1,7 @@
 // Scores of any samples under any mask, as sums over each window in single precision. A window's level is
 // taken off before the products, so that faint detail on a bright ground keeps its digits.
 
-#include "kernels/window_sweeps.cl"
+#include "kernels/empty_windows.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -65,57 +65,34 @@ DEVICE uint wantedWindows(GLOBAL uchar* scores, DirectParams p, int x, int y) {
     return wanted;
 }
 
-/// The row's sample, or NaN if they are not all equal.
-DEVICE float levelOfRow(Sweep s, DirectParams p, int row, int channel) {
-    const int x = s.left + columnInTile();
-    const int y = s.top + firstRowInTile() + row;
-    const float first = sampleAt(s.image, p.image, x, y, channel);
-    bool isFlat = isfinite(first);
-    for (int column = 0; isFlat && column < p.templ.pixels.width; column += 16) {
-        float samples[16];
-        loadSamples(samples, 16, s.image, p.image, x + column, y, 1, 0, channel);
-        UNROLL
-        for (int i = 0; i < 16; ++i)
-            isFlat &= samples[i] == first || column + i >= p.templ.pixels.width;
-    }
-    return isFlat ? first : noScore();
-}
+/// The words that a group shares, after the marks of its windows.
+enum { SEEKS_EMPTY = ENERGY_MARKS, NEEDS_SWEEP, TILE_FLAGS };
 
-/// A bit for each of the thread's windows that has no energy: it is black, or flat if means are taken off.
-/// Most repairs are of these, and this is far quicker than a sweep.
-DEVICE uint emptyWindows(Sweep s, DirectParams p, int kind) {
-    const int height = p.templ.pixels.height;
-    uint empty = ~0U;
-    for (int channel = 0; channel < p.image.channels; ++channel) {
-        float before = noScore();
-        int equalRows = 0;
-        for (int row = 0; row < height + THREAD_WINDOWS - 1; ++row) {
-            const float level = levelOfRow(s, p, row, channel);
-            const bool counts = kind == SWEEP_CENTRED ? !isnan(level) : level == 0.0f;
-            equalRows = !counts ? 0 : level == before ? equalRows + 1 : 1;
-            before = level;
-            if (row >= height - 1 && equalRows < height)
-                empty &= ~(1U << (row - (height - 1)));
-        }
-    }
-    return empty;
+/// Whether any of the group's wanted windows has to be summed. Sums of zero give an empty window its
+/// normalised score.
+DEVICE uint needsSweep(Sweep s, DirectParams p, int kind, uint wanted, LOCAL uint* flags) {
+    const bool skipsEmpty = hasEnergies(kind) && p.map.isNormed && p.repairs;
+    if (threadIndex() < TILE_FLAGS)
+        flags[threadIndex()] = 0;
+    syncGroup();
+    if (skipsEmpty && wanted != 0)
+        atomic_or(flags + SEEKS_EMPTY, 1U);
+    syncGroup();
+    if (skipsEmpty && flags[SEEKS_EMPTY] != 0)
+        markWindowsWithEnergy(s, p, kind, flags);
+    syncGroup();
+    if ((skipsEmpty ? wanted & windowsWithEnergy(flags) : wanted) != 0)
+        atomic_or(flags + NEEDS_SWEEP, 1U);
+    syncGroup();
+    return flags[NEEDS_SWEEP];
 }
 
 DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, bool isIdle,
-                      LOCAL uint* isTileWanted) {
+                      LOCAL uint* flags) {
     const int x = s.left + p.left + columnInTile();
     const int y = s.top + p.top + firstRowInTile();
     const uint wanted = isIdle ? 0 : wantedWindows(scores, p, x, y);
-    // Sums of zero give an empty window its normalised score.
-    const bool seeksEmpty = hasEnergies(kind) && p.map.isNormed && p.repairs && wanted != 0;
-    const uint summed = seeksEmpty ? wanted & ~emptyWindows(s, p, kind) : wanted;
-    if (threadIndex() == 0)
-        *isTileWanted = 0;
-    syncGroup();
-    if (summed != 0)
-        atomic_or(isTileWanted, 1U);
-    syncGroup();
-    const int channels = *isTileWanted * p.image.channels;
+    const int channels = needsSweep(s, p, kind, wanted, flags) * p.image.channels;
     Window windows[THREAD_WINDOWS] = {{{0.0f}}};
     for (int channel = 0; channel < channels; ++channel)
         addChannel(s, p, kind, channel, windows);
@@ -144,11 +121,11 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
         SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                      \
         SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
         SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
-        SHARED uint isTileWanted;                                                                            \
+        SHARED uint flags[TILE_FLAGS];                                                                       \
         const int left = groupX() % p.tilesAcross * DIRECT_TILE_WIDTH - p.left;                              \
         const int top = groupX() / p.tilesAcross * DIRECT_TILE_HEIGHT - p.top;                               \
         const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top};                     \
-        scoreTile(s, scores, p, kind, p.repairs&&* needsRepair == 0, &isTileWanted);                         \
+        scoreTile(s, scores, p, kind, p.repairs&&* needsRepair == 0, flags);                                 \
     }
 
 DIRECT_KERNEL(scorePlainDifferences, SWEEP_PLAIN_DIFFERENCES, 4)

@@ -79,7 +79,7 @@ DEVICE float checkedScore(double product, double energy, double largestDifferenc
 DEVICE void storeScore(GLOBAL float* place, float score, GLOBAL uint* needsRepair) {
     *place = score;
     if (isnan(score))
-        *needsRepair = 1;
+        atomic_or(needsRepair, 1U);
 }
 
 END_SHARED_TYPES

@@ -25,7 +25,7 @@ TUNED_KERNEL(transformImageRows, STRIP_THREADS, 3)
 (GLOBAL const uchar* pixels, GLOBAL const double2* roots, GLOBAL double2* spectra, GLOBAL uint* needsRepair,
  SourceImage image, Strips s, int left, int top) {
     SHARED double2 cells[STRIP_LENGTH * STRIP_LINES];
-    if (s.firstRow == 0 && groupX() == 0 && threadIndex() == 0)
+    if (s.firstRow == 0 && groupX() == 0 && groupY() == 0 && threadIndex() == 0)
         *needsRepair = 0;
     const bool squares = groupY() == s.channels;
     double2 v[8];

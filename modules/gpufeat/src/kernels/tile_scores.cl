@@ -22,7 +22,7 @@ DEVICE Offset spectrumArea(Tiling t) { return (t.width / 2 + 1) * t.height; }
 KERNEL(fillImageTiles, TILE_STAGE_THREADS)
 (GLOBAL const uchar* pixels, GLOBAL double* planes, GLOBAL uint* needsRepair, SourceImage image, Tiling t,
  int left, int top) {
-    if (t.firstTile == 0 && groupX() == 0 && threadIndex() == 0)
+    if (t.firstTile == 0 && groupX() == 0 && groupY() == 0 && threadIndex() == 0)
         *needsRepair = 0;
     const int2 at = placeInPlane(t.width);
     const Offset area = t.width * t.height;
