@@ -154,7 +154,15 @@ inline Trial storedScoreTrial(const cv::Ptr<cv::gpufeat::TemplateMatcher>& match
             for (size_t i = 0; i < out.size(); ++i)
                 *static_cast<decltype(kind)*>(out[i].getObj()) = results[i];
         };
-        if (out[0].isGpuMat())
+        const auto differs = [&](const cv::_OutputArray& one) { return one.kind() != out[0].kind(); };
+        if (std::any_of(out.begin(), out.end(), differs)) {
+            // No vector holds a mixture.
+            Mats results;
+            matcher->matchAllAsync(in[0], results, queue ? *queue : cv::gpufeat::Queue());
+            for (size_t i = 0; i < out.size(); ++i)
+                out[i].isGpuMat() ? static_cast<cv::cuda::GpuMat*>(out[i].getObj())->upload(results[i])
+                                  : results[i].copyTo(out[i]);
+        } else if (out[0].isGpuMat())
             runAs(cv::cuda::GpuMat());
         else if (out[0].isUMat())
             runAs(cv::UMat());

@@ -113,6 +113,19 @@ TEST(TemplateMatcher, CentresAMapOfTheImagesSize) {
         faultOf(scoreTrial(TemplateMatcher::create(TM_CCOEFF_NORMED, true), image, noiseImage({55, 9}))), "");
 }
 
+TEST(TemplateMatcher, FreeFunctionEnqueuesWithAMask) {
+    const Mat image = noiseImage({40, 30});
+    const Mat templ = noiseImage({8, 6}, 2);
+    const Mat mask = noiseImage(templ.size(), 3) > 99;
+    forEachContainer([&](auto scores) {
+        const UserQueue queue;
+        const auto inputs = copyEachAs(scores, {image, templ, mask});
+        gpufeat::matchTemplate(inputs[0], inputs[1], scores, TM_SQDIFF, inputs[2], queue.get());
+        queue.wait();
+        EXPECT_EQ(ScoreReference(image, templ, mask, TM_SQDIFF, false).faultOf(copyToMat(scores)), "");
+    });
+}
+
 TEST(TemplateMatcher, SwapsATemplateThatHoldsTheImage) {
     const Mat large = noiseImage({40, 30});
     const Mat small = noiseImage({40, 9}, 2);
@@ -156,6 +169,8 @@ TEST(TemplateMatcher, RefusesBadInputAndLeavesTheResultAlone) {
             matcher->setTemplates(Mats{templ, noiseImage({8, 6}, 1, CV_32F)});
         },
         {"template 1"}));
+    const Mats oneEmpty{templ, templ, Mat()};
+    EXPECT_TRUE(refuses([&] { matcher->setTemplates(oneEmpty); }, {"template 2 is empty"}));
     EXPECT_EQ(matcher->getTemplateCount(), 2);
     EXPECT_EQ(result.size(), Size(2, 2));
 

@@ -26,18 +26,18 @@ void checkScorable(Size size, int type, const char* name) {
                     longestSide, largestArea);
 }
 
-void checkTemplate(const Array& templ, const Array& mask) {
-    checkScorable(templ.size(), templ.type(), "the template");
+void checkTemplate(const Array& templ, const Array& mask, const char* name) {
+    checkScorable(templ.size(), templ.type(), name);
     if (mask.empty())
         return;
-    GPUFEAT_REQUIRE(mask.size() == templ.size(), "the mask is %dx%d; it must have the template's size, %dx%d",
-                    mask.size().width, mask.size().height, templ.size().width, templ.size().height);
+    GPUFEAT_REQUIRE(mask.size() == templ.size(), "the mask is %dx%d; it must have the size of %s, %dx%d",
+                    mask.size().width, mask.size().height, name, templ.size().width, templ.size().height);
     const int depth = CV_MAT_DEPTH(mask.type());
     const int channels = CV_MAT_CN(mask.type());
     GPUFEAT_REQUIRE((depth == CV_8U || depth == CV_32F) &&
                         (channels == 1 || channels == CV_MAT_CN(templ.type())),
-                    "the mask is %s; it must be CV_8U or CV_32F, with one channel or the template's %d",
-                    typeToString(mask.type()).c_str(), CV_MAT_CN(templ.type()));
+                    "the mask is %s; it must be CV_8U or CV_32F, with one channel or the %d of %s",
+                    typeToString(mask.type()).c_str(), CV_MAT_CN(templ.type()), name);
 }
 
 void checkTemplateAgainst(const Array& image, const Array& templ, bool sameSize) {

@@ -139,7 +139,7 @@ public:
         masks.resize(templates.size());
         const auto stored = std::make_shared<std::deque<StoredTemplate>>(templates.size());
         for (size_t i = 0; i < templates.size(); ++i) {
-            checkTemplate(templates[i], masks[i]);
+            checkTemplate(templates[i], masks[i], format("template %zu", i).c_str());
             GPUFEAT_REQUIRE(templates[i].type() == templates[0].type(),
                             "template %zu is %s and template 0 is %s; they must have one type", i,
                             typeToString(templates[i].type()).c_str(),
