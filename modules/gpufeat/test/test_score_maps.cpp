@@ -56,20 +56,19 @@ Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat:
 /// Templates of several sizes, some masked, which share the work on the image.
 Trial drawStored(Size size, RNG& rng) {
     const int type = size.area() > 10'000'000 ? CV_8UC1 : oneOf(rng, {CV_8UC1, CV_8UC3, CV_32FC1});
-    const Mat image = drawImage(size, type, rng);
     Mats templates;
     Mats masks;
     for (int i = 0; i < 3; ++i) {
         const Size templSize{rng.uniform(0, std::min(size.width, 20)) + 1,
                              std::min(size.height, oneOf(rng, {4, 9}))};
         templates.push_back(drawImage(templSize, type, rng));
-        masks.push_back(rng.uniform(0, 3) == 0 ? drawMask(templSize, image.channels(), rng) : Mat());
+        masks.push_back(rng.uniform(0, 3) == 0 ? drawMask(templSize, CV_MAT_CN(type), rng) : Mat());
     }
     const int method = rng.uniform(0, 6);
     const auto matcher = gpufeat::TemplateMatcher::create(method, rng.uniform(0, 3) == 0);
     matcher->setPath(gpufeat::SCORE_PATH_DIRECT);
     matcher->setTemplates(templates, masks);
-    return storedScoreTrial(matcher, image, templates, masks);
+    return storedScoreTrial(matcher, drawImage(size, type, rng), templates, masks);
 }
 
 GPUFEAT_TEST_OPERATION(DirectScores, drawDirect)
