@@ -55,6 +55,15 @@ TEST(WarpMaps, SendRaysThatMissThePlaneToMinusOne) {
     EXPECT_GT(maps[0].at<float>(30, 10), 0);
 }
 
+TEST(WarpMaps, LoseOnlyTheArccosinesPrecisionAtAPole) {
+    const View view(Warper::SPHERICAL, {80, 60}, 5000, rotationOf(0.3, 1.57, 0.1));
+    const Mat1f rows = mapsOf(view, Direction::backward)[1] + view.region().y;
+    const PlainProjector plain(view);
+    for (int y = 0; y < rows.rows; ++y)
+        for (int x = 0; x < rows.cols; ++x)
+            ASSERT_NEAR(rows(y, x), plain.toSurface(Point(x, y)).y, 5e-4 * view.scale) << Point(x, y);
+}
+
 TEST(WarpPoint, GoesThereAndBack) {
     RNG rng(3);
     for (int i = 0; i < 100; ++i) {
