@@ -86,6 +86,15 @@ void warpAll(cv::Stitcher& stitcher, const std::vector<cv::UMat>& images) {
     }
 }
 
+/// The time to find seams varies by half between cameras that are equally good, so both get the same.
+void shareCameras(const cv::Stitcher& from, cv::Stitcher& to, const std::vector<cv::UMat>& images) {
+    to.setTransform(images, from.cameras(), from.component());
+    // New sizes can need new kernels, which `from` has compiled already. Composing uses the transform up.
+    cv::Mat unused;
+    to.composePanorama(unused);
+    to.setTransform(images, from.cameras(), from.component());
+}
+
 /// The indented stages are run by themselves as well, since cv::Stitcher does not time its own.
 void stitch(std::vector<Run>& runs, const std::vector<cv::UMat>& images) {
     std::cout << cv::format("%40s%12s\n", runs[0].library, runs[1].library);
@@ -101,6 +110,8 @@ void stitch(std::vector<Run>& runs, const std::vector<cv::UMat>& images) {
     });
     timeStage("Registration, with cameras", runs,
               [&](Run& run) { noteStatus(run, run.stitcher->estimateTransform(images)); });
+    if (runs[0].failure.empty() && runs[1].failure.empty())
+        shareCameras(*runs[0].stitcher, *runs[1].stitcher, images);
     timeStage("  warping", runs, [&](Run& run) { warpAll(*run.stitcher, images); });
     timeStage("Composition, with blending", runs,
               [](Run& run) { noteStatus(run, run.stitcher->composePanorama(run.panorama)); });
