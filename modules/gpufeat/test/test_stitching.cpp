@@ -122,6 +122,20 @@ TEST(StitchingMatcher, TakesMorePairsThanOneBatch) {
     expectSame(actual, expected);
 }
 
+TEST(StitchingMatcher, TakesACleanPairForDuplicatesUnlessToldNotTo) {
+    const StockOnCpu onCpu;
+    const ImageFeatures image =
+        featuresOf(ORB::create(), std::vector{sampleImage("graf1.png", IMREAD_COLOR)})[0];
+    MatchesInfo info;
+    gpufeat::BestOf2NearestMatcher()(image, image, info);
+    EXPECT_GT(info.num_inliers, 400);
+    EXPECT_EQ(info.confidence, 0);
+#if CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 7
+    gpufeat::BestOf2NearestMatcher(false, 0.3F, 6, 6, 4.0)(image, image, info);
+    EXPECT_GT(info.confidence, 3);
+#endif
+}
+
 TEST(StitchingMatcher, RefusesBadArguments) {
     EXPECT_TRUE(refuses([] { gpufeat::BestOf2NearestMatcher::create(false, 1.0F); }, {"match_conf"}));
     gpufeat::BestOf2NearestMatcher matcher;
@@ -173,17 +187,17 @@ TEST(StitchingWarpers, DoWhatStocksDo) {
     }
 }
 
-/// The errors vary severalfold with what RANSAC and FLANN draw. So over many scenes, the mean of their excess
-/// over stock's must be within its own uncertainty.
-void expectCamerasAsAccurateAsStocks(const Ptr<Feature2D>& ourFinder, const Ptr<Feature2D>& stockFinder,
-                                     int seeds) {
+/// The errors vary severalfold with the order of the keypoints alone, so only a mean over many scenes tells.
+/// Stock exceeds its own mean by a quarter in about 5% of sets of 9 scenes, and in under 0.5% of sets of 36.
+void expectCamerasAsAccurateAsStocks(const Ptr<Feature2D>& ourFinder, const Ptr<Feature2D>& stockFinder) {
     const StockOnCpu onCpu;
     Mat2d ours;
     Mat2d stock;
     for (const char* photograph : {"graf1.png", "aloeL.jpg", "starry_night.jpg"})
-        for (int seed = 1; seed <= seeds; ++seed) {
+        for (int seed = 1; seed <= 12; ++seed) {
             const TurnedViews scene = sceneOf(photograph, seed);
             const auto errorsOf = [&](const Ptr<Stitcher>& stitcher) {
+                setRNGSeed(seed); // for FLANN
                 CV_Assert(stitcher->estimateTransform(scene.images) == Stitcher::OK);
                 return scene.errorsOf(stitcher->cameras());
             };
@@ -193,23 +207,19 @@ void expectCamerasAsAccurateAsStocks(const Ptr<Feature2D>& ourFinder, const Ptr<
             ours.push_back(errorsOf(stitcherOnDevice(ourFinder)));
         }
     std::cout << "Errors of focal length and degrees: " << mean(ours) << ", stock's " << mean(stock) << "\n";
-    Scalar excess;
-    Scalar deviation;
-    meanStdDev(ours - stock, excess, deviation);
     for (int i = 0; i < 2; ++i)
-        EXPECT_LE(excess[i], 3 * deviation[i] / std::sqrt(ours.rows - 1));
+        EXPECT_LE(mean(ours)[i], 1.25 * mean(stock)[i]);
     EXPECT_LT(mean(ours)[0], 0.005);
     EXPECT_LT(mean(ours)[1], 0.1);
 }
 
 TEST(Stitching, RecoversCamerasAsAccuratelyAsStock) {
-    expectCamerasAsAccurateAsStocks(gpufeat::ORB::create(), ORB::create(), 3);
+    expectCamerasAsAccurateAsStocks(gpufeat::ORB::create(), ORB::create());
 }
 
-TEST(StitchingLarge, RecoversCamerasAsAccuratelyAsStock) {
-    expectCamerasAsAccurateAsStocks(gpufeat::ORB::create(), ORB::create(), 12);
+TEST(StitchingLarge, RecoversCamerasAsAccuratelyAsStockWithSift) {
     // With more features, Stitcher takes such clean views for duplicates.
-    expectCamerasAsAccurateAsStocks(gpufeat::SIFT::create(300), SIFT::create(300), 4);
+    expectCamerasAsAccurateAsStocks(gpufeat::SIFT::create(300), SIFT::create(300));
 }
 
 TEST(Stitching, ComposesStocksPanorama) {
