@@ -57,6 +57,12 @@ inline std::vector<PublicClass> publicClasses() {
                                          [](auto& matcher, InputArray image, OutputArray result) {
                                              matcher.match(image, Mat::eye(5, 5, CV_8U), result);
                                          }),
+        rowFor<gpufeat::TemplateSearch>("TemplateSearch",
+                                        [](auto& finder, InputArray image, OutputArray result) {
+                                            Mat count;
+                                            finder.setMinScore(0.3);
+                                            finder.searchAsync(image, Mat::eye(5, 5, CV_8U), result, count);
+                                        }),
         rowFor<gpufeat::CornerResponse>(
             "CornerResponse",
             [](auto& response, InputArray image, OutputArray result) { response.compute(image, result); }),

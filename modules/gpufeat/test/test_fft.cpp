@@ -14,9 +14,12 @@ Target testedTarget() { return chooseTarget(gpufeat::BACKEND_AUTO, Residence::ho
 
 /// Compares both directions with cv::dft in double precision.
 void checkRoundTrip(FftShape shape, int seed) {
-    SCOPED_TRACE(format("%d of %dx%d", shape.planes, shape.size.width, shape.size.height));
+    SCOPED_TRACE(format("%d of %dx%d, %zu bytes a number", shape.planes, shape.size.width, shape.size.height,
+                        shape.numberBytes()));
+    const int depth = shape.hasDoubles ? CV_64F : CV_32F;
+    const double precision = shape.hasDoubles ? 1e-7 : 1;
     const int rows = shape.size.height;
-    Mat planes(rows * shape.planes, shape.size.width, CV_32F);
+    Mat planes(rows * shape.planes, shape.size.width, depth);
     RNG(seed + 1).fill(planes, RNG::UNIFORM, -1, 1);
 
     Job job(testedTarget());
@@ -29,33 +32,35 @@ void checkRoundTrip(FftShape shape, int seed) {
         return Mat(planes.rows, columns, type, const_cast<uchar*>(job.download(from, 0, bytes)));
     };
     fft.forward(shape, real, complex);
-    const Mat spectra = fetch(complex, shape.spectrumSize().width, CV_32FC2);
+    const Mat spectra = fetch(complex, shape.spectrumSize().width, CV_MAKETYPE(depth, 2));
     fft.inverse(shape, complex, restored);
-    const Mat back = fetch(restored, planes.cols, CV_32F);
-    const Mat kept = fetch(real, planes.cols, CV_32F);
+    const Mat back = fetch(restored, planes.cols, depth);
+    const Mat kept = fetch(real, planes.cols, depth);
     job.wait();
 
     for (int top = 0; top < planes.rows; top += rows) {
         Mat expected;
         dft(Mat_<double>(planes.rowRange(top, top + rows)), expected, DFT_COMPLEX_OUTPUT);
-        expected.colRange(0, spectra.cols).convertTo(expected, CV_32F);
-        EXPECT_LT(norm(spectra.rowRange(top, top + rows), expected, NORM_L2 | NORM_RELATIVE), 5e-7);
+        expected.colRange(0, spectra.cols).convertTo(expected, depth);
+        EXPECT_LT(norm(spectra.rowRange(top, top + rows), expected, NORM_L2 | NORM_RELATIVE),
+                  5e-7 * precision);
     }
-    EXPECT_EQ(mismatch(back / shape.size.area(), planes, 3e-6), "");
+    EXPECT_EQ(mismatch(back / shape.size.area(), planes, 3e-6 * precision), "");
     EXPECT_TRUE(areEqual(kept, planes));
 }
 
-TEST(Fft, ChoosesFewLengthsWithLittleWaste) {
-    std::set<int> lengths;
-    for (int wanted = 1; wanted <= maxFftLength; ++wanted) {
-        const int length = goodFftLength(wanted);
-        ASSERT_GE(length, wanted);
-        ASSERT_TRUE(wanted <= 512 || 3 * length <= 4 * wanted) << wanted;
-        ASSERT_EQ(getOptimalDFTSize(length), length);
-        lengths.insert(length);
-    }
-    EXPECT_LE(lengths.size(), 20U);
-    EXPECT_EQ(*lengths.rbegin(), maxFftLength);
+// Before this list grows, run FftLarge on each vendor's OpenCL.
+TEST(Fft, ChoosesOnlyTriedLengths) {
+    const std::set<int> tried{64, 128, 256, 512, 576, 640, 768, 1024, 1152, 1280, 1536, 2048};
+    ASSERT_EQ(*tried.rbegin(), maxFftLength);
+    for (int wanted = 1; wanted <= maxFftLength; ++wanted)
+        ASSERT_EQ(goodFftLength(wanted), *tried.lower_bound(wanted)) << wanted;
+}
+
+TEST(Fft, RefusesOtherLengths) {
+    Job job(testedTarget());
+    for (const FftShape shape : {FftShape{{1920, 64}}, FftShape{{64, 1920}, 1, true}, FftShape{{64, 4096}}})
+        EXPECT_THROW(Fft(job).forward(shape, nullptr, nullptr), cv::Exception);
 }
 
 TEST(Fft, AgreesWithStockOnEightThreads) {
@@ -78,15 +83,22 @@ TEST(Fft, KeepsNoMemoryAfterARelease) {
     }
 }
 
+void checkEveryLength(bool hasDoubles) {
+    for (int length = goodFftLength(1); length <= maxFftLength; length = goodFftLength(length + 1))
+        checkRoundTrip({{length, length}, length < 1024 ? 3 : 1, hasDoubles}, length);
+    checkRoundTrip({{1536, 64}, 2, hasDoubles}, 0);
+    checkRoundTrip({{64, 1152}, 2, hasDoubles}, 0);
+}
+
 TEST(FftLarge, AgreesWithStockAtEveryLength) {
-    if (!testedTarget().device->hasFft())
-        return;
-    for (int length = goodFftLength(1); length <= maxFftLength; length = goodFftLength(length + 1)) {
-        checkRoundTrip({{length, 64}, 2}, length);
-        checkRoundTrip({{64, length}, 2}, length);
-    }
-    checkRoundTrip({{1536, 1152}, 3}, 0);
-    checkRoundTrip({{maxFftLength, maxFftLength}, 1}, 0);
+    if (testedTarget().device->hasFft())
+        checkEveryLength(false);
+}
+
+TEST(FftLarge, AgreesWithStockAtEveryLengthInDoubles) {
+    const Target target = testedTarget();
+    if (target.device->hasFft() && target.device->slownessOfDoubles() > 0)
+        checkEveryLength(true);
 }
 
 } // namespace

@@ -238,6 +238,18 @@ TEST(PoseSearch, RefusesWhatItCannotSearch) {
     EXPECT_TRUE(refuses([&] { searched(finder, image, templ); }, {"method is 3"}));
 }
 
+// Without the mask, the background beside some of these parts outweighs them.
+TEST(PoseSearchLarge, FindsAFaintEdgeWhoseRimIsMaskedOut) {
+    const Mat part = cutOf("basketball1.png", {170, 293, 64, 64});
+    Mat mask = Mat::zeros(part.size(), CV_8U);
+    mask(Rect(4, 4, 56, 56)) = 1;
+    const SceneRecipe recipe{fullCircle, {0.8, 1.25}};
+    RNG rng(2);
+    const Scene scene = pasteParts(mosaic("small"), part, Mat(), recipe, rng);
+    ASSERT_GT(scene.truth.size(), 10U);
+    EXPECT_EQ(Agreement(searched(finderFor(recipe), scene.image, part, mask), scene.truth).missed, 0);
+}
+
 TEST(PoseSearchLarge, FindsPartsOfEverySize) {
     const Mat background = mosaic("hd");
     for (const Size size : {Size(40, 40), Size(200, 200), Size(600, 60), Size(720, 560)})

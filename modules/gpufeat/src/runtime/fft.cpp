@@ -21,8 +21,8 @@ int goodFftLength(int atLeast) {
     while (power < atLeast)
         power *= 2;
     if (power > 512)
-        for (const int sixteenths : {9, 10, 12, 15})
-            if (power / 16 * sixteenths >= atLeast && (sixteenths < 15 || power < maxFftLength))
+        for (const int sixteenths : {9, 10, 12})
+            if (power / 16 * sixteenths >= atLeast)
                 return power / 16 * sixteenths;
     return power;
 }
@@ -37,7 +37,9 @@ void Fft::inverse(FftShape shape, BufferHandle spectra, BufferHandle planes) {
 
 void Fft::run(FftShape shape, FftDirection direction, BufferHandle from, BufferHandle to) {
     const int longest = shape.hasDoubles ? job_.device().longestDoubleFft() : maxFftLength;
-    CV_Assert(job_.device().hasFft() && std::max(shape.size.width, shape.size.height) <= longest);
+    CV_Assert(job_.device().hasFft());
+    for (const int length : {shape.size.width, shape.size.height})
+        CV_Assert(length <= longest && length == goodFftLength(length));
     const auto plan = job_.plan<FftPlan>({shape, direction});
     if (plan->transform->workBytes() > workBytes_) {
         workArea_ = job_.scratch(plan->transform->workBytes());

@@ -8,8 +8,8 @@
 
 namespace cv::gpufeat::impl {
 
-/// With longer ones, or with 1920, clFFT's tests did not finish on NVIDIA's driver. Longer doubles would also
-/// give a plan buffers of its own, which no two queues could share.
+/// NVIDIA's driver has stalled in a run of clFFT at 1920, 2560, 3072 and 4096, so check any new length there
+/// with FftLarge. Longer doubles would also give a plan buffers of its own, which no two queues could share.
 constexpr int maxFftLength = 2048;
 
 /// Planes of floats, each side a goodFftLength() up to maxFftLength, or of doubles up to
