@@ -37,7 +37,7 @@ void readLines(Algorithm& object, const std::string& lines) {
 
 /// Gives the setting the first other value that it takes.
 bool change(Algorithm& object, const std::string& key, double now) {
-    for (const double value : {now + 1, now + 2, now - 1, now / 2, 0.0, 100.0}) {
+    for (const double value : {now + 1, now + 2, now - 1, now / 2, 0.0, 100.0, now - 2}) {
         try {
             readLines(object, format("%s: %.17g", key.c_str(), value));
         } catch (const cv::Exception&) {
