@@ -71,11 +71,11 @@ public:
     bool groupsCanWait() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     bool hasFastKernels() const override { return compiledFor_ >= 80; }
+    int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
 #ifdef GPUFEAT_HAVE_CUFFT
     bool hasFft() const override { return canLoadCufft(); }
     int longestDoubleFft() const override { return 16384; }
-    int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
     std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
         const DeviceScope scope(ordinal_);
