@@ -3,6 +3,9 @@
 
 #include <opencv2/gpufeat.hpp>
 #include <opencv2/imgcodecs.hpp>
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/geometry.hpp>
+#endif
 
 #include <array>
 #include <iostream>

@@ -6,6 +6,9 @@
 #include "trial.hpp"
 
 #include <opencv2/gpufeat/template_search.hpp>
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/geometry.hpp>
+#endif
 
 namespace opencv_test {
 
