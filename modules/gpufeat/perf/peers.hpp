@@ -19,6 +19,10 @@ inline void tunePeers() {
         // cv::cuda is at its fastest with its buffer pool.
         cv::cuda::setBufferPoolUsage(true);
         cv::cuda::setBufferPoolConfig(cv::cuda::getDevice(), size_t{512} << 20, 6);
+        // It also allocates a little in many calls, which is slow if the driver then has to map new pages.
+        static const auto& pinned = *new cv::cuda::HostMem(1, 1, CV_8U);
+        static const auto& onDevice = *new cv::cuda::GpuMat(1, 1, CV_8U);
+        CV_Assert(pinned.data && onDevice.data);
     }
 }
 

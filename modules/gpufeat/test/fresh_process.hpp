@@ -16,11 +16,19 @@ inline int exitCodeOfFreshProcess(void (*body)(), const char* variables = "") {
         return -1;
     }
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const std::string command =
-        format("%s GPUFEAT_TEST_IS_CHILD=1 exec /proc/%d/exe --gtest_filter=%s.%s >/dev/null", variables,
-               getpid(), test.test_case_name(), test.name());
+    const std::string command = format("%s GPUFEAT_TEST_IS_CHILD=1 GTEST_TOTAL_SHARDS=1 GTEST_SHARD_INDEX=0 "
+                                       "exec /proc/%d/exe --gtest_filter=%s.%s >/dev/null",
+                                       variables, getpid(), test.test_case_name(), test.name());
     const int status = std::system(command.c_str()); // NOLINT(concurrency-mt-unsafe)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+// Not 0, which a process that ran no test would give too.
+constexpr int passedInFreshProcess = 42;
+
+/// Ends the body of a fresh process.
+[[noreturn]] inline void exitWithVerdict() {
+    std::_Exit(testing::Test::HasFailure() ? 1 : passedInFreshProcess);
 }
 
 } // namespace opencv_test

@@ -9,8 +9,6 @@
 namespace opencv_test {
 namespace {
 
-void exitWithVerdict() { std::_Exit(testing::Test::HasFailure() ? 1 : 0); }
-
 void callWithNoDevice() {
     EXPECT_FALSE(gpufeat::available());
     EXPECT_EQ(gpufeat::deviceCount(), 0);
@@ -28,7 +26,7 @@ void callWithNoDevice() {
 TEST(MissingDevices, ACallSaysWhatToInstall) {
     EXPECT_EQ(exitCodeOfFreshProcess(callWithNoDevice, "GPUFEAT_BACKEND= CUDA_VISIBLE_DEVICES= "
                                                        "OCL_ICD_VENDORS=/dev/null OCL_ICD_FILENAMES="),
-              0);
+              passedInFreshProcess);
 }
 
 #ifdef GPUFEAT_HAVE_OPENCL

@@ -53,12 +53,17 @@ TEST(ParameterFiles, RestoreEachSettingOfEachClass) {
     for (const PublicClass& kind : publicClasses()) {
         const Numbers defaults = numbersOf(*kind.createOn(gpufeat::ANY_DEVICE));
         EXPECT_GT(defaults.size(), 2U) << kind.name;
-        const Ptr<Algorithm> changed = kind.createOn(gpufeat::ANY_DEVICE);
-        for (const auto& [key, value] : defaults)
-            EXPECT_TRUE(change(*changed, key, value)) << kind.name << " " << key;
-        const Ptr<Algorithm> restored = kind.createOn(gpufeat::ANY_DEVICE);
-        readText(*restored, textOf(*changed));
-        EXPECT_EQ(textOf(*restored), textOf(*changed));
+        Ptr<Algorithm> changed = kind.createOn(gpufeat::ANY_DEVICE);
+        for (const auto& [key, value] : defaults) {
+            // An earlier change may allow this one, or forbid it.
+            if (!change(*changed, key, value)) {
+                changed = kind.createOn(gpufeat::ANY_DEVICE);
+                EXPECT_TRUE(change(*changed, key, value)) << kind.name << " " << key;
+            }
+            const Ptr<Algorithm> restored = kind.createOn(gpufeat::ANY_DEVICE);
+            readText(*restored, textOf(*changed));
+            EXPECT_EQ(textOf(*restored), textOf(*changed));
+        }
     }
 }
 
@@ -133,12 +138,13 @@ void runOnTwoDevices() {
             EXPECT_TRUE(
                 refuses([&] { resultOn(kind, 1, image); }, {"UMat is on device 0", "setDevice chose 1"}));
         }
-    std::_Exit(testing::Test::HasFailure() ? 1 : 0);
+    exitWithVerdict();
 }
 
 // PoCL can show a processor as several devices.
 TEST(PoclDevices, TwoRunEachClassAndRefuseEachOthersData) {
-    EXPECT_EQ(exitCodeOfFreshProcess(runOnTwoDevices, "POCL_DEVICES='pthread pthread'"), 0);
+    EXPECT_EQ(exitCodeOfFreshProcess(runOnTwoDevices, "POCL_DEVICES='pthread pthread'"),
+              passedInFreshProcess);
 }
 
 } // namespace
