@@ -1,5 +1,6 @@
 // All the operations together: from many threads, for a long time, and with little memory.
 
+#include "fresh_process.hpp"
 #include "operation_checks.hpp"
 #include "threads.hpp"
 #include "trial_runs.hpp"
@@ -9,6 +10,7 @@
 #include <atomic>
 #include <fstream>
 #include <iostream>
+#include <list>
 
 #include <unistd.h>
 
@@ -97,6 +99,32 @@ TEST(CudaLoad, CallsLeaveAnotherStreamsGraphCaptureWhole) {
     cudaStreamDestroy(stream);
 }
 #endif
+
+template <class Container>
+void enqueueEveryOperation() {
+    // The trials, and the objects in them, are destroyed by exit(). The arrays must outlast the work.
+    static std::vector<Trial> trials;
+    static auto& arrays = *new std::list<std::vector<Container>>;
+    const gpufeat::Queue queue;
+    for (const DrawTrial draw : allOperations()) {
+        RNG rng = rngFor(0);
+        const Trial& trial = trials.emplace_back(draw({75, 53}, rng));
+        const Inputs inputs = inputsOf(arrays.emplace_back(copyEachAs(Container(), trial.inputs)));
+        trial.run(inputs, outputsOf(arrays.emplace_back(trial.outputCount)), &queue);
+    }
+}
+
+void exitWithEveryOperationQueued() {
+    if (testedBackend() == gpufeat::BACKEND_CUDA && hasGpuMat())
+        enqueueEveryOperation<cuda::GpuMat>();
+    else
+        enqueueEveryOperation<UMat>();
+    std::exit(passedInFreshProcess); // NOLINT(concurrency-mt-unsafe)
+}
+
+TEST(Exit, WithEveryOperationQueued) {
+    EXPECT_EQ(exitCodeOfFreshProcess(exitWithEveryOperationQueued), passedInFreshProcess);
+}
 
 TEST(Load, CachedMemoryIsGivenBackBeforeACallFails) {
     const Mat image = noiseImage({400, 300});
