@@ -17,7 +17,9 @@ void checkRoundTrip(FftShape shape, int seed) {
     SCOPED_TRACE(format("%d of %dx%d, %zu bytes a number", shape.planes, shape.size.width, shape.size.height,
                         shape.numberBytes()));
     const int depth = shape.hasDoubles ? CV_64F : CV_32F;
-    const double precision = shape.hasDoubles ? 1e-7 : 1;
+    // In doubles, cv::dft itself is off by 1e-13 at 1536x1536.
+    const double spectrumError = shape.hasDoubles ? 2e-13 : 5e-7;
+    const double roundTripError = shape.hasDoubles ? 3e-13 : 3e-6;
     const int rows = shape.size.height;
     Mat planes(rows * shape.planes, shape.size.width, depth);
     RNG(seed + 1).fill(planes, RNG::UNIFORM, -1, 1);
@@ -42,10 +44,9 @@ void checkRoundTrip(FftShape shape, int seed) {
         Mat expected;
         dft(Mat_<double>(planes.rowRange(top, top + rows)), expected, DFT_COMPLEX_OUTPUT);
         expected.colRange(0, spectra.cols).convertTo(expected, depth);
-        EXPECT_LT(norm(spectra.rowRange(top, top + rows), expected, NORM_L2 | NORM_RELATIVE),
-                  5e-7 * precision);
+        EXPECT_LT(norm(spectra.rowRange(top, top + rows), expected, NORM_L2 | NORM_RELATIVE), spectrumError);
     }
-    EXPECT_EQ(mismatch(back / shape.size.area(), planes, 3e-6 * precision), "");
+    EXPECT_EQ(mismatch(back / shape.size.area(), planes, roundTripError), "");
     EXPECT_TRUE(areEqual(kept, planes));
 }
 
