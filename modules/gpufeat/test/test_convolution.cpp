@@ -45,8 +45,8 @@ GPUFEAT_TEST_OPERATION(DirectConvolution, drawDirect)
 GPUFEAT_TEST_OPERATION(FftConvolution, drawByFft)
 
 TEST(Convolution, TurnsAndAnchorsItsWeightsAsDocumented) {
-    const Mat image = (Mat_<float>(1, 4) << 1, 2, 3, 4);
-    const Mat weights = (Mat_<float>(1, 2) << 10, 1);
+    const Matx14f image(1, 2, 3, 4);
+    const Matx12f weights(10, 1);
     const auto resultOf = [&](bool ccorr, bool sameSize) {
         Mat result;
         gpufeat::convolve(image, weights, result, ccorr, sameSize);
