@@ -48,7 +48,7 @@ TEST(DisparityColours, RunFromBlueToRedAndClampOutside) {
         blue, blue, blue, blue, {255, 255, 0, 255}, {0, 255, 0, 255}, {0, 255, 255, 255}, red, red, red};
     Mat picture;
     gpufeat::drawColorDisp(map, picture, 64);
-    EXPECT_EQ(mismatch(picture, Mat(expected).t()), "");
+    EXPECT_EQ(mismatch(picture, Mat(expected).reshape(4, 1)), "");
 }
 
 TEST(DisparityColours, HaveTheWholeNumberHueOfEveryDisparity) {

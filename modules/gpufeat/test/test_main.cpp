@@ -5,6 +5,8 @@
 int main(int argc, char** argv) {
     // OpenCV would otherwise leave UMat on the host where the only OpenCL device is a CPU.
     setenv("OPENCV_OPENCL_DEVICE", ":ALL:", 0); // NOLINT(concurrency-mt-unsafe)
+    // The reference is OpenCV's own code. IPP's stand-ins give other values, such as at Harris's edges.
+    setenv("OPENCV_IPP", "disabled", 0); // NOLINT(concurrency-mt-unsafe)
     // Only this makes an OpenCV with TBB follow OPENCV_FOR_THREADS_NUM.
     cv::setNumThreads(-1);
     testing::InitGoogleTest(&argc, argv);
