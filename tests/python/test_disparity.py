@@ -16,8 +16,8 @@ def test_points(photo, container):
     y, x = np.indices(photo.shape)
     homogeneous = np.dstack([x, y, photo, np.ones_like(x)]) @ Q.T
     expected = homogeneous / homogeneous[..., 3:]
-    disparity, q = placed(photo, container), placed(Q, container)
-    np.testing.assert_allclose(on_host(cv2.gpufeat.reprojectImageToXYZW(disparity, q)), expected, rtol=1e-5)
+    disparity = placed(photo, container)
+    np.testing.assert_allclose(on_host(cv2.gpufeat.reprojectImageToXYZW(disparity, Q)), expected, rtol=1e-5)
     expected[photo == photo.min(), 2] = 10000
-    points = cv2.gpufeat.reprojectImageTo3D(disparity, q, handleMissingValues=True)
+    points = cv2.gpufeat.reprojectImageTo3D(disparity, Q, handleMissingValues=True)
     np.testing.assert_allclose(on_host(points), expected[..., :3], rtol=1e-5)
