@@ -21,7 +21,7 @@ Mat backgroundOf(const std::string& size, int flags) {
     return image;
 }
 
-TimedOperation search(const std::string& kind, const std::string& size, Size side, SceneRecipe recipe,
+TimedOperation search(const std::string& kind, const std::string& size, Size side, const SceneRecipe& recipe,
                       int flags = IMREAD_GRAYSCALE) {
     TimedOperation operation;
     operation.name = format("search/%s/%s%s/%dx%d", kind.c_str(), size.c_str(),

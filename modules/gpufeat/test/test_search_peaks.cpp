@@ -6,7 +6,6 @@
 namespace opencv_test {
 namespace {
 
-using gpufeat::TemplateMatch;
 using gpufeat::TemplateSearch;
 
 struct Peak {

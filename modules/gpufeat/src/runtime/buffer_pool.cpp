@@ -57,7 +57,8 @@ Buffer BufferPool::take(size_t bytes, QueueHandle queue) {
     // Sizes that creep upward would otherwise allocate on every call.
     const size_t grown = std::max(bytes, entry.buffer.bytes + entry.buffer.bytes / 8);
     entry.buffer = {};
-    return device_.allocate(memory_, grown);
+    return memory_ == Memory::counted ? device_.allocateFilled(std::vector<uchar>(grown))
+                                      : device_.allocate(memory_, grown);
 }
 
 void BufferPool::giveBack(std::vector<Buffer> buffers, QueueHandle queue,

@@ -28,8 +28,6 @@ Device& Device::adopt(std::unique_ptr<Device> device) {
 }
 
 Buffer Device::allocate(Memory memory, size_t bytes) {
-    if (memory == Memory::counted)
-        return allocateFilled(std::vector<uchar>(bytes));
     bytes = alignSize(std::max<size_t>(bytes, 1), 256);
     FailingStep::passOrThrow();
     const auto attempt = [&] {
