@@ -1,5 +1,6 @@
 // Inputs on which template matching commonly goes wrong, on each path.
 
+#include "fft_path.hpp"
 #include "score_reference.hpp"
 #include "test_precomp.hpp"
 
@@ -32,8 +33,8 @@ std::string faultOn(int method, ScorePath path, const Mat& image, const Mat& tem
 
 template <class Check>
 void onBothPaths(Check check) {
-    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
-        SCOPED_TRACE(path == gpufeat::SCORE_PATH_FFT ? "FFT" : "direct");
+    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, fftPathIfWhole()}) {
+        SCOPED_TRACE(path == gpufeat::SCORE_PATH_DIRECT ? "direct" : "FFT");
         check(path);
     }
 }

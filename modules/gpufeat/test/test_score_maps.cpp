@@ -1,5 +1,6 @@
 // Drawn cases of every type, method, mask and path.
 
+#include "fft_path.hpp"
 #include "operation_checks.hpp"
 #include "score_reference.hpp"
 
@@ -51,7 +52,7 @@ Trial drawScoring(Size size, RNG& rng, gpufeat::ScorePath path) {
 }
 
 Trial drawDirect(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_DIRECT); }
-Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT); }
+Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, fftPathIfWhole()); }
 
 /// Templates of several sizes, some masked, which share the work on the image.
 Trial drawStored(Size size, RNG& rng) {

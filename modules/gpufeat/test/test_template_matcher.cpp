@@ -1,5 +1,6 @@
 // The class: stored templates, settings and refusals.
 
+#include "fft_path.hpp"
 #include "score_reference.hpp"
 #include "test_precomp.hpp"
 #include "threads.hpp"
@@ -24,7 +25,7 @@ TEST(TemplateMatcher, ScoresManyStoredTemplates) {
         matcher->setTemplates(templates, masks);
         EXPECT_EQ(matcher->getTemplateCount(), 5);
         // What was derived under one setting must not serve another.
-        for (const auto path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
+        for (const auto path : {gpufeat::SCORE_PATH_DIRECT, fftPathIfWhole()}) {
             for (const int method : {TM_CCOEFF_NORMED, TM_SQDIFF}) {
                 for (const bool sameSize : {false, true}) {
                     matcher->setPath(path);

@@ -81,7 +81,7 @@ public:
     }
 
 #ifdef GPUFEAT_HAVE_CLFFT
-    // clFFT does not support processors, and gives wrong results on Intel's driver for them.
+    // clFFT does not support processors, and Intel's driver for them cannot compile all its kernels.
     bool hasFft() const override { return isPocl_ || !isProcessor(); }
 
     int longestDoubleFft() const override { return maxFftLength; }
