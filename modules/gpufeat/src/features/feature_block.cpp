@@ -10,7 +10,7 @@ static_assert(sizeof(KeypointRow) == KEYPOINT_COLUMNS * sizeof(float));
 constexpr int partAlignment = 32;
 
 Result partOf(const FeatureBlock& block, size_t offset, Size size, int type) {
-    const size_t step = size_t{1} * size.width * CV_ELEM_SIZE(type);
+    const size_t step = rowBytesOf(size, type);
     return {size, type, {block.buffer, block.layout.firstImage + offset, step}};
 }
 

@@ -190,7 +190,7 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
             output.create(result.size, result.type);
         return;
     }
-    const size_t rowBytes = size_t{1} * result.size.width * CV_ELEM_SIZE(result.type);
+    const size_t rowBytes = rowBytesOf(result.size, result.type);
     if (const std::optional<DeviceRows> rows = createOutput(job, result.size, result.type, output)) {
         job.copy(*rows, result.onDevice, rowBytes, result.size.height);
         return;

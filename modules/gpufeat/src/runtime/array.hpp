@@ -64,6 +64,8 @@ Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>
 /// Resizes a vector of Mat, UMat or GpuMat and returns its elements; for noArray(), as many of that.
 std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t count, const char* name);
 
+inline size_t rowBytesOf(Size size, int type) { return size_t{1} * size.width * CV_ELEM_SIZE(type); }
+
 /// Continuous rows on the job's device, and their copy on the host if one was fetched.
 struct Result {
     Size size;

@@ -18,8 +18,6 @@ Target targetFor(Placement preferred, const Queue* queue, const std::vector<Arra
     return chooseTarget(preferred, residence, queue ? *queue : Queue());
 }
 
-size_t rowBytesOf(Size size, int type) { return size_t{1} * size.width * CV_ELEM_SIZE(type); }
-
 } // namespace
 
 Call::Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,

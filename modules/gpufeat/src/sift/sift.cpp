@@ -15,7 +15,7 @@ void exportLevel(Job& job, const ScaleSpaces& spaces, int layer, int kind, Outpu
     const Octave& octave = spaces.plan->octaves.back();
     const Size size(octave.width, octave.height);
     const int type = kind == EXPORT_GRADIENT ? CV_32FC2 : CV_32FC1;
-    const size_t step = size_t{1} * size.width * CV_ELEM_SIZE(type);
+    const size_t step = rowBytesOf(size, type);
     BufferHandle rows = job.scratch(step * size.height);
     job.launch(kernel::exportLevel, {divUp(size.area(), EXPORT_THREADS)}, spaces.levels, rows,
                ExportParams{octave, layer, kind});
