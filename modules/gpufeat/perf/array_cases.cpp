@@ -4,6 +4,7 @@
 
 #include "features.hpp"
 #include "sample_images.hpp"
+#include "trial.hpp"
 
 #include <memory>
 
@@ -14,13 +15,6 @@ using namespace cv;
 
 constexpr int featureCount = 2000;
 
-Mat onHost(const Mat& matrix) { return matrix; }
-Mat onHost(const UMat& matrix) { return matrix.getMat(ACCESS_READ).clone(); }
-Mat onHost(const cuda::GpuMat& matrix) { return Mat(matrix); }
-
-void place(const Mat& image, OutputArray to) { image.copyTo(to); }
-void place(const Mat& image, cuda::GpuMat& to) { to.upload(image); }
-
 template <class Container>
 BenchmarkCase arraysCase(const std::string& photograph, const std::string& container,
                          gpufeat::Backend backend) {
@@ -30,7 +24,7 @@ BenchmarkCase arraysCase(const std::string& photograph, const std::string& conta
         };
         const Mat image = sampleImage(photograph);
         const auto arrays = std::make_shared<Arrays>();
-        place(image, arrays->image);
+        arrays->image = copyAs(Container(), image);
         const auto orb = gpufeat::ORB::create(featureCount);
         orb->setBackend(backend);
         return {[=] {
@@ -38,9 +32,9 @@ BenchmarkCase arraysCase(const std::string& photograph, const std::string& conta
                                                 arrays->descriptors);
                 },
                 [=] {
-                    const std::string fault =
-                        difference({keypointsOfRows(onHost(arrays->keypoints)), onHost(arrays->descriptors)},
-                                   inRasterOrder(detectWith(*cv::ORB::create(featureCount), image)));
+                    const std::string fault = difference(
+                        {keypointsOfRows(copyToMat(arrays->keypoints)), copyToMat(arrays->descriptors)},
+                        inRasterOrder(detectWith(*cv::ORB::create(featureCount), image)));
                     if (!fault.empty())
                         CV_Error(Error::StsError, fault);
                     return format("all %d features equal stock's", arrays->keypoints.rows);

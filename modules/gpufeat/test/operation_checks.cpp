@@ -13,7 +13,7 @@ using AnyMatrix = std::variant<Mat, UMat, cuda::GpuMat>;
 void checkOnHost(DrawTrial draw, Size size, int seed) {
     RNG rng = rngFor(seed);
     const Trial trial = draw(size, rng);
-    EXPECT_EQ(trial.judge(trial.inputs, runIn(trial, trial.inputs)), "") << describe(trial, size, seed);
+    EXPECT_EQ(faultOf(trial), "") << describe(trial, size, seed);
 }
 
 /// A matrix inside a larger one, on the host and in a drawn container.
@@ -191,7 +191,7 @@ void checkNonFiniteInput(DrawTrial draw) {
         } catch (const cv::Exception& error) {
             EXPECT_EQ(error.code, Error::StsBadArg) << error.err;
         }
-        EXPECT_EQ(trial.judge(trial.inputs, runIn(trial, trial.inputs)), "") << trial.description;
+        EXPECT_EQ(faultOf(trial), "") << trial.description;
     }
 }
 
