@@ -18,21 +18,30 @@ double millisecondsOf(const std::function<void()>& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The times of warm calls, shortest first. Slow peers stop early.
-std::vector<double> warmMilliseconds(const std::function<void()>& work, int runs) {
-    constexpr double warmUpMilliseconds = 20;
-    constexpr double budgetMilliseconds = 400;
-    for (double spent = 0; runs > 1 && spent < warmUpMilliseconds;)
+struct Effort {
+    int runs;
+    /// Slow cases stop early, once they have taken this long.
+    double budgetMilliseconds;
+    bool checks;
+};
+
+/// The times of warm calls, shortest first.
+std::vector<double> warmMilliseconds(const std::function<void()>& work, const Effort& effort) {
+    const double warmUpMilliseconds = effort.budgetMilliseconds / 20;
+    const double first = millisecondsOf(work);
+    if (effort.runs == 1 || first > effort.budgetMilliseconds)
+        return {first};
+    for (double spent = first; spent < warmUpMilliseconds;)
         spent += millisecondsOf(work);
     std::vector<double> times;
-    for (double spent = 0;
-         static_cast<int>(times.size()) < runs && (times.size() < 3 || spent < budgetMilliseconds);)
+    for (double spent = 0; static_cast<int>(times.size()) < effort.runs &&
+                           (times.size() < 3 || spent < effort.budgetMilliseconds);)
         spent += times.emplace_back(millisecondsOf(work));
     std::sort(times.begin(), times.end());
     return times;
 }
 
-int benchmark(const std::regex& filter, int runs) {
+int benchmark(const std::regex& filter, const Effort& effort) {
     std::cerr << cv::gpufeat::deviceInfo() << "\nOpenCV " << CV_VERSION << ", " << cv::getNumThreads()
               << " threads\n";
     std::cout << "case,backend,ms\n";
@@ -45,11 +54,11 @@ int benchmark(const std::regex& filter, int runs) {
             cv::gpufeat::releaseDeviceMemory();
             const opencv_test::PreparedCase prepared = entry.prepare();
             const double first = millisecondsOf(prepared.run);
-            const std::vector<double> times = warmMilliseconds(prepared.run, runs);
+            const std::vector<double> times = warmMilliseconds(prepared.run, effort);
             const auto percentile = [&](size_t rank) {
                 return times[times.size() * rank / 100] / prepared.items;
             };
-            const std::string remark = prepared.check();
+            const std::string remark = effort.checks ? prepared.check() : "not checked";
             std::cout << label << cv::format(",%.4g", percentile(50)) << std::endl;
             std::cerr << cv::format("  %s: first call %.3g ms; ", label.c_str(), first);
             if (times.size() > 100)
@@ -66,16 +75,20 @@ int benchmark(const std::regex& filter, int runs) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const cv::CommandLineParser arguments(argc, argv,
-                                          "{help h||}{@filter|.|a regular expression for case,backend}"
-                                          "{runs|31|timed calls for each case}");
-    const int runs = arguments.get<int>("runs");
-    if (arguments.has("help") || !arguments.check() || runs < 1) {
+    const cv::CommandLineParser arguments(
+        argc, argv,
+        "{help h||}{@filter|.|a regular expression for case,backend}"
+        "{runs|31|timed calls for each case}"
+        "{budget|400|milliseconds after which a case gets no further calls}"
+        "{check|true|compare each of gpufeat's results with its reference}");
+    const Effort effort{arguments.get<int>("runs"), arguments.get<double>("budget"),
+                        arguments.get<bool>("check")};
+    if (arguments.has("help") || !arguments.check() || effort.runs < 1) {
         arguments.printMessage();
         return 2;
     }
     opencv_test::tunePeers();
-    return benchmark(std::regex(arguments.get<std::string>("@filter")), runs);
+    return benchmark(std::regex(arguments.get<std::string>("@filter")), effort);
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";
     return 1;

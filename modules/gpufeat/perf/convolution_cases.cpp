@@ -12,20 +12,16 @@ namespace {
 
 using namespace cv;
 
-TimedOperation convolution(const std::string& size, int side, bool isColour) {
-    TimedOperation operation;
-    operation.name = format("convolve/%s%s/%d", size.c_str(), isColour ? "-bgr8" : "", side);
-    operation.trial = [=] {
-        Mat image = mosaic(size, isColour ? IMREAD_COLOR : IMREAD_GRAYSCALE);
-        if (!isColour)
-            image.convertTo(image, CV_32F);
-        return convolutionTrial(image, noiseImage({side, side}, 1, CV_32F), true, false);
-    };
+TimedOperation convolution(const std::string& name, const Picture& picture, int side, int type = CV_32FC1) {
+    TimedOperation operation{
+        name, [=] {
+            return convolutionTrial(picture.image(type), noiseImage({side, side}, 1, CV_32F), true, false);
+        }};
     operation.stock = [](const Inputs& in, const Outputs& out) {
         filter2D(in[0], out[0], CV_32F, in[1], {-1, -1}, 0, BORDER_CONSTANT);
     };
 #ifdef HAVE_OPENCV_CUDAARITHM
-    if (!isColour)
+    if (type == CV_32FC1)
         operation.peers = {{"cv::cuda", []() -> CudaCall {
                                 return [peer = cuda::createConvolution()](const GpuMats& in, GpuMats& out,
                                                                           cuda::Stream& stream) {
@@ -38,11 +34,15 @@ TimedOperation convolution(const std::string& size, int side, bool isColour) {
 
 std::vector<BenchmarkCase> convolutionCases() {
     std::vector<BenchmarkCase> cases;
-    for (const int side : {5, 15, 31, 63, 255})
-        addCases(cases, convolution("hd", side, false));
-    addCases(cases, convolution("small", 63, false));
-    addCases(cases, convolution("4k", 63, false));
-    addCases(cases, convolution("hd", 63, true));
+    for (const std::string size : {"small", "hd", "4k"})
+        addCases(cases, convolution("convolve/" + size + "/63", Picture::standard(size), 63));
+    for (const Picture& picture : surveyPictures())
+        addCases(cases, convolution(surveyName("convolve", picture), picture, 31));
+    for (const int side : {3, 5, 9, 15, 21, 31, 47, 63, 127, 255, 511})
+        addCases(cases, convolution(surveyName("convolve", "side", side), surveyBaseline(), side));
+    for (const int type : {CV_8UC1, CV_8UC3, CV_16UC1})
+        addCases(cases,
+                 convolution(surveyName("convolve", "type", typeName(type)), surveyBaseline(), 31, type));
     return cases;
 }
 

@@ -2,7 +2,6 @@
 #include "operation_cases.hpp"
 
 #include "corner_trials.hpp"
-#include "sample_images.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC
@@ -36,15 +35,9 @@ CudaCall nppHarris() {
 }
 #endif
 
-TimedOperation timedResponse(const std::string& name, const std::string& size, const ResponseOptions& o,
+TimedOperation timedResponse(const std::string& name, const Picture& picture, const ResponseOptions& o,
                              int depth = CV_8U) {
-    TimedOperation operation{name,
-                             [=] {
-                                 Mat image;
-                                 mosaic(size == "odd" ? "hd" : size).convertTo(image, depth);
-                                 return responseTrial(
-                                     size == "odd" ? image(Rect(0, 0, 1283, 1001)).clone() : image, o);
-                             },
+    TimedOperation operation{name, [=] { return responseTrial(picture.image(depth), o); },
                              [=](const Inputs& in, const Outputs& out) { o.runStock(in[0], out[0]); }};
 #ifdef HAVE_OPENCV_CUDAIMGPROC
     operation.peers.push_back({"cv::cuda", [=]() -> CudaCall {
@@ -58,7 +51,7 @@ TimedOperation timedResponse(const std::string& name, const std::string& size, c
                                }});
 #endif
 #ifdef GPUFEAT_HAVE_NPP
-    if (name == "harris/" + size)
+    if (o.isHarris && o.blockSize == 3 && o.ksize == 3 && depth == CV_8U)
         operation.peers.push_back({"npp", nppHarris});
 #endif
     return operation;
@@ -66,17 +59,25 @@ TimedOperation timedResponse(const std::string& name, const std::string& size, c
 
 std::vector<BenchmarkCase> responseCases() {
     std::vector<BenchmarkCase> cases;
-    for (const std::string size : {"small", "hd", "4k", "odd"}) {
-        addCases(cases, timedResponse("harris/" + size, size, {true}));
-        addCases(cases, timedResponse("min-eigen/" + size, size, {false}));
+    const Picture& baseline = surveyBaseline();
+    for (const bool isHarris : {true, false}) {
+        const std::string name = isHarris ? "harris" : "min-eigen";
+        for (const char* size : {"small", "hd", "4k"})
+            addCases(cases,
+                     timedResponse(format("%s/%s", name.c_str(), size), Picture::standard(size), {isHarris}));
+        for (const Picture& picture : surveyPictures())
+            addCases(cases, timedResponse(surveyName(name, picture), picture, {isHarris}));
     }
-    addCases(cases, timedResponse("harris/hd-float", "hd", {true}, CV_32F));
-    addCases(cases, timedResponse("harris/hd-float-block2", "hd", {true, 2}, CV_32F));
-    for (const int block : {2, 5, 7, 15, 31})
-        addCases(cases, timedResponse(format("harris/hd-block%d", block), "hd", {true, block}));
-    for (const int ksize : {5, 7})
-        addCases(cases, timedResponse(format("harris/hd-ksize%d", ksize), "hd", {true, 3, ksize}));
-    addCases(cases, {"gradient-products/hd", [] { return productsTrial(mosaic("hd"), {}); }});
+    for (const int block : {2, 3, 4, 5, 7, 9, 15, 31}) {
+        addCases(cases, timedResponse(surveyName("harris", "block", block), baseline, {true, block}));
+        addCases(cases,
+                 timedResponse(surveyName("harris", "float-block", block), baseline, {true, block}, CV_32F));
+    }
+    for (const int ksize : {1, 3, 5, 7})
+        addCases(cases, timedResponse(surveyName("harris", "aperture", ksize), baseline, {true, 3, ksize}));
+    for (const Picture& picture : surveyPictures())
+        addCases(cases, {surveyName("gradient-products", picture),
+                         [=] { return productsTrial(picture.image(), {}); }});
     return cases;
 }
 

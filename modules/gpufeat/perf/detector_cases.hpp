@@ -5,6 +5,7 @@
 #include "cases.hpp"
 
 #include "features.hpp"
+#include "pictures.hpp"
 #include "places.hpp"
 #include "sample_images.hpp"
 
@@ -49,6 +50,16 @@ struct Workload {
     std::shared_ptr<std::optional<Features>> cached = std::make_shared<std::optional<Features>>();
 };
 
+inline std::string countOf(size_t features) { return cv::format("%zu features", features); }
+
+inline std::function<cv::Mat()> imageOf(const Picture& picture, int type = CV_8UC1) {
+    return [=] { return picture.image(type); };
+}
+
+inline std::function<cv::Mat()> imageOf(const std::string& standardSize) {
+    return imageOf(Picture::standard(standardSize));
+}
+
 /// A judge for a detector that is exact.
 inline std::string requireEqual(const Features& actual, const Features& expected) {
     if (const std::string fault = difference(actual, expected); !fault.empty())
@@ -58,9 +69,7 @@ inline std::string requireEqual(const Features& actual, const Features& expected
 
 template <class Place>
 auto copyTo(const cv::Mat& image) {
-    Place place;
-    place.add(image);
-    return place.images[0];
+    return placedAs<typename decltype(Place::images)::value_type>(image);
 }
 
 template <class Detector, class = void>
@@ -135,12 +144,20 @@ template <class Detector>
 void addDetectorCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
     addBackendCases<OnCuda>(cases, work);
     addBackendCases<OnOpenCl>(cases, work);
-    const auto count = [](const Features& features) {
-        return cv::format("%zu features", features.keypoints.size());
-    };
+    const auto count = [](const Features& features) { return countOf(features.keypoints.size()); };
     if (work.createStock)
         cases.push_back({work.name + "/host", "cv-cpu",
                          [=] { return blockingCase(work.createStock, work.image(), count); }});
+}
+
+/// Stock OpenCV's OpenCL path, which returns its keypoints to the host.
+template <class Detector>
+void addStockOpenClCase(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
+    const auto count = [](const Features& features) { return countOf(features.keypoints.size()); };
+    if (OnOpenCl::hasContainer())
+        cases.push_back({work.name, "cv-opencl", [=] {
+                             return blockingCase(work.createStock, copyTo<OnOpenCl>(work.image()), count);
+                         }});
 }
 
 } // namespace opencv_test

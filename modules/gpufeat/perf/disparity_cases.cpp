@@ -12,10 +12,8 @@ namespace {
 
 using namespace cv;
 
-Mat disparities(const std::string& size, int depth) {
-    Mat map;
-    mosaic(size).convertTo(map, depth, depth == CV_16S ? 16 : depth == CV_32F ? 0.97 : 1);
-    return map;
+Mat disparities(const Picture& picture, int depth) {
+    return picture.image(depth, depth == CV_16S ? 16 : depth == CV_32F ? 0.97 : 1);
 }
 
 #ifdef HAVE_OPENCV_CUDASTEREO
@@ -44,10 +42,10 @@ PreparedCase peerDifferences() {
 }
 #endif
 
-void addColouring(std::vector<BenchmarkCase>& cases, const std::string& size, const char* suffix, int depth) {
+void addColouring(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture,
+                  int depth) {
     const int count = depth == CV_16S ? 4096 : 256;
-    TimedOperation operation{"color-disp/" + size + suffix,
-                             [=] { return colourTrial(disparities(size, depth), count); }};
+    TimedOperation operation{name, [=] { return colourTrial(disparities(picture, depth), count); }};
 #ifdef HAVE_OPENCV_CUDASTEREO
     operation.peers = {{"cv::cuda", [=] {
                             return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
@@ -58,11 +56,10 @@ void addColouring(std::vector<BenchmarkCase>& cases, const std::string& size, co
     addCases(cases, operation);
 }
 
-void addReprojection(std::vector<BenchmarkCase>& cases, const std::string& size, const char* suffix,
+void addReprojection(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture,
                      int depth, const Matx44d& q, int type, bool marksMissing = false) {
-    TimedOperation operation{"reproject/" + size + suffix, [=] {
-                                 return reprojectionTrial(disparities(size, depth), q, type, marksMissing);
-                             }};
+    TimedOperation operation{
+        name, [=] { return reprojectionTrial(disparities(picture, depth), q, type, marksMissing); }};
 #ifdef GPUFEAT_HAVE_STOCK_STEREO
     if (type != CV_32FC4)
         operation.stock = [=](const Inputs& in, const Outputs& out) {
@@ -83,22 +80,29 @@ void addReprojection(std::vector<BenchmarkCase>& cases, const std::string& size,
 
 std::vector<BenchmarkCase> disparityCases() {
     std::vector<BenchmarkCase> cases;
-    addColouring(cases, "hd", "", CV_8U);
-    addColouring(cases, "4k", "", CV_8U);
-    addColouring(cases, "4k", "-16s", CV_16S);
-    addColouring(cases, "4k", "-float", CV_32F);
+    const Picture large = Picture::standard("4k");
+    const Picture& baseline = surveyBaseline();
+    addColouring(cases, "color-disp/4k", large, CV_8U);
+    for (const Picture& picture : surveyPictures())
+        addColouring(cases, surveyName("color-disp", picture), picture, CV_8U);
+    for (const int depth : {CV_16S, CV_32S, CV_32F})
+        addColouring(cases, surveyName("color-disp", "type", typeName(depth)), baseline, depth);
 #ifdef HAVE_OPENCV_CUDASTEREO
     if (cuda::getCudaEnabledDeviceCount() > 0)
         cases.push_back({"color-disp/differences", "cv::cuda", peerDifferences});
 #endif
     const Matx44d q = stereoProjection({1917.3, 1082.6}, 2800, 0.12, -1.7);
     const Matx44d turn(0.8, 0, 0.6, 1, 0, 1, 0, 2, -0.6, 0, 0.8, 3, 0, 0, 0, 1);
-    addReprojection(cases, "4k", "-xyzw", CV_8U, q, CV_32FC4);
-    addReprojection(cases, "4k", "-xyz", CV_8U, q, CV_32FC3);
-    addReprojection(cases, "4k", "-xyz-turned", CV_32F, turn * q, CV_32FC3);
-    addReprojection(cases, "4k", "-xyz-missing", CV_16S, q, CV_32FC3, true);
-    addReprojection(cases, "4k", "-xyz-16s", CV_16S, q, CV_16SC3);
-    addReprojection(cases, "hd", "-xyz", CV_32F, q, CV_32FC3);
+    addReprojection(cases, "reproject/4k-xyzw", large, CV_8U, q, CV_32FC4);
+    for (const Picture& picture : surveyPictures())
+        addReprojection(cases, surveyName("reproject", picture), picture, CV_32F, q, CV_32FC3);
+    for (const int depth : {CV_8U, CV_16S})
+        addReprojection(cases, surveyName("reproject", "type", typeName(depth)), baseline, depth, q,
+                        CV_32FC3);
+    for (const int type : {CV_16SC3, CV_32SC3, CV_32FC4})
+        addReprojection(cases, surveyName("reproject", "result", typeName(type)), baseline, CV_16S, q, type);
+    addReprojection(cases, surveyName("reproject", "matrix", "turned"), baseline, CV_32F, turn * q, CV_32FC3);
+    addReprojection(cases, surveyName("reproject", "missing", "marked"), baseline, CV_16S, q, CV_32FC3, true);
     return cases;
 }
 

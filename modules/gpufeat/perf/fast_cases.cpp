@@ -13,7 +13,7 @@ using StockFast = cv::FastFeatureDetector;
 
 FastWorkload workload(const std::string& name, const std::function<Mat()>& image, int threshold = 20,
                       bool suppresses = true, StockFast::DetectorType type = StockFast::TYPE_9_16) {
-    return {"fast/" + name,
+    return {name,
             image,
             [=] { return gpufeat::FastFeatureDetector::create(threshold, suppresses, type); },
             [=] { return StockFast::create(threshold, suppresses, type); },
@@ -27,18 +27,18 @@ FastWorkload workload(const std::string& name, const std::function<Mat()>& image
 
 std::vector<FastWorkload> workloads() {
     std::vector<FastWorkload> all;
-    for (const char* size : {"small", "hd", "4k"})
-        all.emplace_back(workload(size, [=] { return mosaic(size); })).isStandard = true;
-    // Inputs and settings that nothing was tuned on.
-    const auto hd = [] { return mosaic("hd"); };
-    all.push_back(workload("aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }));
-    all.push_back(workload("8k", [] { return repeat(mosaic("4k"), 2, 2); }));
-    all.push_back(workload("hd-bgr", [] { return mosaic("hd", IMREAD_COLOR); }));
-    all.push_back(workload("hd-noise", [] { return noiseImage(Size(1920, 1080)); }));
-    all.push_back(workload("hd-threshold10", hd, 10));
-    all.push_back(workload("hd-unsuppressed", hd, 20, false));
-    all.push_back(workload("hd-5_8", hd, 20, true, StockFast::TYPE_5_8));
-    all.push_back(workload("hd-7_12", hd, 20, true, StockFast::TYPE_7_12));
+    for (const std::string size : {"small", "hd", "4k"})
+        all.emplace_back(workload("fast/" + size, imageOf(size))).isStandard = true;
+    for (const Picture& picture : surveyPictures())
+        all.emplace_back(workload(surveyName("fast", picture), imageOf(picture))).capacity =
+            picture.size.area() / 4;
+    const auto image = imageOf(surveyBaseline());
+    all.push_back(workload(surveyName("fast", "type", "8UC3"), imageOf(surveyBaseline(), CV_8UC3)));
+    for (const int threshold : {5, 10, 20, 40})
+        all.push_back(workload(surveyName("fast", "threshold", threshold), image, threshold));
+    all.push_back(workload(surveyName("fast", "suppression", "off"), image, 20, false));
+    all.push_back(workload(surveyName("fast", "ring", "5_8"), image, 20, true, StockFast::TYPE_5_8));
+    all.push_back(workload(surveyName("fast", "ring", "7_12"), image, 20, true, StockFast::TYPE_7_12));
     return all;
 }
 
@@ -60,7 +60,7 @@ PreparedCase cudaPeer(const FastWorkload& work, bool fromHost) {
     const auto fast = cuda::FastFeatureDetector::create(
         settings->getThreshold(), settings->getNonmaxSuppression(), StockFast::TYPE_9_16, room);
     const auto state = std::make_shared<State>();
-    state->image.upload(image);
+    state->image = copyTo<OnCuda>(image);
     return {[=] {
                 if (fromHost)
                     state->image.upload(image, state->stream);
@@ -79,19 +79,13 @@ std::vector<BenchmarkCase> fastCases() {
         addDetectorCases(cases, work);
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
         // cv::cuda takes no colour and has one type.
-        if (OnCuda::hasContainer() && work.name != "fast/hd-bgr" &&
+        if (OnCuda::hasContainer() && work.name != "survey/fast/type/8UC3" &&
             work.create()->getType() == StockFast::TYPE_9_16) {
             cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(work, false); }});
             cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(work, true); }});
         }
 #endif
-        const auto count = [=](const Features& features) {
-            return countBesideStock(work, features.keypoints.size());
-        };
-        if (work.isStandard && OnOpenCl::hasContainer())
-            cases.push_back({work.name, "cv-opencl", [=] {
-                                 return blockingCase(work.createStock, copyTo<OnOpenCl>(work.image()), count);
-                             }});
+        addStockOpenClCase(cases, work);
     }
     return cases;
 }

@@ -11,8 +11,6 @@ namespace {
 
 using namespace cv;
 
-std::string countOf(size_t corners) { return format("%zu corners", corners); }
-
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 PreparedCase cudaPeer(const Mat& image, const CornerOptions& o, bool fromHost) {
     struct State {
@@ -23,7 +21,7 @@ PreparedCase cudaPeer(const Mat& image, const CornerOptions& o, bool fromHost) {
     const auto peer = cuda::createGoodFeaturesToTrackDetector(
         image.type(), o.maxCorners, o.quality, o.minDistance, o.response.blockSize, o.response.isHarris);
     const auto state = std::make_shared<State>();
-    state->image.upload(image);
+    state->image = copyTo<OnCuda>(image);
     return {[=] {
                 if (fromHost)
                     state->image.upload(image, state->stream);
@@ -38,8 +36,8 @@ PreparedCase cudaPeer(const Mat& image, const CornerOptions& o, bool fromHost) {
 
 void addWorkload(std::vector<BenchmarkCase>& cases, const std::string& name,
                  const std::function<Mat()>& image, const CornerOptions& options, int capacity = 0) {
-    const bool isStandard = name == "small" || name == "hd" || name == "4k";
-    const Workload<gpufeat::GFTTDetector> work{"gftt/" + name,
+    const bool isStandard = name.rfind("survey/", 0) != 0;
+    const Workload<gpufeat::GFTTDetector> work{name,
                                                image,
                                                [=] { return options.create(); },
                                                [=] { return options.create<cv::GFTTDetector>(); },
@@ -49,15 +47,12 @@ void addWorkload(std::vector<BenchmarkCase>& cases, const std::string& name,
                                                capacity};
     addDetectorCases(cases, work);
 #ifdef HAVE_OPENCV_CUDAIMGPROC
-    if (OnCuda::hasContainer() && name != "hd-bgr") {
+    if (OnCuda::hasContainer() && name != "survey/gftt/type/8UC3") {
         cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(image(), options, false); }});
         cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(image(), options, true); }});
     }
 #endif
-    const auto count = [](const Features& features) { return countOf(features.keypoints.size()); };
-    if (isStandard && OnOpenCl::hasContainer())
-        cases.push_back({work.name, "cv-opencl",
-                         [=] { return blockingCase(work.createStock, copyTo<OnOpenCl>(image()), count); }});
+    addStockOpenClCase(cases, work);
 }
 
 /// A tracker that has 120 of its 150 points, and asks for the rest.
@@ -98,29 +93,33 @@ void addFunctionCases(std::vector<BenchmarkCase>& cases) {
 
 std::vector<BenchmarkCase> goodFeaturesCases() {
     std::vector<BenchmarkCase> cases;
-    const auto small = [] { return mosaic("small"); };
-    const auto hd = [] { return mosaic("hd"); };
-    addWorkload(cases, "small", small, {1000});
-    addWorkload(cases, "hd", hd, {2000});
-    addWorkload(cases, "4k", [] { return mosaic("4k"); }, {8000});
-    // Inputs and settings that nothing was tuned on.
-    addWorkload(cases, "aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }, {500, 0.01, 20});
-    addWorkload(cases, "small-distance30", small, {150, 0.01, 30});
-    addWorkload(cases, "hd-bgr", [] { return mosaic("hd", IMREAD_COLOR); }, {2000});
-    addWorkload(cases, "hd-defaults", hd, {1000, 0.01, 1});
-    addWorkload(cases, "hd-harris-block7", hd, {2000, 0.01, 10, {true, 7}});
-    addWorkload(cases, "hd-all", hd, {0});
-    addWorkload(cases, "hd-all-distance3", hd, {0, 0.001, 3});
-    addWorkload(cases, "hd-distance300", hd, {0, 0.01, 300});
+    addWorkload(cases, "gftt/small", imageOf("small"), {1000});
+    addWorkload(cases, "gftt/hd", imageOf("hd"), {2000});
+    addWorkload(cases, "gftt/4k", imageOf("4k"), {8000});
+
+    for (const Picture& picture : surveyPictures())
+        addWorkload(cases, surveyName("gftt", picture), imageOf(picture), {2000});
+    const auto image = imageOf(surveyBaseline());
+    addWorkload(cases, surveyName("gftt", "type", "8UC3"), imageOf(surveyBaseline(), CV_8UC3), {2000});
+    for (const int count : {150, 500, 2000, 5000, 20000})
+        addWorkload(cases, surveyName("gftt", "corners", count), image, {count});
+    for (const double distance : {0, 1, 3, 10, 20, 30, 100, 300})
+        addWorkload(cases, surveyName("gftt", "distance", distance), image, {2000, 0.01, distance});
+    for (const double quality : {0.001, 0.01, 0.1})
+        addWorkload(cases, surveyName("gftt", "quality", quality), image, {2000, quality});
+    for (const int block : {2, 3, 5, 7})
+        addWorkload(cases, surveyName("gftt", "harris-block", block), image, {2000, 0.01, 10, {true, block}});
     // Patterns with the most peaks, ties and chains of conflicts.
-    const Size size(1920, 1080);
+    const Size size = surveyBaseline().size;
     for (const int count : {2000, 0}) {
-        const std::string suffix = count == 0 ? "-all" : "";
-        addWorkload(cases, "hd-noise" + suffix, [=] { return noiseImage(size); }, {count});
-        addWorkload(cases, "hd-dots" + suffix, [=] { return dotGrid(size); }, {count});
+        const auto name = [=](const char* pattern) {
+            return surveyName("gftt", count == 0 ? "unlimited" : "content", pattern);
+        };
+        addWorkload(cases, name("dots"), [=] { return dotGrid(size); }, {count});
         addWorkload(
-            cases, "hd-plateau" + suffix, [=] { return plateauPattern(size); }, {count}, 30000);
+            cases, name("plateau"), [=] { return plateauPattern(size); }, {count}, 30000);
     }
+    addWorkload(cases, surveyName("gftt", "unlimited", "photographs"), image, {0});
     addFunctionCases<OnCuda>(cases);
     addFunctionCases<OnOpenCl>(cases);
     return cases;

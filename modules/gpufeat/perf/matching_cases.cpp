@@ -2,6 +2,7 @@
 
 #include "features.hpp"
 #include "matches.hpp"
+#include "pictures.hpp"
 #include "places.hpp"
 #include "sample_images.hpp"
 
@@ -63,25 +64,45 @@ struct Search {
     }
 };
 
+void addSurvey(std::vector<Search>& all, const std::string& name, DescriptorKind kind,
+               std::initializer_list<int> lengths) {
+    const auto add = [&](int queries, int trainRows, const char* axis) {
+        all.push_back(
+            {surveyName(name, axis, format("%dx%d", queries, trainRows)), kind, queries, trainRows});
+    };
+    for (const int rows : {100, 300, 1000, 3001, 10000})
+        add(rows, rows, "size");
+    add(90, 100000, "shape");
+    add(100000, 90, "shape");
+    for (const int k : {1, 2, 3, 4, 5, 8, 9, 16, 17, 32})
+        all.push_back({surveyName(name, "k", k), kind, 5000, 5000, k});
+    for (const int length : lengths)
+        all.push_back({surveyName(name, "length", length), {kind.norm, kind.values, length}, 5000, 5000});
+}
+
 std::vector<Search> searches() {
-    return {{"knn2/hamming-500", orbKind, 500, 500},
-            {"knn2/hamming-2000", orbKind, 2000, 2000},
-            {"knn2/hamming-8192", orbKind, 8192, 8192},
-            {"knn2/hamming-1x1000000", orbKind, 1, 1000000},
-            {"knn2/hamming-100000", orbKind, 100000, 100000},
-            {"knn2/hamming2-8192", {NORM_HAMMING2, Values::bytes, 32}, 8192, 8192},
-            {"knn2/sift-500", siftKind, 500, 500},
-            {"knn2/sift-2000", siftKind, 2000, 2000},
-            {"knn2/sift-8192", siftKind, 8192, 8192},
-            {"knn2/sift-1x1000000", siftKind, 1, 1000000},
-            {"knn2/sift-100000", siftKind, 100000, 100000},
-            {"knn2/sift-bytes-8192", siftBytesKind, 8192, 8192},
-            {"knn2/sift-l1-8192", {NORM_L1, Values::wholeFloats, 128}, 8192, 8192},
-            {"knn2/float128-8192", floatKind, 8192, 8192},
-            {"knn2/float128-offset-8192", floatKind, 8192, 8192, 2, 10000},
-            {"knn2/float256-8192", {NORM_L2, Values::floats, 256}, 8192, 8192},
-            {"knn10/hamming-8192", orbKind, 8192, 8192, 10},
-            {"knn10/sift-8192", siftKind, 8192, 8192, 10}};
+    std::vector<Search> all{{"knn2/hamming-500", orbKind, 500, 500},
+                            {"knn2/hamming-2000", orbKind, 2000, 2000},
+                            {"knn2/hamming-8192", orbKind, 8192, 8192},
+                            {"knn2/hamming-1x1000000", orbKind, 1, 1000000},
+                            {"knn2/hamming-100000", orbKind, 100000, 100000},
+                            {"knn2/hamming2-8192", {NORM_HAMMING2, Values::bytes, 32}, 8192, 8192},
+                            {"knn2/sift-500", siftKind, 500, 500},
+                            {"knn2/sift-2000", siftKind, 2000, 2000},
+                            {"knn2/sift-8192", siftKind, 8192, 8192},
+                            {"knn2/sift-1x1000000", siftKind, 1, 1000000},
+                            {"knn2/sift-100000", siftKind, 100000, 100000},
+                            {"knn2/sift-bytes-8192", siftBytesKind, 8192, 8192},
+                            {"knn2/sift-l1-8192", {NORM_L1, Values::wholeFloats, 128}, 8192, 8192},
+                            {"knn2/float128-8192", floatKind, 8192, 8192},
+                            {"knn2/float128-offset-8192", floatKind, 8192, 8192, 2, 10000},
+                            {"knn2/float256-8192", {NORM_L2, Values::floats, 256}, 8192, 8192},
+                            {"knn10/hamming-8192", orbKind, 8192, 8192, 10},
+                            {"knn10/sift-8192", siftKind, 8192, 8192, 10}};
+    addSurvey(all, "knn-hamming", orbKind, {16, 32, 33, 61, 64, 65, 128});
+    addSurvey(all, "knn-sift", siftKind, {64, 128, 129, 256});
+    addSurvey(all, "knn-float", floatKind, {3, 32, 64, 128, 129, 256, 257, 512});
+    return all;
 }
 
 /// Holds a query set and a train set, or for `rotates` far more of them than an L2 cache has room for.

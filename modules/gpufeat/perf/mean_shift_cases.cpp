@@ -1,7 +1,6 @@
 #include "operation_cases.hpp"
 
 #include "mean_shift_trials.hpp"
-#include "sample_images.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC
@@ -13,20 +12,10 @@ namespace {
 
 using namespace cv;
 
-Mat picture(const std::string& size) {
-    Mat image;
-    cvtColor(mosaic(size, IMREAD_COLOR), image, COLOR_BGR2BGRA);
-    return image;
-}
-
-std::string nameOf(const std::string& size, const ShiftSettings& settings) {
-    return format("%s/sp%d-sr%d", size.c_str(), settings.sp, settings.sr);
-}
-
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 /// Times cv::cuda's form with positions, and says how often its rounded reciprocal changes the result.
-PreparedCase peerDifferences(const std::string& size, const ShiftSettings& settings) {
-    const Mat image = picture(size);
+PreparedCase peerDifferences(const ShiftSettings& settings) {
+    const Mat image = Picture::standard("hd").image(CV_8UC4);
     const auto peer = std::make_shared<GpuMats>(3);
     peer->front().upload(image);
     const auto check = [=] {
@@ -52,9 +41,9 @@ PreparedCase peerDifferences(const std::string& size, const ShiftSettings& setti
 }
 #endif
 
-void addFiltering(std::vector<BenchmarkCase>& cases, const std::string& size, const ShiftSettings& settings) {
-    TimedOperation operation{"mean-shift/" + nameOf(size, settings),
-                             [=] { return filterTrial(picture(size), settings); }};
+void addFiltering(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture,
+                  const ShiftSettings& settings) {
+    TimedOperation operation{name, [=] { return filterTrial(picture.image(CV_8UC4), settings); }};
 #ifdef HAVE_OPENCV_CUDAIMGPROC
     operation.peers = {{"cv::cuda", [=] {
                             return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
@@ -62,18 +51,13 @@ void addFiltering(std::vector<BenchmarkCase>& cases, const std::string& size, co
                                                          settings.criteria(), stream);
                             };
                         }}};
-    if (cuda::getCudaEnabledDeviceCount() > 0)
-        cases.push_back(
-            {operation.name + "/differences", "cv::cuda", [=] { return peerDifferences(size, settings); }});
 #endif
     addCases(cases, operation);
 }
 
-void addSegmentation(std::vector<BenchmarkCase>& cases, const std::string& size,
+void addSegmentation(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture,
                      const ShiftSettings& settings) {
-    TimedOperation operation{format("segmentation/%s-min%d%s", nameOf(size, settings).c_str(),
-                                    settings.minsize, settings.tightJoins ? "-tight" : ""),
-                             [=] { return segmentationTrial(picture(size), settings); }};
+    TimedOperation operation{name, [=] { return segmentationTrial(picture.image(CV_8UC4), settings); }};
 #ifdef HAVE_OPENCV_CUDAIMGPROC
     operation.peers = {{"cv::cuda", [=] {
                             return [=](const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
@@ -87,14 +71,33 @@ void addSegmentation(std::vector<BenchmarkCase>& cases, const std::string& size,
 
 std::vector<BenchmarkCase> meanShiftCases() {
     std::vector<BenchmarkCase> cases;
-    for (const ShiftSettings& settings : {ShiftSettings{2, 10}, {5, 40}, {10, 20}, {30, 30}})
-        addFiltering(cases, "hd", settings);
-    addFiltering(cases, "small", {10, 20});
-    addFiltering(cases, "4k", {7, 15});
-    addCases(cases, {"mean-shift/hd-grey/sp10-sr20", [] { return filterTrial(mosaic("hd"), {10, 20}); }});
-    addSegmentation(cases, "small", {5, 8, 20});
-    addSegmentation(cases, "hd", {10, 20, 50});
-    addSegmentation(cases, "hd", {10, 20, 50, 5, 1, true});
+    for (const ShiftSettings& settings : {ShiftSettings{10, 20}, {30, 30}}) {
+        const std::string name = format("mean-shift/hd/sp%d-sr%d", settings.sp, settings.sr);
+        addFiltering(cases, name, Picture::standard("hd"), settings);
+#ifdef HAVE_OPENCV_CUDAIMGPROC
+        if (cuda::getCudaEnabledDeviceCount() > 0)
+            cases.push_back({name + "/differences", "cv::cuda", [=] { return peerDifferences(settings); }});
+#endif
+    }
+    addSegmentation(cases, "segmentation/small/sp5-sr8-min20", Picture::standard("small"), {5, 8, 20});
+
+    const Picture& baseline = surveyBaseline();
+    for (const Picture& picture : surveyPictures()) {
+        addFiltering(cases, surveyName("mean-shift", picture), picture, {7, 15});
+        addSegmentation(cases, surveyName("segmentation", picture), picture, {7, 15, 30});
+    }
+    for (const int sp : {1, 2, 3, 5, 7, 10, 14, 20, 28, 40})
+        addFiltering(cases, surveyName("mean-shift", "window", (2 * sp + 1) * (2 * sp + 1)), baseline,
+                     {sp, 15});
+    for (const int sr : {4, 15, 60, 200})
+        addFiltering(cases, surveyName("mean-shift", "sr", sr), baseline, {7, sr});
+    for (const int type : {CV_8UC1, CV_8UC3})
+        addCases(cases, {surveyName("mean-shift", "type", typeName(type)), [=] {
+                             return filterTrial(baseline.image(type), {7, 15});
+                         }});
+    for (const int minsize : {0, 5, 30, 200, 2000})
+        addSegmentation(cases, surveyName("segmentation", "minsize", minsize), baseline, {7, 15, minsize});
+    addSegmentation(cases, surveyName("segmentation", "joins", "tight"), baseline, {7, 15, 30, 5, 1, true});
     return cases;
 }
 

@@ -26,7 +26,9 @@ struct Operands {
     size_t turn = 0;
 
     void addCopy(const Trial& trial) {
-        inputs.push_back(copyEachAs(Container(), trial.inputs));
+        inputs.emplace_back();
+        for (const Mat& input : trial.inputs)
+            inputs.back().push_back(placedAs<Container>(input));
         outputs.emplace_back(trial.outputCount);
     }
 
@@ -106,6 +108,21 @@ void addHostCase(std::vector<BenchmarkCase>& cases, const TimedOperation& operat
                      }});
 }
 
+/// What a call from Mat to Mat costs if it computes nothing, with OpenCV's upload and download.
+PreparedCase transfersAlone(const Trial& trial) {
+    const auto onHost = std::make_shared<Mats>(trial.outputCount);
+    trial.run(inputsOf(trial.inputs), outputsOf(*onHost), nullptr);
+    return {[=, inputs = copyEachAs(cuda::GpuMat(), trial.inputs),
+             outputs = copyEachAs(cuda::GpuMat(), *onHost)]() mutable {
+        for (size_t i = 0; i < inputs.size(); ++i)
+            if (!inputs[i].empty())
+                inputs[i].upload(trial.inputs[i]);
+        for (size_t i = 0; i < outputs.size(); ++i)
+            if (!outputs[i].empty())
+                outputs[i].download(onHost->at(i));
+    }};
+}
+
 void addPeerCases(std::vector<BenchmarkCase>& cases, const TimedOperation& operation, const CudaPeer& peer) {
     for (const Pace pace : {blocking, queued})
         cases.push_back({operation.name + pace.suffix, peer.backend, [=] {
@@ -138,9 +155,12 @@ void addCases(std::vector<BenchmarkCase>& cases, const TimedOperation& operation
     addOwnCases<OnOpenCl>(cases, operation);
     if (gpufeat::available())
         addHostCase(cases, operation);
-    if (OnCuda::hasContainer())
+    if (OnCuda::hasContainer()) {
         for (const CudaPeer& peer : operation.peers)
             addPeerCases(cases, operation, peer);
+        cases.push_back(
+            {operation.name + "/host", "transfers", [=] { return transfersAlone(operation.trial()); }});
+    }
     if (operation.stock)
         addStockCases(cases, operation);
 }

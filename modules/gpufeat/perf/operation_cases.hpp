@@ -3,6 +3,7 @@
 // The cases that every operation on arrays has.
 
 #include "cases.hpp"
+#include "pictures.hpp"
 
 #include "trial.hpp"
 

@@ -5,6 +5,7 @@
 #endif
 
 #include <map>
+#include <regex>
 
 namespace opencv_test {
 namespace {
@@ -20,7 +21,7 @@ OrbWorkload workload(
         return orb;
     };
     const auto stock = [=] { return changed(cv::ORB::create(features)); };
-    return {"orb/" + name,
+    return {name,
             image,
             [=] { return changed(gpufeat::ORB::create(features)); },
             stock,
@@ -28,41 +29,42 @@ OrbWorkload workload(
             requireEqual};
 }
 
-std::vector<OrbWorkload> workloads() {
-    const auto hd = [] { return mosaic("hd"); };
-    std::vector<OrbWorkload> all{workload(
-                                     "small", [] { return mosaic("small"); }, 1000),
-                                 workload("hd", hd, 2000),
-                                 workload(
-                                     "4k", [] { return mosaic("4k"); }, 8000)};
-    for (OrbWorkload& work : all)
-        work.isStandard = true;
-    // Inputs and settings that nothing was tuned on.
+void addSurvey(std::vector<OrbWorkload>& all) {
+    for (const Picture& picture : surveyPictures())
+        all.push_back(workload(surveyName("orb", picture), imageOf(picture), 2000));
+    const auto image = imageOf(surveyBaseline());
+    all.push_back(workload(surveyName("orb", "type", "8UC3"), imageOf(surveyBaseline(), CV_8UC3), 2000));
+    const auto vary = [&](const char* axis, std::initializer_list<double> values, auto set) {
+        for (const double value : values)
+            all.push_back(workload(surveyName("orb", axis, value), image, 2000,
+                                   [=](cv::ORB& orb) { set(orb, value); }));
+    };
+    vary("features", {500, 2000, 5000, 10000, 20000, 50000},
+         [](cv::ORB& orb, double n) { orb.setMaxFeatures(cvRound(n)); });
+    vary("fast-threshold", {5, 10, 20, 40}, [](cv::ORB& orb, double n) { orb.setFastThreshold(cvRound(n)); });
+    vary("patch", {15, 31, 33, 63}, [](cv::ORB& orb, double n) { orb.setPatchSize(cvRound(n)); });
+    vary("scale", {1.05, 1.1, 1.2, 1.5, 2}, [](cv::ORB& orb, double factor) { orb.setScaleFactor(factor); });
+    vary("levels", {1, 4, 8, 12}, [](cv::ORB& orb, double n) { orb.setNLevels(cvRound(n)); });
+    vary("first-level", {0, 1}, [](cv::ORB& orb, double n) { orb.setFirstLevel(cvRound(n)); });
+    vary("wta", {2, 3, 4}, [](cv::ORB& orb, double n) { orb.setWTA_K(cvRound(n)); });
+    all.push_back(workload(surveyName("orb", "score", "fast"), image, 2000,
+                           [](cv::ORB& orb) { orb.setScoreType(cv::ORB::FAST_SCORE); }));
     all.push_back(workload(
-        "box-324x223", [] { return sampleImage("box.png"); }, 500));
-    all.push_back(workload(
-        "aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }, 2000));
-    all.push_back(workload(
-        "8k", [] { return repeat(mosaic("4k"), 2, 2); }, 20000));
-    all.push_back(workload(
-        "hd-bgr", [] { return mosaic("hd", IMREAD_COLOR); }, 2000));
-    all.push_back(workload(
-        "hd-noise",
-        [] {
-            return noiseImage({1920, 1080});
-        },
-        2000));
-    all.push_back(workload("hd-50000", hd, 50000));
-    all.push_back(workload("hd-fast7", hd, 2000, [](cv::ORB& orb) { orb.setFastThreshold(7); }));
-    all.push_back(workload("hd-patch63", hd, 2000, [](cv::ORB& orb) { orb.setPatchSize(63); }));
-    all.push_back(workload("hd-scale2", hd, 2000, [](cv::ORB& orb) { orb.setScaleFactor(2); }));
-    all.push_back(workload(
-        "hd-dots",
+        surveyName("orb", "content", "dots"),
         [] {
             return dotGrid({1920, 1080});
         },
         2000));
     all.back().capacity = 140000;
+}
+
+std::vector<OrbWorkload> workloads() {
+    std::vector<OrbWorkload> all{workload("orb/small", imageOf("small"), 1000),
+                                 workload("orb/hd", imageOf("hd"), 2000),
+                                 workload("orb/4k", imageOf("4k"), 8000)};
+    for (OrbWorkload& work : all)
+        work.isStandard = true;
+    addSurvey(all);
     return all;
 }
 
@@ -95,11 +97,12 @@ PreparedCase cudaPeer(const OrbWorkload& work, bool fromHost) {
     };
     const auto stock = work.create();
     const auto orb =
-        cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()), 8, 31, 0, 2,
-                          cv::ORB::HARRIS_SCORE, stock->getPatchSize(), stock->getFastThreshold(), true);
+        cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()),
+                          stock->getNLevels(), 31, stock->getFirstLevel(), stock->getWTA_K(),
+                          stock->getScoreType(), stock->getPatchSize(), stock->getFastThreshold(), true);
     const Mat image = work.image();
     const auto state = std::make_shared<State>();
-    state->image.upload(image);
+    state->image = copyTo<OnCuda>(image);
     const auto fetch = [=] {
         orb->convert(state->keypoints, state->features.keypoints);
         state->descriptors.download(state->features.descriptors);
@@ -125,18 +128,14 @@ std::vector<BenchmarkCase> orbCases() {
     for (const OrbWorkload& work : workloads()) {
         addDetectorCases(cases, work);
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
-        // cv::cuda::ORB takes no colour, no levels smaller than its border and no patch this large.
-        if (OnCuda::hasContainer() && work.name != "orb/hd-bgr" && work.name != "orb/hd-scale2" &&
-            work.name != "orb/hd-patch63") {
+        // cv::cuda::ORB takes no colour, no levels smaller than its border and no large patch.
+        static const std::regex refused("8UC3|320x240|scale/2|patch/63");
+        if (OnCuda::hasContainer() && !std::regex_search(work.name, refused)) {
             cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(work, false); }});
             cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(work, true); }});
         }
 #endif
-        const auto agreement = [=](const Features& features) { return agreementWithStock(work, features); };
-        if (work.isStandard && OnOpenCl::hasContainer())
-            cases.push_back(
-                {work.name, "cv-opencl",
-                 [=] { return blockingCase(work.createStock, copyTo<OnOpenCl>(work.image()), agreement); }});
+        addStockOpenClCase(cases, work);
     }
     return cases;
 }

@@ -48,7 +48,9 @@ std::vector<BenchmarkCase> residualCases() {
         addDivergence<OnOpenCl>(cases, changesModel);
     }
     addCases(cases, {"residuals/256-cubed-double", [] { return trialOf(256, 256, 1, CV_64FC2); }});
-    addCases(cases, {"residuals/256-squared", [] { return trialOf(256, 1, 1, CV_32FC2); }});
+    for (const int side : {256, 512, 1024, 2048, 4096})
+        addCases(cases, {surveyName("residuals", "size", format("%dx%d", side, side)),
+                         [=] { return trialOf(side, 1, 1, CV_32FC2); }});
     addCases(cases, {"residuals/128-squared-1000", [] { return trialOf(128, 1, 1000, CV_32FC2); }});
     return cases;
 }

@@ -13,8 +13,6 @@
 #include <nppi_statistics_functions.h>
 #endif
 
-#include <map>
-
 namespace opencv_test {
 namespace {
 
@@ -31,15 +29,9 @@ struct Variant {
     gpufeat::ScorePath path = gpufeat::SCORE_PATH_AUTO;
 };
 
-Mat imageOf(const std::string& size, int type) {
-    static std::map<std::pair<std::string, int>, Mat> mosaics;
-    Mat& bytes = mosaics[{size, CV_MAT_CN(type)}];
-    if (bytes.empty())
-        bytes = mosaic(size, CV_MAT_CN(type) == 1 ? IMREAD_GRAYSCALE : IMREAD_COLOR);
-    Mat image;
+Mat imageOf(const Picture& picture, int type) {
     const int depth = CV_MAT_DEPTH(type);
-    bytes.convertTo(image, type, depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1);
-    return image;
+    return picture.image(type, depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1);
 }
 
 #ifdef GPUFEAT_HAVE_NPP
@@ -82,14 +74,15 @@ std::vector<CudaPeer> peersOf([[maybe_unused]] int method, Variant variant) {
     return peers;
 }
 
-TimedOperation scoring(int method, const std::string& size, int side, Variant variant) {
+TimedOperation scoring(const std::string& name, int method, const Picture& picture, int side,
+                       Variant variant) {
     TimedOperation operation;
-    operation.name = format("%s/%s/%d%s", methodNames[method], size.c_str(), side, variant.suffix);
+    operation.name = name;
     operation.trial = [=] {
-        const Mat image = imageOf(size, variant.type);
+        const Mat image = imageOf(picture, variant.type);
         if (variant.hasFlatHalf)
             image.colRange(image.cols / 2, image.cols) = 1;
-        const Mat templ = image(Rect(300, 200, side, side)).clone();
+        const Mat templ = image(Rect(picture.detail(), Size(side, side))).clone();
         const auto matcher = gpufeat::TemplateMatcher::create(method);
         matcher->setPath(variant.path);
         return scoreTrial(matcher, image, templ, variant.isMasked ? patternedMask(templ.size()) : Mat());
@@ -106,11 +99,39 @@ TimedOperation scoring(int method, const std::string& size, int side, Variant va
     return operation;
 }
 
+TimedOperation scoring(int method, const std::string& size, int side, Variant variant) {
+    return scoring(format("%s/%s/%d%s", methodNames[method], size.c_str(), side, variant.suffix), method,
+                   Picture::standard(size), side, variant);
+}
+
+void addSurvey(std::vector<BenchmarkCase>& cases) {
+    const Variant floats{"", CV_32FC1};
+    const Picture& baseline = surveyBaseline();
+    const auto add = [&](const std::string& name, int method, const Picture& picture, int side,
+                         Variant variant) { addCases(cases, scoring(name, method, picture, side, variant)); };
+    for (const Picture& picture : surveyPictures()) {
+        add(surveyName("ccoeff-normed", picture), TM_CCOEFF_NORMED, picture, 48, {});
+        add(surveyName("ccoeff-normed-float", picture), TM_CCOEFF_NORMED, picture, 48, floats);
+        add(surveyName("sqdiff-float", picture), TM_SQDIFF, picture, 48, floats);
+    }
+    for (const int side : {3, 5, 8, 12, 17, 24, 33, 48, 65, 96, 129, 182, 257, 350, 449, 600, 900}) {
+        add(surveyName("ccoeff-normed", "side", side), TM_CCOEFF_NORMED, baseline, side, {});
+        add(surveyName("ccorr-float", "side", side), TM_CCORR, baseline, side, floats);
+    }
+    for (int method = TM_SQDIFF; method <= TM_CCOEFF_NORMED; ++method)
+        add(surveyName("ccoeff-normed", "method", methodNames[method]), method, baseline, 48, {});
+    for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC1, CV_32FC3}) {
+        add(surveyName("ccoeff-normed", "type", typeName(type)), TM_CCOEFF_NORMED, baseline, 48, {"", type});
+        add(surveyName("ccoeff-normed", "masked", typeName(type)), TM_CCOEFF_NORMED, baseline, 48,
+            {"", type, true});
+    }
+}
+
 /// Sixteen stored templates in one call.
 TimedOperation scoringMany(int side, Variant variant) {
     constexpr int count = 16;
     const auto trial = [=] {
-        const Mat image = imageOf("hd", variant.type);
+        const Mat image = imageOf(Picture::standard("hd"), variant.type);
         Mats templates;
         for (int i = 0; i < count; ++i)
             templates.push_back(image(Rect(300 + 40 * i, 200, side, side)));
@@ -146,6 +167,7 @@ std::vector<BenchmarkCase> scoreMapCases() {
     addCases(cases, scoring(TM_CCOEFF_NORMED, "hd", 128, {"/float-half-flat", CV_32FC1, false, true}));
     addCases(cases, scoringMany(32, variants[0]));
     addCases(cases, scoringMany(128, variants[2]));
+    addSurvey(cases);
     return cases;
 }
 

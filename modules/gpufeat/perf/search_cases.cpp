@@ -12,24 +12,14 @@ namespace {
 
 using namespace cv;
 
-/// "12mp" is 4000x3000, from the 4k mosaic mirrored further.
-Mat backgroundOf(const std::string& size, int flags) {
-    if (size != "12mp")
-        return mosaic(size, flags);
-    Mat image = mosaic("4k", flags);
-    copyMakeBorder(image, image, 0, 3000 - image.rows, 0, 4000 - image.cols, BORDER_REFLECT);
-    return image;
-}
-
-TimedOperation search(const std::string& kind, const std::string& size, Size side, const SceneRecipe& recipe,
+TimedOperation search(const std::string& name, const Picture& picture, Size side, const SceneRecipe& recipe,
                       int flags = IMREAD_GRAYSCALE) {
     TimedOperation operation;
-    operation.name = format("search/%s/%s%s/%dx%d", kind.c_str(), size.c_str(),
-                            flags == IMREAD_COLOR ? "-bgr" : "", side.width, side.height);
+    operation.name = name;
     operation.trial = [=] {
         RNG rng(1);
         const Mat part = samplePart(side, flags);
-        const Scene scene = pasteParts(backgroundOf(size, flags), part, Mat(), recipe, rng);
+        const Scene scene = pasteParts(picture.image(part.type()), part, Mat(), recipe, rng);
         const auto finder = finderFor(recipe);
         Trial trial = searchTrial(finder, scene.image, part, Mat());
         // A blocking call returns a vector, and leaves the outputs empty.
@@ -74,16 +64,25 @@ std::vector<BenchmarkCase> searchCases() {
     const SceneRecipe upright{{0, 0}, {1, 1}, parts};
     const SceneRecipe turned{{-180, 180}, {1, 1}, parts};
     std::vector<BenchmarkCase> cases;
+    const Picture large = Picture::standard("12mp");
     for (const TimedOperation& operation :
-         {withPeers(search("upright", "hd", {64, 64}, upright)),
-          withPeers(search("upright", "12mp", {200, 200}, upright)),
-          search("circle", "12mp", {200, 200}, turned),
-          search("circle", "12mp", {200, 200}, turned, IMREAD_COLOR),
-          search("circle", "12mp", {64, 64}, turned), search("circle", "12mp", {500, 500}, turned),
-          search("circle", "12mp", {400, 80}, turned), search("circle", "hd", {100, 100}, turned),
-          search("circle-100-parts", "12mp", {200, 200}, {{-180, 180}, {1, 1}, 100}),
-          search("circle-scales", "12mp", {200, 200}, {{-180, 180}, {0.8, 1.25}, parts})})
+         {withPeers(search("search/upright/hd/64x64", Picture::standard("hd"), {64, 64}, upright)),
+          withPeers(search("search/upright/12mp/200x200", large, {200, 200}, upright)),
+          search("search/circle/12mp/200x200", large, {200, 200}, turned),
+          search("search/circle/12mp-bgr/200x200", large, {200, 200}, turned, IMREAD_COLOR),
+          search("search/circle/12mp/64x64", large, {64, 64}, turned),
+          search("search/circle/12mp/500x500", large, {500, 500}, turned),
+          search("search/circle/12mp/400x80", large, {400, 80}, turned),
+          search("search/circle-100-parts/12mp/200x200", large, {200, 200}, {{-180, 180}, {1, 1}, 100}),
+          search("search/circle-scales/12mp/200x200", large, {200, 200}, {{-180, 180}, {0.8, 1.25}, parts})})
         addCases(cases, operation);
+    for (const Picture& picture : surveyPictures()) {
+        addCases(cases, withPeers(search(surveyName("search-upright", picture), picture, {96, 96}, upright)));
+        addCases(cases, search(surveyName("search-circle", picture), picture, {96, 96}, turned));
+    }
+    for (const int side : {48, 64, 96, 128, 192, 256})
+        addCases(cases,
+                 search(surveyName("search-circle", "side", side), surveyBaseline(), {side, side}, turned));
     return cases;
 }
 

@@ -18,7 +18,7 @@ std::string requireAgreement(const Features& actual, const Features& expected) {
 SiftWorkload workload(const std::string& name, const std::function<Mat()>& image, int features = 0,
                       int layers = 3, double sigma = 1.6) {
     const auto stock = [=] { return cv::SIFT::create(features, layers, 0.04, 10, sigma); };
-    return {"sift/" + name,
+    return {name,
             image,
             [=] { return gpufeat::SIFT::create(features, layers, 0.04, 10, sigma); },
             stock,
@@ -28,7 +28,7 @@ SiftWorkload workload(const std::string& name, const std::function<Mat()>& image
 
 /// Stock SIFT cannot detect from octave 0, but it describes from there when no keypoint is finer.
 SiftWorkload fromOctaveZero() {
-    SiftWorkload work = workload("hd/first-octave-0", [] { return mosaic("hd"); });
+    SiftWorkload work = workload("sift/hd/first-octave-0", imageOf("hd"));
     work.create = [] {
         auto sift = gpufeat::SIFT::create();
         sift->setFirstOctave(0);
@@ -44,22 +44,22 @@ SiftWorkload fromOctaveZero() {
 std::vector<BenchmarkCase> siftCases() {
     std::vector<BenchmarkCase> cases;
     for (const std::string size : {"small", "hd", "4k"}) {
-        SiftWorkload work = workload(size, [=] { return mosaic(size); });
+        SiftWorkload work = workload("sift/" + size, imageOf(size));
         work.isStandard = true;
         addDetectorCases(cases, work);
     }
-    const auto hd = [] { return mosaic("hd"); };
-    // After the first, inputs and settings that nothing was tuned on.
-    for (const SiftWorkload& work :
-         {fromOctaveZero(), workload("box-324x223", [] { return sampleImage("box.png"); }),
-          workload("aloe-1282x1110", [] { return sampleImage("aloeR.jpg"); }),
-          workload("hd-noise",
-                   [] {
-                       return noiseImage({1920, 1080});
-                   }),
-          workload("hd-2000", hd, 2000), workload("hd-layers2", hd, 0, 2),
-          workload("hd-sigma2", hd, 0, 3, 2)})
-        addDetectorCases(cases, work);
+    addDetectorCases(cases, fromOctaveZero());
+
+    for (const Picture& picture : surveyPictures())
+        addDetectorCases(cases, workload(surveyName("sift", picture), imageOf(picture)));
+    const auto image = imageOf(surveyBaseline());
+    addDetectorCases(cases, workload(surveyName("sift", "type", "8UC3"), imageOf(surveyBaseline(), CV_8UC3)));
+    for (const int features : {500, 2000, 8000})
+        addDetectorCases(cases, workload(surveyName("sift", "features", features), image, features));
+    for (const int layers : {1, 2, 3, 4, 5, 6})
+        addDetectorCases(cases, workload(surveyName("sift", "layers", layers), image, 0, layers));
+    for (const double sigma : {1.2, 1.6, 2.0, 2.5})
+        addDetectorCases(cases, workload(surveyName("sift", "sigma", sigma), image, 0, 3, sigma));
     return cases;
 }
 

@@ -17,8 +17,7 @@ OrbWorkload workload(const std::string& name, const std::function<Mat()>& image,
         orb->setSpreadEvenly(true);
         return orb;
     };
-    return {"orb-spread/" + name, image, create, nullptr, [=] { return spreadReference(*create(), image()); },
-            requireEqual};
+    return {name, image, create, nullptr, [=] { return spreadReference(*create(), image()); }, requireEqual};
 }
 
 /// The time is that of both images.
@@ -66,18 +65,13 @@ void addFrontEndCases(std::vector<BenchmarkCase>& cases, const OrbWorkload& smal
 
 std::vector<BenchmarkCase> spreadCases() {
     std::vector<BenchmarkCase> cases;
-    OrbWorkload small = workload(
-        "small", [] { return mosaic("small"); }, 1000);
+    OrbWorkload small = workload("orb-spread/small", imageOf("small"), 1000);
     small.isStandard = true;
     addDetectorCases(cases, small);
     addFrontEndCases<OnCuda>(cases, small);
     addFrontEndCases<OnOpenCl>(cases, small);
-    addDetectorCases(cases, workload(
-                                "noise-752x480", [] { return noiseImage(Size(752, 480)); }, 1000));
-    addDetectorCases(cases, workload(
-                                "hd", [] { return mosaic("hd"); }, 2000));
-    addDetectorCases(cases, workload(
-                                "4k", [] { return mosaic("4k"); }, 8000));
+    for (const Picture& picture : surveyPictures())
+        addDetectorCases(cases, workload(surveyName("orb-spread", picture), imageOf(picture), 2000));
     return cases;
 }
 

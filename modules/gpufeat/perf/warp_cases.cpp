@@ -1,6 +1,5 @@
 #include "operation_cases.hpp"
 
-#include "sample_images.hpp"
 #include "warp_trials.hpp"
 
 #include <optional>
@@ -11,10 +10,7 @@ namespace {
 using namespace cv;
 
 /// A view about 60 degrees wide and a little turned, whose region has as many pixels as its image.
-View viewOf(Warper::Projection projection, const std::string& sizeName, double roll = 0.02) {
-    const Size size = sizeName == "4k"   ? Size(3840, 2160)
-                      : sizeName == "hd" ? Size(1920, 1080)
-                                         : Size(752, 480);
+View viewOf(Warper::Projection projection, Size size, double roll = 0.02) {
     View view(projection, size, 0.85 * size.width, rotationOf(0.2, 0.05, roll));
     view.fitRegionTo(size.area());
     return view;
@@ -37,10 +33,9 @@ CudaPeer cudaWarperPeer(const View& view, Use use) {
 }
 #endif
 
-TimedOperation mapsOperation(Warper::Projection projection, const std::string& size) {
+TimedOperation mapsOperation(const std::string& name, Warper::Projection projection, Size size) {
     const View view = viewOf(projection, size);
-    TimedOperation operation{format("maps/%s/%s", projectionNames[projection], size.c_str()),
-                             [=] { return mapsTrial(view, Direction::forward); }};
+    TimedOperation operation{name, [=] { return mapsTrial(view, Direction::forward); }};
 #ifdef HAVE_OPENCV_STITCHING
     operation.stock = [=](const Inputs& /*inputs*/, const Outputs& out) {
         std::optional<StockOnCpu> onCpu;
@@ -57,25 +52,16 @@ TimedOperation mapsOperation(Warper::Projection projection, const std::string& s
     return operation;
 }
 
-Mat photographAs(int type, const std::string& sizeName, Size size) {
-    Mat image = mosaic(sizeName, CV_MAT_CN(type) == 1 ? IMREAD_GRAYSCALE : IMREAD_COLOR);
-    if (CV_MAT_CN(type) == 4)
-        cvtColor(image, image, COLOR_BGR2BGRA);
-    resize(image, image, size);
-    image.convertTo(image, type);
-    return image;
-}
-
-TimedOperation warpOperation(Warper::Projection projection, const std::string& size,
-                             const std::string& variant, int type, WarpOptions options = {},
-                             double roll = 0.02) {
-    const View view = viewOf(projection, size, roll);
+TimedOperation warpOperation(const std::string& name, Warper::Projection projection, const Picture& picture,
+                             int type, WarpOptions options = {}, double roll = 0.02) {
+    const View view = viewOf(projection, picture.size, roll);
     const bool isForward = options.direction == Direction::forward;
-    TimedOperation operation{
-        format("warp/%s/%s-%s", projectionNames[projection], size.c_str(), variant.c_str()), [=] {
-            return warpTrial(view, photographAs(type, size, isForward ? view.size : view.region().size()),
-                             options);
-        }};
+    TimedOperation operation{name, [=] {
+                                 Picture source = picture;
+                                 if (!isForward)
+                                     source.size = view.region().size();
+                                 return warpTrial(view, source.image(type), options);
+                             }};
 #ifdef HAVE_OPENCV_STITCHING
     if (!isForward || options.hasMask)
         return operation;
@@ -98,7 +84,7 @@ TimedOperation warpOperation(Warper::Projection projection, const std::string& s
 BenchmarkCase regionCase(Warper::Projection projection) {
     return {format("region/%s/4k", projectionNames[projection]), "host", [=] {
                 constexpr int cameras = 200;
-                const View view = viewOf(projection, "4k");
+                const View view = viewOf(projection, Picture::standard("4k").size);
                 const auto run = [=, warper = view.warper()] {
                     for (int i = 0; i < cameras; ++i)
                         warper->warpRoi(view.size, view.K, rotationOf(0.003 * i, 0.001 * i * (i % 2), 0));
@@ -109,26 +95,35 @@ BenchmarkCase regionCase(Warper::Projection projection) {
 
 std::vector<BenchmarkCase> warpCases() {
     std::vector<BenchmarkCase> cases;
+    const Picture large = Picture::standard("4k");
+    const Picture& baseline = surveyBaseline();
     for (const Warper::Projection projection : allProjections) {
+        const char* name = projectionNames[projection];
         cases.push_back(regionCase(projection));
-        for (const char* size : {"small", "hd", "4k"}) {
-            addCases(cases, mapsOperation(projection, size));
-            addCases(cases, warpOperation(projection, size, "bgr", CV_8UC3));
-        }
+        addCases(cases, mapsOperation(format("maps/%s/4k", name), projection, large.size));
+        addCases(cases, warpOperation(format("warp/%s/4k-bgr", name), projection, large, CV_8UC3));
+        addCases(cases, mapsOperation(surveyName("maps", "projection", name), projection, baseline.size));
+        addCases(cases, warpOperation(surveyName("warp", "projection", name), projection, baseline, CV_8UC3));
     }
-    const auto addVariant = [&](const char* name, int type, WarpOptions options = {}, double roll = 0.02) {
-        addCases(cases, warpOperation(Warper::SPHERICAL, "4k", name, type, options, roll));
+    for (const Picture& picture : surveyPictures()) {
+        addCases(cases, warpOperation(surveyName("warp", picture), Warper::SPHERICAL, picture, CV_8UC3));
+        if (picture.content == Picture::Content::photographs && !picture.isView)
+            addCases(cases, mapsOperation(surveyName("maps", picture), Warper::SPHERICAL, picture.size));
+    }
+    const auto vary = [&](const char* axis, const std::string& value, int type, WarpOptions options = {},
+                          double roll = 0.02) {
+        addCases(cases, warpOperation(surveyName("warp", axis, value), Warper::SPHERICAL, baseline, type,
+                                      options, roll));
     };
-    addVariant("grey", CV_8UC1);
-    addVariant("bgra", CV_8UC4);
-    addVariant("bgr16", CV_16UC3);
-    addVariant("bgr-float", CV_32FC3);
-    addVariant("grey-nearest", CV_8UC1, {INTER_NEAREST, BORDER_CONSTANT});
-    addVariant("bgr-cubic", CV_8UC3, {INTER_CUBIC});
-    addVariant("bgr-mask", CV_8UC3, {INTER_LINEAR, BORDER_REFLECT, Direction::forward, true});
-    addVariant("bgr-backward", CV_8UC3, {INTER_LINEAR, BORDER_REFLECT, Direction::backward});
-    addVariant("bgr-tilted", CV_8UC3, {}, 0.3);
-    addVariant("bgr-sideways", CV_8UC3, {}, CV_PI / 2);
+    for (const int type : {CV_8UC1, CV_8UC4, CV_16UC3, CV_16SC3, CV_32FC1, CV_32FC3})
+        vary("type", typeName(type), type);
+    vary("interpolation", "nearest", CV_8UC3, {INTER_NEAREST});
+    vary("interpolation", "cubic", CV_8UC3, {INTER_CUBIC});
+    vary("border", "constant", CV_8UC3, {INTER_LINEAR, BORDER_CONSTANT});
+    vary("form", "with-mask", CV_8UC3, {INTER_LINEAR, BORDER_REFLECT, Direction::forward, true});
+    vary("form", "backward", CV_8UC3, {INTER_LINEAR, BORDER_REFLECT, Direction::backward});
+    vary("camera", "tilted", CV_8UC3, {}, 0.3);
+    vary("camera", "sideways", CV_8UC3, {}, CV_PI / 2);
     return cases;
 }
 
