@@ -3,10 +3,7 @@
 #include "sift/kernels.hpp"
 
 #include "kernels/band_keypoints.cl"
-#include "kernels/blur_any_levels.cl"
-#include "kernels/blur_levels.cl"
 #include "kernels/describe_keypoints.cl"
-#include "kernels/export_level.cl"
 #include "kernels/orient_extrema.cl"
 #include "kernels/orient_keypoints.cl"
 #include "kernels/place_keypoints.cl"

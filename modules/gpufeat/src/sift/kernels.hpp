@@ -2,10 +2,13 @@
 
 #include "runtime/kernel.hpp"
 
-#define GPUFEAT_SIFT_KERNELS(X)                                                                              \
+#define GPUFEAT_SCALE_SPACE_KERNELS(X)                                                                       \
     X(blurLevels, "blur_levels")                                                                             \
     X(blurAnyLevels, "blur_any_levels")                                                                      \
-    X(exportLevel, "export_level")                                                                           \
+    X(exportLevel, "export_level")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_SCALE_SPACE_KERNELS)
+
+#define GPUFEAT_SIFT_KERNELS(X)                                                                              \
     X(refineExtrema, "refine_extrema")                                                                       \
     X(orientExtrema, "orient_extrema")                                                                       \
     X(orientKeypoints, "orient_keypoints")                                                                   \
