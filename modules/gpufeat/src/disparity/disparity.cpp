@@ -11,9 +11,6 @@ namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-static_assert(DISPARITY_8U == CV_8U && DISPARITY_16S == CV_16S && DISPARITY_32S == CV_32S &&
-              DISPARITY_32F == CV_32F);
-
 Array checkedDisparities(InputArray argument, const char* name, OutputArray output) {
     Array map(argument, name);
     GPUFEAT_REQUIRE(!map.empty(), "%s is empty", name);

@@ -8,19 +8,8 @@ namespace {
 
 static_assert(int{EXTREMES_GROUPS} == int{IMPORT_THREADS},
               "each importing thread reads one group's extremes");
-
-int sampleTypeOf(int type) {
-    switch (CV_MAT_DEPTH(type)) {
-    case CV_16U:
-        return SAMPLE_16U;
-    case CV_16S:
-        return SAMPLE_16S;
-    case CV_32F:
-        return SAMPLE_32F;
-    default:
-        return SAMPLE_8U;
-    }
-}
+static_assert(SAMPLE_8U == CV_8U && SAMPLE_16U == CV_16U && SAMPLE_16S == CV_16S && SAMPLE_32S == CV_32S &&
+              SAMPLE_32F == CV_32F);
 
 ImportParams paramsFor(const Array& source, DeviceRows rows, const ImportTarget& target, Margins margins) {
     ImportParams params{};
@@ -68,7 +57,9 @@ void importBound(Job& job, const Array& source, DeviceRows rows, const InputRang
 } // namespace
 
 SourceImage sourceImageOf(DeviceRows rows, Size size, int type) {
-    return {rows.offset, rows.step, size.width, size.height, CV_MAT_CN(type), sampleTypeOf(type)};
+    // A mask may have any type of one byte.
+    const int sampleType = CV_ELEM_SIZE1(type) == 1 ? int{SAMPLE_8U} : CV_MAT_DEPTH(type);
+    return {rows.offset, rows.step, size.width, size.height, CV_MAT_CN(type), sampleType};
 }
 
 void importImage(Job& job, const Array& image, const InputRange& range, const ImportTarget& target,

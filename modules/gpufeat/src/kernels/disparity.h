@@ -1,11 +1,9 @@
 #pragma once
 
 #include "kernels/rows.h"
+#include "kernels/sample_types.h"
 
 BEGIN_SHARED_TYPES
-
-// OpenCV's numbers for those depths.
-enum { DISPARITY_8U = 0, DISPARITY_16S = 3, DISPARITY_32S = 4, DISPARITY_32F = 5 };
 
 /// A group takes a tile, and each of its teams a row of that, 32 pixels at a time.
 enum { DISPARITY_THREADS = 256, DISPARITY_TILE_ROWS = 8, PAINTED_TURNS = 16, REPROJECTED_TURNS = 4 };

@@ -26,11 +26,11 @@ DEVICE TilePlace placeInTile(DisparityMap map, uint tile, int turns) {
 DEVICE void readDisparities(GLOBAL const uchar* bytes, DisparityMap map, TilePlace place, int turns,
                             float* values) {
     GLOBAL const uchar* row = bytes + map.rows.offset + min(place.y, map.height - 1) * map.rows.step;
-    if (map.depth == DISPARITY_8U) {
+    if (map.depth == SAMPLE_8U) {
         READ_TURNS(uchar);
-    } else if (map.depth == DISPARITY_16S) {
+    } else if (map.depth == SAMPLE_16S) {
         READ_TURNS(short);
-    } else if (map.depth == DISPARITY_32S) {
+    } else if (map.depth == SAMPLE_32S) {
         READ_TURNS(int);
     } else {
         READ_TURNS(float);

@@ -29,7 +29,7 @@ KERNEL(paintDisparities, DISPARITY_THREADS)(GLOBAL const uchar* disparities, Dis
                                             GLOBAL uchar* picture, Rows rows, float count, float reciprocal) {
     // By disparity for bytes, and otherwise by hue.
     SHARED uint colours[DISPARITY_THREADS];
-    const bool hasBytes = map.depth == DISPARITY_8U;
+    const bool hasBytes = map.depth == SAMPLE_8U;
     const TilePlace place = placeInTile(map, groupX(), PAINTED_TURNS);
     float values[PAINTED_TURNS];
     readDisparities(disparities, map, place, PAINTED_TURNS, values);

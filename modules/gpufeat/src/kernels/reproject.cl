@@ -135,7 +135,7 @@ KERNEL(reproject, DISPARITY_THREADS)(GLOBAL const uchar* disparities, GLOBAL con
     GLOBAL uchar* row = points + params.points.offset + place.y * params.points.step;
     const Offset first = (Offset)left * params.channels;
     const int count = min(pixels, 32 * REPROJECTED_TURNS) * params.channels;
-    if (params.depth == DISPARITY_32F) {
+    if (params.depth == SAMPLE_32F) {
         GLOBAL float* to = (GLOBAL float*)row + first + lane;
         UNROLL
         for (int i = 0; i < 32 * REPROJECTED_TURNS * 4; i += 32)
@@ -144,7 +144,7 @@ KERNEL(reproject, DISPARITY_THREADS)(GLOBAL const uchar* disparities, GLOBAL con
         return;
     }
     for (int i = lane; i < count; i += 32)
-        if (params.depth == DISPARITY_32S)
+        if (params.depth == SAMPLE_32S)
             ((GLOBAL int*)row)[first + i] = wholeNumberOf(ofTeam[i]);
         else
             ((GLOBAL short*)row)[first + i] = (short)clamp(wholeNumberOf(ofTeam[i]), -32768, 32767);

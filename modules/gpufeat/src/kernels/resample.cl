@@ -5,6 +5,7 @@
 
 #include "kernels/border.cl"
 #include "kernels/rounding.cl"
+#include "kernels/source_samples.cl"
 #include "kernels/warp.h"
 
 BEGIN_SHARED_TYPES
@@ -15,8 +16,6 @@ BEGIN_SHARED_TYPES
     UNROLL                                                                                                   \
     for (int i = 0; i < 4; ++i)                                                                              \
         if (i < (count))
-
-enum { SAMPLE_8U, SAMPLE_16U, SAMPLE_16S, SAMPLE_32F };
 
 DEVICE int sampleBytes(int depth) { return depth == SAMPLE_8U ? 1 : depth == SAMPLE_32F ? 4 : 2; }
 
@@ -80,13 +79,6 @@ DEVICE Taps withBorder(Taps taps, int count, int length, int border) {
     return taps;
 }
 
-DEVICE float loadSample(GLOBAL const uchar* pixel, int channel, int depth) {
-    if (depth == SAMPLE_32F)
-        return ((GLOBAL const float*)pixel)[channel];
-    return depth == SAMPLE_16U ? (float)((GLOBAL const ushort*)pixel)[channel]
-                               : (float)((GLOBAL const short*)pixel)[channel];
-}
-
 DEVICE uint loadSampleBits(GLOBAL const uchar* pixel, int channel, int depth) {
     if (depth == SAMPLE_32F)
         return ((GLOBAL const uint*)pixel)[channel];
@@ -134,7 +126,7 @@ DEVICE Samples interpolate(GLOBAL const uchar* source, uint step, Taps across, T
                 else if (depth == SAMPLE_8U)
                     whole[c] += across.weight[i] * pixel[c];
                 else
-                    real[c] = fma((float)across.weight[i] * unit, loadSample(pixel, c, depth), real[c]);
+                    real[c] = fma((float)across.weight[i] * unit, wideSample(pixel, depth, c), real[c]);
             }
         }
         const float weight = (float)down.weight[j] * (depth == SAMPLE_8U ? unit * unit : unit);

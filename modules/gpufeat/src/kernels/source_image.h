@@ -1,10 +1,8 @@
 #pragma once
 
-#include "kernels/shared_types.h"
+#include "kernels/sample_types.h"
 
 BEGIN_SHARED_TYPES
-
-enum { SAMPLE_8U, SAMPLE_16U, SAMPLE_16S, SAMPLE_32F };
 
 /// A caller's image in device memory.
 typedef struct {
