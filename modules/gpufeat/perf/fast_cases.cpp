@@ -60,7 +60,7 @@ PreparedCase cudaPeer(const FastWorkload& work, bool fromHost) {
     const auto fast = cuda::FastFeatureDetector::create(
         settings->getThreshold(), settings->getNonmaxSuppression(), StockFast::TYPE_9_16, room);
     const auto state = std::make_shared<State>();
-    state->image = copyTo<OnCuda>(image);
+    state->image.upload(image);
     return {[=] {
                 if (fromHost)
                     state->image.upload(image, state->stream);

@@ -21,7 +21,7 @@ PreparedCase cudaPeer(const Mat& image, const CornerOptions& o, bool fromHost) {
     const auto peer = cuda::createGoodFeaturesToTrackDetector(
         image.type(), o.maxCorners, o.quality, o.minDistance, o.response.blockSize, o.response.isHarris);
     const auto state = std::make_shared<State>();
-    state->image = copyTo<OnCuda>(image);
+    state->image.upload(image);
     return {[=] {
                 if (fromHost)
                     state->image.upload(image, state->stream);

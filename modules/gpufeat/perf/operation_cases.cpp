@@ -131,8 +131,10 @@ void addPeerCases(std::vector<BenchmarkCase>& cases, const TimedOperation& opera
                                                                                  GpuMats& outputs) {
                                  enqueue(inputs, outputs, place->queue);
                              };
-                             return paced<cuda::GpuMat>(operation.trial(), pace, false, call,
-                                                        [=] { place->wait(); });
+                             // Some of cv::cuda's kernels fault on a view at an odd offset.
+                             Trial trial = operation.trial();
+                             trial.inputs = copyEachToMat(trial.inputs);
+                             return paced<cuda::GpuMat>(trial, pace, false, call, [=] { place->wait(); });
                          }});
 }
 

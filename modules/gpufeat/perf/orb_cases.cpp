@@ -102,7 +102,7 @@ PreparedCase cudaPeer(const OrbWorkload& work, bool fromHost) {
                           stock->getScoreType(), stock->getPatchSize(), stock->getFastThreshold(), true);
     const Mat image = work.image();
     const auto state = std::make_shared<State>();
-    state->image = copyTo<OnCuda>(image);
+    state->image.upload(image);
     const auto fetch = [=] {
         orb->convert(state->keypoints, state->features.keypoints);
         state->descriptors.download(state->features.descriptors);
