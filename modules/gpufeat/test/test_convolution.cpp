@@ -9,6 +9,16 @@ namespace {
 using gpufeat::impl::ConvolutionOptions;
 using gpufeat::impl::ConvolutionPath;
 
+template <class Void, class... Last>
+constexpr bool convolvesWith = false;
+template <class... Last>
+constexpr bool convolvesWith<
+    decltype(gpufeat::convolve(Mat(), Mat(), noArray(), true, std::declval<Last>()...)), Last...> = true;
+
+static_assert(convolvesWith<void, bool> && convolvesWith<void, int> &&
+              convolvesWith<void, bool, cuda::Stream&>);
+static_assert(!convolvesWith<void, cuda::Stream&>, "cv::cuda's stream must not pass for sameSize");
+
 Mat drawMatrix(Size size, int channels, RNG& rng) {
     const int depth = oneOf(rng, {CV_8U, CV_16U, CV_16S, CV_32F, CV_32F});
     Mat matrix(size, CV_MAKETYPE(depth, channels));

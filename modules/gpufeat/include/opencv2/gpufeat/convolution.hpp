@@ -25,6 +25,11 @@ CV_EXPORTS_W void convolve(InputArray image, InputArray templ, OutputArray resul
 CV_EXPORTS_W void convolve(InputArray image, InputArray templ, OutputArray result, bool ccorr, bool sameSize,
                            const Queue& queue);
 
+//! @cond IGNORED
+// cv::cuda's fifth argument is the stream, which converts to bool. Give `sameSize` before it.
+void convolve(InputArray, InputArray, OutputArray, bool, const cuda::Stream&) = delete;
+//! @endcond
+
 //! @}
 
 } // namespace gpufeat
