@@ -1,8 +1,9 @@
 // Draws SIFT's pyramid for a photograph: a row for each octave, with its Gaussian levels and their keypoints
 // on the left and its differences of Gaussians on the right.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <iostream>
@@ -68,14 +69,11 @@ int main(int argc, char** argv) try {
         std::cerr << "usage: " << argv[0] << " PHOTOGRAPH PICTURE\n";
         return 2;
     }
-    const cv::Mat image = cv::imread(argv[1]);
-    if (image.empty())
-        throw std::runtime_error(std::string("cannot read ") + argv[1] + " as an image");
+    const cv::Mat image = readImage(argv[1]);
     const cv::Ptr<Sift> sift = Sift::create();
     std::vector<cv::KeyPoint> keypoints;
     sift->detect(image, keypoints);
-    if (!cv::imwrite(argv[2], drawScaleSpace(*sift, image, keypoints)))
-        throw std::runtime_error(std::string("cannot write ") + argv[2]);
+    writeImage(argv[2], drawScaleSpace(*sift, image, keypoints));
     std::cout << keypoints.size() << " keypoints drawn in " << argv[2] << "\n";
     return 0;
 } catch (const std::exception& error) {

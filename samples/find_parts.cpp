@@ -1,8 +1,9 @@
 // Finds a part in a photograph at any angle and size, and draws each match.
 // With no files it pastes a part into a photograph first, turned, scaled and in other light.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
-#include <opencv2/imgcodecs.hpp>
 #if CV_VERSION_MAJOR >= 5
 #include <opencv2/geometry.hpp>
 #endif
@@ -13,13 +14,6 @@
 namespace {
 
 using cv::gpufeat::TemplateMatch;
-
-cv::Mat load(const std::string& path) {
-    cv::Mat image = cv::imread(path);
-    if (image.empty())
-        throw std::runtime_error("cannot read an image from " + path);
-    return image;
-}
 
 void scatter(const cv::Mat& part, cv::Mat& scene) {
     constexpr int pitch = 200;
@@ -54,17 +48,23 @@ void draw(const TemplateMatch& match, cv::Mat& picture) {
     cv::putText(picture, label, corner, cv::FONT_HERSHEY_SIMPLEX, 0.5, green, 1, cv::LINE_AA);
 }
 
-void run(const std::vector<std::string>& arguments) {
-    const bool hasFiles = arguments.size() == 3;
-    if (!hasFiles && arguments.size() != 1)
-        throw std::runtime_error("usage: gpufeat_find_parts [IMAGE PART] OUTPUT");
+} // namespace
+
+int main(int argc, char** argv) try {
+    const bool hasFiles = argc == 4;
+    if (!hasFiles && argc != 2) {
+        std::cerr << "usage: " << argv[0] << " [IMAGE PART] PICTURE\n";
+        return 2;
+    }
     const char* folder = std::getenv("GPUFEAT_SAMPLE_DATA"); // NOLINT(concurrency-mt-unsafe)
     const std::string samples = folder ? folder : GPUFEAT_SAMPLE_DATA;
-    cv::Mat image = load(hasFiles ? arguments[0] : samples + "/building.jpg");
-    const cv::Mat part =
-        hasFiles ? load(arguments[1]) : load(samples + "/baboon.jpg")(cv::Rect(120, 20, 120, 90));
-    if (!hasFiles)
-        scatter(part, image);
+    cv::Mat image = readImage(hasFiles ? argv[1] : samples + "/building.jpg");
+    cv::Mat part = readImage(hasFiles ? argv[2] : samples + "/baboon.jpg");
+    if (!hasFiles) {
+        // Pasting blends the rim with the background, so the part that is sought lies inside it.
+        scatter(part(cv::Rect(118, 18, 124, 94)), image);
+        part = part(cv::Rect(120, 20, 120, 90));
+    }
 
     const auto finder = cv::gpufeat::TemplateSearch::create();
     finder->setAngleRange(-180, 180);
@@ -78,18 +78,9 @@ void run(const std::vector<std::string>& arguments) {
                                 match.angle, match.scale, match.score);
         draw(match, image);
     }
-    if (!cv::imwrite(arguments.back(), image))
-        throw std::runtime_error("cannot write " + arguments.back());
-}
-
-} // namespace
-
-int main(int argc, char** argv) {
-    try {
-        run({argv + 1, argv + argc});
-        return 0;
-    } catch (const std::exception& error) {
-        std::cerr << error.what() << '\n';
-        return 1;
-    }
+    writeImage(argv[argc - 1], image);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
 }

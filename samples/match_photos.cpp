@@ -1,7 +1,8 @@
 // Matches two photographs on the GPU, draws the matches, and compares each step with stock OpenCV.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
-#include <opencv2/imgcodecs.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -130,13 +131,6 @@ Result matchAndCompare(const std::vector<cv::Mat>& images) {
     return ours;
 }
 
-cv::Mat readPhoto(const std::string& path) {
-    cv::Mat image = cv::imread(path);
-    if (image.empty())
-        throw std::runtime_error("cannot read " + path + " as an image");
-    return image;
-}
-
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -148,7 +142,7 @@ int main(int argc, char** argv) try {
         std::cerr << "usage: " << argv[0] << " FIRST SECOND PICTURE [orb|sift]\n";
         return 2;
     }
-    const std::vector<cv::Mat> images{readPhoto(argv[1]), readPhoto(argv[2])};
+    const std::vector<cv::Mat> images{readImage(argv[1]), readImage(argv[2])};
     const std::string devices = cv::gpufeat::deviceInfo();
     std::cout << "Device: " << devices.substr(0, devices.find('\n')) << "\n"
               << "From two images to their matches, with " << detector->first << ":\n";
@@ -158,8 +152,7 @@ int main(int argc, char** argv) try {
     cv::drawMatches(images[0], result.features[0].keypoints, images[1], result.features[1].keypoints,
                     result.matches, picture, cv::Scalar::all(-1), cv::Scalar::all(-1), {},
                     cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
-    if (!cv::imwrite(argv[3], picture))
-        throw std::runtime_error(std::string("cannot write ") + argv[3]);
+    writeImage(argv[3], picture);
     std::cout << result.matches.size() << " matches drawn in " << argv[3] << "\n";
     return 0;
 } catch (const std::exception& error) {

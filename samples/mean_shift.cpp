@@ -1,21 +1,27 @@
 // Shows a photograph beside its mean-shift filtering and its segmentation.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
-#include <opencv2/imgcodecs.hpp>
 
 #include <iostream>
 
 int main(int argc, char** argv) try {
-    if (argc != 3 && argc != 6) {
-        std::cerr << "usage: " << argv[0] << " PHOTOGRAPH PICTURE [SP SR MINSIZE]\n";
+    const cv::CommandLineParser options =
+        parseOptions(argc, argv,
+                     "{help h||}{@photograph||}{@picture||where to draw}{@sp|10|the window's radius}"
+                     "{@sr|20|the colour radius}{@minsize|50|the fewest pixels in a region}");
+    const auto picturePath = options.get<std::string>("@picture");
+    const int sp = options.get<int>("@sp");
+    const int sr = options.get<int>("@sr");
+    const int minsize = options.get<int>("@minsize");
+    if (options.has("help") || picturePath.empty() || !options.check()) {
+        options.printErrors();
+        options.printMessage();
         return 2;
     }
-    const cv::Mat image = cv::imread(argv[1]);
-    if (image.empty())
-        throw std::runtime_error(std::string("cannot read ") + argv[1] + " as an image");
-    const auto meanShift =
-        argc == 6 ? cv::gpufeat::MeanShift::create(std::stoi(argv[3]), std::stoi(argv[4]), std::stoi(argv[5]))
-                  : cv::gpufeat::MeanShift::create(10, 20, 50);
+    const cv::Mat image = readImage(options.get<std::string>("@photograph"));
+    const auto meanShift = cv::gpufeat::MeanShift::create(sp, sr, minsize);
     meanShift->setTightJoins(true);
     cv::Mat filtered;
     meanShift->filter(image, filtered);
@@ -25,9 +31,8 @@ int main(int argc, char** argv) try {
 
     cv::Mat picture;
     cv::hconcat(std::vector{image, filtered, segmented}, picture);
-    if (!cv::imwrite(argv[2], picture))
-        throw std::runtime_error(std::string("cannot write ") + argv[2]);
-    std::cout << cv::norm(labels, cv::NORM_INF) + 1 << " regions drawn in " << argv[2] << "\n";
+    writeImage(picturePath, picture);
+    std::cout << cv::norm(labels, cv::NORM_INF) + 1 << " regions drawn in " << picturePath << "\n";
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

@@ -1,8 +1,9 @@
 // Turns a rectified stereo pair, such as OpenCV's aloeL.jpg and aloeR.jpg, into a coloured disparity picture
 // and a PLY point cloud. Stock OpenCV does the matching.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #if CV_VERSION_MAJOR < 5
 #include <opencv2/calib3d.hpp>
@@ -14,13 +15,6 @@
 #include <iostream>
 
 namespace {
-
-cv::Mat readPhotograph(const std::string& path) {
-    cv::Mat image = cv::imread(path);
-    if (image.empty())
-        throw std::runtime_error("cannot read " + path + " as an image");
-    return image;
-}
 
 /// In pixels, and below 0 where there is no match.
 cv::Mat disparitiesOf(const cv::Mat& left, const cv::Mat& right, int count) {
@@ -60,8 +54,8 @@ int main(int argc, char** argv) try {
         std::cerr << "usage: " << argv[0] << " LEFT RIGHT PICTURE CLOUD.ply\n";
         return 2;
     }
-    const cv::Mat left = readPhotograph(argv[1]);
-    const cv::Mat right = readPhotograph(argv[2]);
+    const cv::Mat left = readImage(argv[1]);
+    const cv::Mat right = readImage(argv[2]);
     if (left.size() != right.size())
         throw std::runtime_error("the two photographs differ in size");
     const int count = 16 * cv::divUp(left.cols, 16 * 6); // a sixth of the width
@@ -71,11 +65,9 @@ int main(int argc, char** argv) try {
     cv::Mat picture;
     cv::gpufeat::drawColorDisp(disparities, picture, count);
     picture.setTo(cv::Scalar(0, 0, 0, 255), ~matched);
-    if (!cv::imwrite(argv[3], picture))
-        throw std::runtime_error(std::string("cannot write ") + argv[3]);
+    writeImage(argv[3], picture);
 
-    // A guess at the cameras, in baselines, with y up and z toward the viewer. stereoRectify gives the true
-    // Q.
+    // A guess at stereoRectify's Q: in baselines, with y up and z toward the viewer.
     const double focalLength = 0.8 * left.cols;
     const cv::Matx44d q(1, 0, 0, -left.cols / 2.0, 0, -1, 0, left.rows / 2.0, 0, 0, 0, -focalLength, 0, 0, 1,
                         0);

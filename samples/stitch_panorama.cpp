@@ -1,8 +1,9 @@
 // Stitches a panorama with cv::Stitcher on gpufeat's parts, and times each stage beside stock OpenCV.
 
+#include "support.hpp"
+
 #include <opencv2/gpufeat.hpp>
 #include <opencv2/gpufeat/stitching.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <functional>
@@ -121,9 +122,7 @@ std::vector<cv::UMat> readPhotos(const std::vector<std::string>& paths) {
     std::vector<cv::UMat> images;
     for (const std::string& path : paths) {
         std::cout << "Reading " << path << std::endl;
-        cv::imread(path).copyTo(images.emplace_back());
-        if (images.back().empty())
-            throw std::runtime_error("cannot read " + path + " as an image");
+        readImage(path).copyTo(images.emplace_back());
     }
     return images;
 }
@@ -131,11 +130,12 @@ std::vector<cv::UMat> readPhotos(const std::vector<std::string>& paths) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const cv::CommandLineParser options(argc, argv, "{features|orb|}{surface|sphere|}{output|panorama.jpg|}");
+    const cv::CommandLineParser options =
+        parseOptions(argc, argv, "{help h||}{features|orb|}{surface|sphere|}{output|panorama.jpg|}");
     std::vector<std::string> paths;
     std::copy_if(argv + 1, argv + argc, std::back_inserter(paths),
                  [](const char* word) { return word[0] != '-'; });
-    if (paths.size() < 2) {
+    if (options.has("help") || paths.size() < 2) {
         std::cerr << "usage: " << argv[0]
                   << " PHOTO PHOTO... [--output=panorama.jpg] [--features=orb|sift] "
                      "[--surface=sphere|cylinder|plane]\n";
@@ -144,8 +144,7 @@ int main(int argc, char** argv) try {
     const auto features = options.get<std::string>("features");
     const auto surface = options.get<std::string>("surface");
     const auto output = options.get<std::string>("output");
-    if (!cv::haveImageWriter(output))
-        throw std::runtime_error("--output is '" + output + "'; it must end in .jpg, .png or the like");
+    requireImageEnding(output);
     namespace gpu = cv::gpufeat;
     std::vector<Run> runs{runWith<gpu::ORB, gpu::SIFT, gpu::BestOf2NearestMatcher, gpu::PlaneWarper,
                                   gpu::CylindricalWarper, gpu::SphericalWarper>("gpufeat", features, surface),
@@ -158,8 +157,7 @@ int main(int argc, char** argv) try {
     const Run& ours = runs[0];
     if (!ours.failure.empty())
         throw std::runtime_error("no panorama: " + ours.failure);
-    if (!cv::imwrite(output, ours.panorama))
-        throw std::runtime_error("cannot write " + output);
+    writeImage(output, ours.panorama);
     std::cout << ours.stitcher->component().size() << " of " << images.size() << " photographs, "
               << ours.panorama.cols << "x" << ours.panorama.rows << ", in " << output << "\n";
     return 0;

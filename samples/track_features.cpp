@@ -1,9 +1,9 @@
-// Tracks evenly spread ORB features through a video or a camera, and draws the tracks with the time per
-// frame.
+// Tracks evenly spread ORB features through a video or a camera, and draws the tracks and the time taken.
+
+#include "support.hpp"
 
 #include <opencv2/gpufeat.hpp>
 #include <opencv2/highgui.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
@@ -126,13 +126,14 @@ void printTimes(std::vector<double> times) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const cv::CommandLineParser arguments(argc, argv,
-                                          "{help h||}{@source||a video, or a camera's number}"
-                                          "{@picture||where to save the last frame with its tracks}"
-                                          "{features|1000|features in each frame}"
-                                          "{radius|24|the most pixels that a feature moves between frames}"
-                                          "{frames|0|stop after so many; 0 for all}"
-                                          "{headless||open no window, as when there is no display}");
+    const cv::CommandLineParser arguments =
+        parseOptions(argc, argv,
+                     "{help h||}{@source||a video, or a camera's number}"
+                     "{@picture||where to save the last frame with its tracks}"
+                     "{features|1000|features in each frame}"
+                     "{radius|24|the most pixels that a feature moves between frames}"
+                     "{frames|0|stop after so many; 0 for all}"
+                     "{headless||open no window, as when there is no display}");
     const auto source = arguments.get<std::string>("@source");
     const auto picturePath = arguments.get<std::string>("@picture");
     const int features = arguments.get<int>("features");
@@ -143,8 +144,8 @@ int main(int argc, char** argv) try {
         arguments.printMessage();
         return 2;
     }
-    if (!picturePath.empty() && !cv::haveImageWriter(picturePath))
-        throw std::runtime_error("cannot write " + picturePath + "; give it an ending such as .png");
+    if (!picturePath.empty())
+        requireImageEnding(picturePath);
     const bool shows = !arguments.has("headless") && hasDisplay();
 
     Tracker tracker(features, radius);
@@ -172,8 +173,8 @@ int main(int argc, char** argv) try {
     if (times.empty())
         throw std::runtime_error(source + " has no frames");
     printTimes(times);
-    if (!picturePath.empty() && !cv::imwrite(picturePath, picture))
-        throw std::runtime_error("cannot write " + picturePath);
+    if (!picturePath.empty())
+        writeImage(picturePath, picture);
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";
