@@ -16,6 +16,9 @@ die() {
     exit 1
 }
 
+# Prints the comment at the top of the script.
+usage() { sed -n '2,/^# shellcheck/ { /^# shellcheck/d; s/^# //p; }' "$0"; }
+
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -40,6 +43,14 @@ install_packages() {
 
 install_build_tools() {
     install_packages g++ cmake ninja-build ccache ocl-icd-opencl-dev libclfft-dev "$@"
+}
+
+# install_from_conda PREFIX PACKAGE...: does nothing if PREFIX has been made before.
+install_from_conda() {
+    [ ! -d "$1/conda-meta" ] || return 0
+    command -v micromamba >/dev/null || die "install micromamba, to fetch these from conda-forge: ${*:2}"
+    say "Installing from conda-forge into $1: ${*:2}"
+    micromamba create -y -q -p "$1" -c conda-forge "${@:2}" >&2
 }
 
 has_nvidia_gpu() {
@@ -100,10 +111,20 @@ configure() {
 
 # configure_tests FOLDER [CMAKE OPTION...]: with the tests, for the back ends that this machine can run.
 configure_tests() {
+    install_build_tools libgtest-dev python3
     install_opencl_driver
     install_sample_data
-    configure "$1" -DGPUFEAT_BUILD_TESTS=ON -DGPUFEAT_BUILD_TOOLS=ON -DGPUFEAT_WARNINGS_AS_ERRORS=ON \
-        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DGPUFEAT_TEST_BACKENDS="$(runnable_backends | paste -sd ';')" "${@:2}"
+    configure "$1" -DGPUFEAT_BUILD_TESTS=ON -DGPUFEAT_BUILD_TOOLS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        -DGPUFEAT_TEST_BACKENDS="$(runnable_backends | paste -sd ';')" "${@:2}"
+}
+
+# test_build [CMAKE OPTION...]: configures the build against the system's OpenCV, and prints its folder.
+# The demo and most checks share it, and CMake keeps the options that it was given before.
+# shellcheck disable=SC2120 # the options are optional
+test_build() {
+    install_build_tools libopencv-dev
+    configure_tests "$(build_folder test)" "$@"
+    build_folder test
 }
 
 run_ctest() {

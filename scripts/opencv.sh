@@ -44,12 +44,9 @@ cuda_toolkit() {
             return
         fi
     fi
-    if [ ! -x "$cache/cuda/bin/nvcc" ]; then
-        command -v micromamba >/dev/null || die "install the CUDA Toolkit with NPP, or micromamba to fetch it"
-        say "Installing CUDA 13.0 from conda-forge into $cache/cuda"
-        micromamba create -y -q -p "$cache/cuda" -c conda-forge cuda-version=13.0 cuda-nvcc-impl \
-            cuda-cudart-dev cuda-cudart-static cuda-driver-dev libnpp-dev libcufft-dev cuda-cuobjdump >&2
-    fi
+    say "There is no CUDA Toolkit with NPP on PATH, so conda-forge's is used"
+    install_from_conda "$cache/cuda" cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static \
+        cuda-driver-dev libnpp-dev libcufft-dev cuda-cuobjdump
     echo "$cache/cuda"
 }
 

@@ -6,6 +6,7 @@ import pycolmap
 import pytest
 import scene
 import tool
+from pages import examples
 from PIL import ExifTags, Image
 
 Tag, Gps = ExifTags.Base, ExifTags.GPS
@@ -91,6 +92,18 @@ def test_colmap_verifies_the_matches_and_finds_the_true_cameras(views, out, on_c
     assert model.compute_mean_reprojection_error() < (0.4 if features == "sift" else 1)
     assert error < 0.05  # of a distance of 4.6
     assert model.cameras[1].focal_length == pytest.approx(scene.FOCAL_LENGTH, rel=0.03)
+
+
+def test_the_manuals_example_reconstructs_the_scene(views, tmp_path, monkeypatch, on_cluster):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "photos").symlink_to(views)
+    tool.run("photos", "scene", "--match", "exhaustive", "--max-features", 1000, *on_cluster)
+    pycolmap.set_random_seed(0)
+    names = {}
+    for example in examples("python"):
+        if example.path.name == "collections.md":
+            exec(example.code, names)
+    assert names["models"][0].num_reg_images() == VIEWS
 
 
 def test_colmaps_matcher_finds_the_same_matches_in_these_descriptors(views, out, on_cluster):

@@ -128,3 +128,22 @@ def test_each_local_worker_gets_a_gpu_of_its_own():
     )
     printed = subprocess.check_output([sys.executable, "-Bc", program], cwd=tool.SCRIPT.parent, text=True)
     assert printed == "2 5\n2 5 2\n"
+
+
+def test_the_timing_sample_reports_the_tool_beside_its_limits(tmp_path):
+    script = tool.SCRIPT.with_name("time_collection.py")
+    command = [
+        sys.executable,
+        "-B",
+        script,
+        tmp_path,
+        "--photos",
+        "1",
+        "--features",
+        "orb",
+        "--max-size",
+        "320",
+    ]
+    report = subprocess.run(command, capture_output=True, text=True, check=True, timeout=tool.TIMEOUT).stdout
+    assert all(words in report for words in ("Decoding alone", "The database alone", "The whole run took"))
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,143 @@
+#pragma once
+
+// What the manual's C++ examples take for granted: a struct for each page, with the names that they use.
+
+#include "sample_images.hpp"
+
+#include <gtest/gtest.h>
+#include <opencv2/gpufeat.hpp>
+#ifdef GPUFEAT_HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+namespace given {
+
+inline bool hasGpuMat() {
+    return cv::cuda::getCudaEnabledDeviceCount() > 0 && cv::gpufeat::deviceInfo().rfind("CUDA", 0) == 0;
+}
+
+inline cv::Mat photograph(int left = 200, int flags = cv::IMREAD_GRAYSCALE) {
+    return opencv_test::sampleImage("graf1.png", flags)(cv::Rect(left, 200, 320, 240)).clone();
+}
+
+inline cv::Mat floats(cv::Size size, int channels = 1) {
+    return opencv_test::noiseImage(size, 1, CV_32FC(channels));
+}
+
+struct AnyPage {
+    cv::Mat image = photograph();
+    cv::Mat mask = opencv_test::patternedMask(image.size());
+    cv::gpufeat::Queue stream;
+};
+
+struct DetectorPage : AnyPage {
+    cv::Ptr<cv::gpufeat::ORB> orb = cv::gpufeat::ORB::create();
+    std::vector<cv::Mat> images{image, photograph(210)};
+    std::vector<cv::KeyPoint> keypoints;
+    cv::Mat descriptors;
+    cv::gpufeat::DeviceFeatures features;
+};
+
+using ReadmePage = DetectorPage;
+using DetectorsPage = DetectorPage;
+
+struct OrbPage : DetectorPage {
+    cv::Mat left = images[0], right = images[1];
+    std::vector<std::vector<cv::KeyPoint>> keypoints;
+    std::vector<cv::Mat> descriptors;
+    cv::KeyPoint keypoint{120, 60, 37.2F, 0, 0, 1};
+};
+
+struct SiftPage : DetectorPage {
+    cv::Ptr<cv::gpufeat::SIFT> sift = cv::gpufeat::SIFT::create();
+    cv::Mat level;
+};
+
+struct FastPage : DetectorPage {
+    cv::Mat rows;
+};
+
+struct CornersPage : DetectorPage {
+    cv::Ptr<cv::gpufeat::GFTTDetector> detector = cv::gpufeat::GFTTDetector::create();
+    cv::Mat response, xx, xy, yy;
+    std::vector<cv::Point2f> tracked{{50, 60}, {200, 100}}, fresh;
+};
+
+struct MatchingPage : DetectorPage {
+    cv::gpufeat::BFMatcher matcher{cv::NORM_HAMMING};
+    cv::gpufeat::MatchFilter filter;
+    cv::Mat query = opencv_test::noiseImage({32, 50}, 1), train = opencv_test::noiseImage({32, 60}, 2);
+    cv::Mat predictedPoints = floats({2, query.rows}), trainPoints = floats({2, train.rows});
+    std::vector<cv::Mat> descriptors{query, train, query}, twoImages = images;
+    std::vector<cv::DMatch> matches;
+    std::vector<std::vector<cv::DMatch>> lists;
+    cv::gpufeat::DeviceMatches onDevice;
+};
+
+struct TemplatesPage : AnyPage {
+    cv::Mat templ = image(cv::Rect(100, 80, 48, 40)), part = templ, scores;
+    cv::Mat mask = opencv_test::patternedMask(templ.size());
+    std::vector<cv::Mat> templates{templ, templ.rowRange(0, 20)}, masks{mask, cv::Mat()};
+    cv::Mat frame = image;
+    cv::Size frameSize = frame.size();
+};
+
+using TemplateSearchPage = TemplatesPage;
+
+struct ConvolutionPage : AnyPage {
+    cv::Mat weights = floats({9, 7}), result;
+};
+
+struct ArithmeticPage : AnyPage {
+    cv::Mat sum, squares, running, mean, deviation;
+};
+
+struct WarpingPage : AnyPage {
+    float focalLength = 400;
+    cv::Matx33f K{focalLength, 0, 160, 0, focalLength, 120, 0, 0, 1}, R = cv::Matx33f::eye();
+    cv::Mat warped;
+};
+
+struct StitchingPage {
+    std::vector<cv::Mat> images{photograph(200, cv::IMREAD_COLOR), photograph(320, cv::IMREAD_COLOR)};
+    cv::Mat panorama;
+};
+
+struct MeanShiftPage : AnyPage {
+    cv::Mat src = image, dst, smooth, colours, positions, painted, labels;
+    int sp = 5, sr = 10, minsize = 20;
+    cv::TermCriteria criteria{cv::TermCriteria::MAX_ITER, 5, 0};
+};
+
+struct DisparityPage : AnyPage {
+    cv::Mat disparity = image, picture, xyz, xyzw;
+    cv::Matx44d Q{1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 400, 0, 0, 10, 0};
+};
+
+struct ResidualsPage {
+    cv::Mat observed = floats({17, 32}, 2), reference = observed * 0.9, variances = floats({17, 1}) + 1;
+    std::vector<cv::Mat> observedList{observed, reference}, referenceList{reference, observed};
+    cv::Mat counts, divergences, p, q;
+};
+
+struct DevicesPage {
+    std::vector<cv::Ptr<cv::gpufeat::ORB>> detectors;
+};
+
+struct MigrationPage : DetectorPage {
+    cv::gpufeat::BFMatcher matcher{cv::NORM_HAMMING};
+    cv::Mat query = opencv_test::noiseImage({32, 50}), train = query, templ = image(cv::Rect(100, 80, 9, 7));
+    cv::Mat result, indices, distances;
+};
+
+#ifdef GPUFEAT_HAVE_CUDA
+struct DeviceArraysPage {
+    cv::cuda::GpuMat image{photograph()}, spare{image.rows + 1, image.cols + 1, CV_32SC1};
+    int rows = image.rows, cols = image.cols;
+    void *pixels = image.data, *room = spare.data;
+    size_t pitch = image.step, roomPitch = spare.step;
+    cudaStream_t stream = cudaStreamPerThread;
+};
+#endif
+
+} // namespace given
