@@ -105,7 +105,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     writeColumns(job_, rows, {KEYPOINT_RESPONSE, KEYPOINT_RESPONSE + 1}, output.responses);
     wait();
     if (output.widensDescriptors)
-        convertOnHost(descriptors, CV_32F, output.descriptors);
+        convertToMat(job_, descriptors, CV_32F, output.descriptors);
     else
         writeOutput(job_, descriptors, output.descriptors);
 }

@@ -160,14 +160,34 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
     return resized(objectOf<std::vector<cuda::GpuMat>>(outputs), count);
 }
 
-void convertOnHost(const Result& result, int type, OutputArray output) {
+void convertToMat(Job& job, const Result& result, int type, OutputArray output) {
     output.create(result.size, type);
     if (result.size.empty())
         return;
-    const Mat from(result.size, result.type, const_cast<uchar*>(result.onHost));
     const Mat to = output.getMat();
-    drainPinned(from.data, from.rows, from.step,
-                [&](const Range& rows) { from.rowRange(rows).convertTo(to.rowRange(rows), type); });
+    const auto convert = [&](const uchar* from, const Range& rows) {
+        Mat(rows.size(), result.size.width, result.type, const_cast<uchar*>(from))
+            .convertTo(to.rowRange(rows), type);
+    };
+    const size_t step = rowBytesOf(result.size, result.type);
+    if (result.onHost)
+        drainPinned(result.onHost, result.size.height, step,
+                    [&](const Range& rows) { convert(result.onHost + rows.start * step, rows); });
+    else
+        job.downloadInBands(result.onDevice, result.size.height, convert);
+}
+
+void writeElsewhere(Job& job, const Result& result, OutputArray output) {
+    if (output.isMat()) {
+        convertToMat(job, result, result.type, output);
+        return;
+    }
+    Mat rows;
+    convertToMat(job, result, result.type, rows);
+    if (output.isGpuMat())
+        uploadGpuMat(rows, output);
+    else
+        rows.copyTo(output);
 }
 
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {
@@ -190,23 +210,10 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
             output.create(result.size, result.type);
         return;
     }
-    const size_t rowBytes = rowBytesOf(result.size, result.type);
-    if (const std::optional<DeviceRows> rows = createOutput(job, result.size, result.type, output)) {
-        job.copy(*rows, result.onDevice, rowBytes, result.size.height);
-        return;
-    }
-    const uchar* bytes = result.onHost;
-    if (!bytes) {
-        bytes = job.download(result.onDevice.buffer, result.onDevice.offset, rowBytes * result.size.height);
-        job.wait();
-    }
-    const Mat rows(result.size, result.type, const_cast<uchar*>(bytes));
-    if (output.isGpuMat())
-        uploadGpuMat(rows, output);
-    else if (output.isMat())
-        convertOnHost({result.size, result.type, {}, bytes}, result.type, output);
+    if (const std::optional<DeviceRows> rows = createOutput(job, result.size, result.type, output))
+        job.copy(*rows, result.onDevice, rowBytesOf(result.size, result.type), result.size.height);
     else
-        rows.copyTo(output);
+        writeElsewhere(job, result, output);
 }
 
 } // namespace cv::gpufeat::impl

@@ -74,8 +74,11 @@ struct Result {
     const uchar* onHost = nullptr;
 };
 
-/// Fills a Mat from a result that is on the host.
-void convertOnHost(const Result& result, int type, OutputArray output);
+/// Fills a Mat, converted to `type`. It waits if the result has not been fetched.
+void convertToMat(Job& job, const Result& result, int type, OutputArray output);
+
+/// Fills an output that is not on the job's device. It waits if the result has not been fetched.
+void writeElsewhere(Job& job, const Result& result, OutputArray output);
 
 /// Gives an output that size and type, and says where its elements are if they are on the job's device.
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output);

@@ -44,21 +44,25 @@ DeviceRows Call::output(OutputArray output, Size size, int type) {
 }
 
 void Call::finish() {
-    bool waits = blocks_;
+    // Small results come together, with one wait.
+    constexpr size_t largestFetchedWhole = size_t{1} << 20;
+    bool hasFetched = false;
     for (auto& [output, result, place] : deliveries_) {
+        const size_t bytes = result.onDevice.step * result.size.height;
         if (place) {
             job_.copy(*place, result.onDevice, result.onDevice.step, result.size.height);
-        } else {
-            result.onHost =
-                job_.download(result.onDevice.buffer, 0, result.onDevice.step * result.size.height);
-            waits = true;
+        } else if (bytes <= largestFetchedWhole) {
+            result.onHost = job_.download(result.onDevice.buffer, 0, bytes);
+            hasFetched = true;
         }
     }
-    if (waits)
+    if (hasFetched)
         job_.wait();
     for (const Delivery& delivery : deliveries_)
         if (!delivery.place)
-            writeOutput(job_, delivery.result, delivery.output);
+            writeElsewhere(job_, delivery.result, delivery.output);
+    if (blocks_)
+        job_.wait();
 }
 
 } // namespace cv::gpufeat::impl

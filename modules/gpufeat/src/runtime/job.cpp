@@ -66,6 +66,37 @@ const uchar* Job::download(BufferHandle from, size_t offset, size_t bytes) {
     return pinned;
 }
 
+void Job::downloadInBands(DeviceRows from, int rows,
+                          const std::function<void(const uchar*, const Range&)>& read) {
+    // Half this size takes a quarter longer on an H100, and twice it a tenth.
+    constexpr size_t bandBytes = size_t{2} << 20;
+    const int bandRows = static_cast<int>(std::clamp<size_t>(bandBytes / from.step, 1, rows));
+    const int bands = divUp(rows, bandRows);
+    const auto rowsOf = [&](int band) {
+        return Range(band * bandRows, std::min(band * bandRows + bandRows, rows));
+    };
+    // The bands take turns in a few places, so a large result needs little pinned memory.
+    constexpr int placeCount = 4;
+    uchar* pinned = staging(from.step * std::min(rows, bandRows * placeCount));
+    const auto placeOf = [&](int band) { return pinned + from.step * bandRows * (band % placeCount); };
+    std::shared_ptr<Fence> arrivals[placeCount];
+    for (int band = 0, sent = 0; band < bands; ++band) {
+        for (; sent < std::min(band + placeCount, bands); ++sent) {
+            device().download(queueForWork(), placeOf(sent), from.buffer,
+                              from.offset + rowsOf(sent).start * from.step, rowsOf(sent).size() * from.step);
+            if (sent + 1 < bands)
+                arrivals[sent % placeCount] = mark();
+        }
+        if (band + 1 < bands)
+            arrivals[band % placeCount]->wait();
+        else
+            wait();
+        drainPinned(placeOf(band), rowsOf(band).size(), from.step, [&](const Range& part) {
+            read(placeOf(band) + part.start * from.step, part + rowsOf(band).start);
+        });
+    }
+}
+
 void Job::copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) {
     device().copy(queueForWork(), to, from, rowBytes, rows);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/device.hpp"
 
+#include <functional>
 #include <type_traits>
 
 namespace cv::gpufeat::impl {
@@ -59,6 +60,10 @@ public:
     }
     /// Host memory that holds those bytes from the next wait() until the job ends.
     const uchar* download(BufferHandle from, size_t offset, size_t bytes);
+    /// Waits, and has `read(first byte, rows)` take parts of those continuous rows, on several threads. Later
+    /// ones travel meanwhile.
+    void downloadInBands(DeviceRows from, int rows,
+                         const std::function<void(const uchar*, const Range&)>& read);
     void copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows);
 
     void wait();
