@@ -27,12 +27,16 @@ Mat drawMatrix(Size size, int channels, RNG& rng) {
     return matrix;
 }
 
+Trial on(Trial trial, const ConvolutionOptions& options) {
+    trial.run = [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+        runConvolution(in[0], in[1], out[0], options, queue);
+    };
+    return trial;
+}
+
 Trial drawOn(ConvolutionPath path, Size size, RNG& rng) {
     const bool isHuge = size.area() > 1000000;
-    ConvolutionOptions options{rng.uniform(0, 2) == 0, rng.uniform(0, 2) == 0, path};
-    // Each size of transform costs a compilation on OpenCL. This one still makes tiles, batches and pieces.
-    if (!isHuge)
-        options.limits = {64, 64 * 64 * 8};
+    const ConvolutionOptions options{rng.uniform(0, 2) == 0, rng.uniform(0, 2) == 0, path};
     const auto drawSide = [&](int ofImage) {
         const int side = rng.uniform(1, isHuge ? 7 : oneOf(rng, {6, 20, 70}));
         return options.sameSize ? side : std::min(side, ofImage);
@@ -40,19 +44,52 @@ Trial drawOn(ConvolutionPath path, Size size, RNG& rng) {
     const Size weights{drawSide(size.width), drawSide(size.height)};
     const int channels = isHuge ? 1 : rng.uniform(1, 5);
     const Mat image = drawMatrix(size, channels, rng);
-    Trial trial = convolutionTrial(image, drawMatrix(weights, oneOf(rng, {1, channels}), rng),
-                                   options.correlates, options.sameSize);
-    trial.run = [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
-        runConvolution(in[0], in[1], out[0], options, queue);
-    };
-    return trial;
+    return on(convolutionTrial(image, drawMatrix(weights, oneOf(rng, {1, channels}), rng), options.correlates,
+                               options.sameSize),
+              options);
 }
 
 Trial drawDirect(Size size, RNG& rng) { return drawOn(ConvolutionPath::direct, size, rng); }
 Trial drawByFft(Size size, RNG& rng) { return drawOn(ConvolutionPath::fft, size, rng); }
 
 GPUFEAT_TEST_OPERATION(DirectConvolution, drawDirect)
-GPUFEAT_TEST_OPERATION(FftConvolution, drawByFft)
+
+// A whole strip for each of the least images would take minutes without a GPU.
+TEST(FftConvolution, IsRightOnDrawnCases) { checkDrawnCases(drawByFft); }
+TEST(FftConvolution, SurvivesNonFiniteInput) { checkNonFiniteInput(drawByFft); }
+TEST(FftConvolutionLarge, IsRightAtEveryWidth) { checkEveryWidth(drawByFft); }
+TEST(FftConvolutionLarge, RepeatsOnEightThreads) { checkThreads(drawByFft); }
+TEST(FftConvolutionLarge, IsRightOnHugeImages) { checkHugeImages(drawByFft); }
+TEST(CudaFftConvolutionKernels, AreRightInPieces) {
+    RNG rng(1);
+    const Trial trial =
+        convolutionTrial(drawMatrix({1100, 530}, 1, rng), drawMatrix({1030, 520}, 1, rng), false, false);
+    EXPECT_EQ(faultOf(on(trial, {false, false, ConvolutionPath::fft})), "");
+}
+
+TEST(FftConvolution, IsRightInPiecesAndBatches) {
+    RNG rng(1);
+    for (const auto& [image, weights] :
+         {std::pair<Size, Size>({2300, 9}, {1100, 3}), {{9, 1300}, {3, 600}}, {{1100, 560}, {40, 30}}}) {
+        for (const size_t budget : {size_t{0}, ConvolutionOptions().memoryBudget}) {
+            const bool turns = budget == 0;
+            const Trial trial = convolutionTrial(drawMatrix(image, 2, rng),
+                                                 drawMatrix(weights, turns ? 1 : 2, rng), !turns, turns);
+            EXPECT_EQ(faultOf(on(trial, {!turns, turns, ConvolutionPath::fft, budget})), "")
+                << trial.description;
+        }
+    }
+}
+
+/// Every sum is then as large as the tolerance allows for.
+TEST(FftConvolution, KeepsItsAccuracyOnAWhiteImage) {
+    const Mat white(600, 1100, CV_8U, Scalar(255));
+    for (const Size size : {Size(1, 1), Size(25, 25), Size(300, 300)})
+        EXPECT_EQ(faultOf(on(convolutionTrial(white, Mat::ones(size, CV_32F), true, false),
+                             {true, false, ConvolutionPath::fft})),
+                  "")
+            << size;
+}
 
 TEST(Convolution, TurnsAndAnchorsItsWeightsAsDocumented) {
     const Matx14f image(1, 2, 3, 4);

@@ -1,6 +1,5 @@
 // Inputs on which template matching commonly goes wrong, on each path.
 
-#include "fft_path.hpp"
 #include "score_reference.hpp"
 #include "test_precomp.hpp"
 
@@ -33,7 +32,7 @@ std::string faultOn(int method, ScorePath path, const Mat& image, const Mat& tem
 
 template <class Check>
 void onBothPaths(Check check) {
-    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, fftPathIfWhole()}) {
+    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
         SCOPED_TRACE(path == gpufeat::SCORE_PATH_DIRECT ? "direct" : "FFT");
         check(path);
     }
@@ -292,7 +291,19 @@ TEST(HardScores, TellFlatWindowsFromThoseWithOneFlaw) {
     }
 }
 
-/// Through cuFFT or clFFT, which compiles for each size.
+TEST(HardScores, AreRightForTemplatesInPieces) {
+    for (const auto& [size, templ] :
+         {std::pair<Size, Size>({1800, 6}, {1100, 3}), {{1300, 6}, {1290, 5}}, {{6, 1000}, {3, 600}}}) {
+        const Rect area({2, 1}, templ);
+        const Mat bytes = noiseImage(size, 1, CV_8UC2);
+        const Mat floats = converted(bytes, CV_32F, 0.1);
+        const auto path = gpufeat::SCORE_PATH_FFT;
+        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, bytes, bytes(area)), "");
+        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, floats, floats(area), noiseImage(templ, 2, CV_32FC2)), "");
+        EXPECT_EQ(scoresOf(TM_SQDIFF, path, floats, floats(area))(area.tl()), 0);
+    }
+}
+
 TEST(HardScoresLarge, AreRightUnderWeightsInSeveralBatches) {
     const Mat image = converted(mosaic("hd"), CV_32F, 1.0 / 255);
     EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT, image, image(Rect(300, 200, 90, 70)),

@@ -1,6 +1,5 @@
 // Drawn cases of every type, method, mask and path.
 
-#include "fft_path.hpp"
 #include "operation_checks.hpp"
 #include "score_reference.hpp"
 
@@ -52,7 +51,7 @@ Trial drawScoring(Size size, RNG& rng, gpufeat::ScorePath path) {
 }
 
 Trial drawDirect(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_DIRECT); }
-Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, fftPathIfWhole()); }
+Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT); }
 
 /// Templates of several sizes, some masked, which share the work on the image.
 Trial drawStored(Size size, RNG& rng) {

@@ -1,6 +1,5 @@
 // The class: stored templates, settings and refusals.
 
-#include "fft_path.hpp"
 #include "score_reference.hpp"
 #include "test_precomp.hpp"
 #include "threads.hpp"
@@ -25,7 +24,7 @@ TEST(TemplateMatcher, ScoresManyStoredTemplates) {
         matcher->setTemplates(templates, masks);
         EXPECT_EQ(matcher->getTemplateCount(), 5);
         // What was derived under one setting must not serve another.
-        for (const auto path : {gpufeat::SCORE_PATH_DIRECT, fftPathIfWhole()}) {
+        for (const auto path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
             for (const int method : {TM_CCOEFF_NORMED, TM_SQDIFF}) {
                 for (const bool sameSize : {false, true}) {
                     matcher->setPath(path);
@@ -176,8 +175,8 @@ TEST(TemplateMatcher, RefusesBadInputAndLeavesTheResultAlone) {
     EXPECT_EQ(result.size(), Size(2, 2));
 
     matcher->setPath(gpufeat::SCORE_PATH_FFT);
-    EXPECT_TRUE(
-        refuses(matching(noiseImage({20000, 2}), noiseImage({17000, 1})), {"SCORE_PATH_FFT", "17000x1"}));
+    EXPECT_TRUE(refuses(matching(noiseImage({2, 4000000}), noiseImage({1, 3000000})),
+                        {"SCORE_PATH_FFT", "1x3000000"}));
     EXPECT_EQ(faultOf(scoreTrial(matcher, image, templ)), "");
 }
 

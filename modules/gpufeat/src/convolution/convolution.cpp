@@ -4,8 +4,8 @@
 #include "image/import.hpp"
 #include "kernels/convolution.h"
 #include "runtime/call.hpp"
-#include "runtime/fft.hpp"
 #include "runtime/require.hpp"
+#include "strips/strip_plan.hpp"
 #include "templates/score_checks.hpp"
 
 namespace cv::gpufeat {
@@ -36,43 +36,44 @@ int directGroups(const Correlation& c) {
            c.image.channels;
 }
 
-/// Compares microseconds on an H100.
-bool isFftQuicker(Backend backend, const Correlation& c, const Tiling& tiling) {
-    constexpr int groupsToFillIt = 264;
-    const double products = 1.0 * std::max(directGroups(c), groupsToFillIt) * DIRECT_TILE_WIDTH *
-                            DIRECT_TILE_HEIGHT * c.weights.width * (c.weights.height + 2);
-    const double libraryCost = backend == BACKEND_CUDA ? 1 : 3;
-    return libraryCost * (20 + tiling.work * 16e-6) < products * 0.063e-6;
+/// Microseconds, fitted to an H100.
+double directCost(const Device& device, const Correlation& c) {
+    const double groupsInTurn = std::max(1.0 * directGroups(c) / device.computeUnits(), 2.0);
+    return 10 + groupsInTurn * (1.5 + 0.017 * c.weights.width * (c.weights.height + 2));
 }
 
-void correlateByFft(Job& job, const CorrelationTask& task, const Tiling& tiling) {
-    const Correlation& c = task.params;
-    const Size plane = tiling.plane;
-    const FftShape ofTiles{plane, tiling.tilesInBatch * c.image.channels};
-    const FftShape withWeights{plane, ofTiles.planes + c.weights.channels};
-    BufferHandle planes = job.scratch(withWeights.planesBytes());
-    BufferHandle spectra = job.scratch(withWeights.spectraBytes());
-    const Size blocks(plane.width / FFT_BLOCK_WIDTH, plane.height / FFT_BLOCK_HEIGHT);
-    const int elements = ofTiles.spectrumSize().area();
+StripPlan stripPlanFor(const Device& device, const Correlation& c, size_t memoryBudget) {
+    StripTask task{CV_32F,
+                   {c.resultWidth, c.resultHeight},
+                   {c.weights.width, c.weights.height},
+                   {c.marginX, c.marginY},
+                   memoryBudget};
+    for (int channel = 0; channel < c.image.channels; ++channel)
+        task.addResult(channel, channel % c.weights.channels);
+    return {device, task};
+}
 
-    Fft fft(job);
-    const auto run = [&](const TileBatch& batch) {
-        job.launch(kernel::cutTiles, {blocks.width, blocks.height, batch.tiles + 1}, task.image, task.weights,
-                   c, batch, planes);
-        fft.forward(withWeights, planes, spectra);
-        job.launch(kernel::weighSpectra,
-                   {divUp(elements, FFT_BLOCK_WIDTH * FFT_BLOCK_HEIGHT), ofTiles.planes}, spectra, elements,
-                   ofTiles.planes, c.weights.channels, 1 / static_cast<float>(plane.area()));
-        fft.inverse(ofTiles, spectra, planes);
-        job.launch(kernel::pasteTiles, {blocks.width, blocks.height, batch.tiles}, planes, c, batch,
-                   task.result);
-    };
-    // The last batch may have tiles below the result, so that one plan serves all.
-    for (int y = 0; y < c.weights.height; y += tiling.piece.height)
-        for (int x = 0; x < c.weights.width; x += tiling.piece.width)
-            for (int first = 0; first < tiling.tiles.area(); first += tiling.tilesInBatch)
-                run({plane.width, plane.height, x, y, tiling.piece.width, tiling.piece.height,
-                     tiling.tiles.width, tiling.tilesInBatch, first});
+void correlateInStrips(Job& job, const CorrelationTask& task, const StripPlan& plan) {
+    const Correlation& c = task.params;
+    const auto roots = job.plan<StripRoots>(CV_32F);
+    BufferHandle table = roots->table.handle();
+    const Pieces pieces = plan.piecesOf(plan.task().templ);
+    BufferHandle weights = job.scratch(plan.templateBytes(pieces));
+    BufferHandle image = job.scratch(plan.imageBytes());
+    BufferHandle results = job.scratch(plan.resultBytes());
+
+    job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.weights, table, weights, c,
+               pieces);
+    job.launch(kernel::transformWeightColumns, plan.pieceColumnsGrid(pieces), table, weights, pieces);
+    for (int batch = 0; batch < plan.batchCount(); ++batch) {
+        const Strips strips = plan.batch(batch);
+        job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), task.image, table, image,
+                   c.image, strips);
+        job.launch(kernel::weighColumns, plan.columnsGrid(strips), image, weights, table, results, strips,
+                   pieces, plan.task().results);
+        job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, c.image.channels), results,
+                   table, task.result, c, strips);
+    }
 }
 
 } // namespace
@@ -97,12 +98,10 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
                                {sourceImageOf(pixels, image.size(), image.type()),
                                 sourceImageOf(weights, templ.size(), templ.type()), !options.correlates,
                                 margin.width, margin.height, sums.layout(), size.width, size.height}};
-    const Tiling tiling(size, templ.size(), channels, options.limits);
-    const bool wantsFft = options.path == ConvolutionPath::quickest
-                              ? isFftQuicker(job.device().backend(), task.params, tiling)
-                              : options.path == ConvolutionPath::fft;
-    if (wantsFft && job.device().hasFft())
-        correlateByFft(job, task, tiling);
+    const StripPlan plan = stripPlanFor(job.device(), task.params, options.memoryBudget);
+    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost(job.device(), task.params)
+                                                  : options.path == ConvolutionPath::fft)
+        correlateInStrips(job, task, plan);
     else
         job.launch(kernel::correlateDirectly, {directGroups(task.params)}, task.image, task.weights,
                    task.result, task.params);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "convolution/tiling.hpp"
-
 #include <opencv2/gpufeat/convolution.hpp>
 
 namespace cv::gpufeat::impl {
@@ -11,9 +9,9 @@ enum class ConvolutionPath { quickest, direct, fft };
 struct ConvolutionOptions {
     bool correlates = false;
     bool sameSize = false;
-    /// A device without an FFT always sums directly.
     ConvolutionPath path = ConvolutionPath::quickest;
-    TilingLimits limits = {};
+    /// Tests lower it, to make several batches of a small image.
+    size_t memoryBudget = size_t{96} << 20;
 };
 
 /// `queue` is null for a blocking call.

@@ -4,7 +4,9 @@
 
 #define GPUFEAT_CONVOLUTION_KERNELS(X)                                                                       \
     X(correlateDirectly, "correlate_directly")                                                               \
-    X(cutTiles, "correlate_tiles")                                                                           \
-    X(weighSpectra, "correlate_tiles")                                                                       \
-    X(pasteTiles, "correlate_tiles")
+    X(transformChannelRows, "convolve_strips")                                                               \
+    X(transformWeightRows, "convolve_strips")                                                                \
+    X(transformWeightColumns, "convolve_strips")                                                             \
+    X(weighColumns, "convolve_strips")                                                                       \
+    X(restoreChannelRows, "convolve_strips")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_CONVOLUTION_KERNELS)

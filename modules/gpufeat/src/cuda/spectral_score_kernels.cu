@@ -4,6 +4,5 @@
 
 #include "kernels/strip_scores.cl"
 #include "kernels/strip_transforms.cl"
-#include "kernels/tile_scores.cl"
 
 GPUFEAT_DEFINE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)

@@ -86,6 +86,7 @@ typedef struct {
     int templateWidth;
     int tilesAcross;
     int productMaps;
+    int productShift; // from one of them to the next
     int bands;
     int channels;
     int sumPlanes;

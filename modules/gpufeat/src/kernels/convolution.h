@@ -10,9 +10,7 @@ enum {
     DIRECT_ROWS_EACH = 8,
     DIRECT_TILE_WIDTH = 32,
     DIRECT_TILE_HEIGHT = CONVOLUTION_THREADS / DIRECT_TILE_WIDTH * DIRECT_ROWS_EACH,
-    DIRECT_PIECE = 32, // the side of the weights that are in local memory at once
-    FFT_BLOCK_WIDTH = 64,
-    FFT_BLOCK_HEIGHT = 16
+    DIRECT_PIECE = 32 // the side of the weights that are in local memory at once
 };
 
 /// result(x, y) is the sum of weight(i, j) * image(x + i - marginX, y + j - marginY).
@@ -26,18 +24,5 @@ typedef struct {
     int resultWidth;
     int resultHeight;
 } Correlation;
-
-/// Tiles that go through the FFT together, a plane for each channel, and a piece of the weights.
-typedef struct {
-    int width; // of a plane
-    int height;
-    int pieceX;
-    int pieceY;
-    int pieceWidth;
-    int pieceHeight;
-    int tilesAcross;
-    int tiles;
-    int firstTile;
-} TileBatch;
 
 END_SHARED_TYPES

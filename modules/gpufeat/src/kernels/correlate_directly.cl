@@ -44,16 +44,19 @@ KERNEL(correlateDirectly, CONVOLUTION_THREADS)(GLOBAL const uchar* image, GLOBAL
         const int pieceY = index / piecesAcross * DIRECT_PIECE;
         const int width = min(c.weights.width - pieceX, (int)DIRECT_PIECE);
         const int height = min(c.weights.height - pieceY, (int)DIRECT_PIECE);
-        for (int i = team; i < width; i += TEAMS)
-            piece[i * DIRECT_PIECE + lane] = appliedWeight(weights, c, pieceX + i, pieceY + lane, channel);
+        for (int i = team; i < width; i += TEAMS) {
+            float weight;
+            loadWeights(&weight, 1, weights, c, pieceX + i, pieceY + lane, 0, channel);
+            piece[i * DIRECT_PIECE + lane] = weight;
+        }
         const int x = left + pieceX - c.marginX + lane;
         UNROLL_BY(4)
         for (int row = team; row < DIRECT_TILE_HEIGHT + height - 1; row += TEAMS) {
             const int y = top + pieceY - c.marginY + row;
-            tile[row * DIRECT_PITCH + lane] = paddedSample(image, c.image, x, y, channel);
+            tile[row * DIRECT_PITCH + lane] = sampleAt(image, c.image, x, y, channel);
             if (lane < width - 1)
                 tile[row * DIRECT_PITCH + DIRECT_TILE_WIDTH + lane] =
-                    paddedSample(image, c.image, x + DIRECT_TILE_WIDTH, y, channel);
+                    sampleAt(image, c.image, x + DIRECT_TILE_WIDTH, y, channel);
         }
         syncGroup();
 

@@ -1,42 +1,42 @@
 #pragma once
 
-// Four complex transforms of 512 doubles in a group, in three Stockham steps of radix 8. Thread 4t + f holds
-// elements t, t + 64, ... of transform f, both before and after.
+// Four complex transforms of 512 numbers in a group, in three Stockham steps of radix 8. Thread 4t + f holds
+// elements t, t + 64, ... of transform f, both before and after. Include a precision first.
 
-#include "kernels/strip_scores.h"
+#include "kernels/strips.h"
 
 BEGIN_SHARED_TYPES
 
-enum { FFT_SPAN = STRIP_LENGTH / 8 };
+enum { FFT_SPAN = FFT_LENGTH / 8 };
 
 DEVICE int transformOfThread(void) { return threadIndex() % STRIP_LINES; }
 DEVICE int elementOfThread(int index) { return threadIndex() / STRIP_LINES + FFT_SPAN * index; }
 
-DEVICE double2 complexOf(double real, double imaginary) {
-    double2 number;
+DEVICE Complex complexOf(Real real, Real imaginary) {
+    Complex number;
     number.x = real;
     number.y = imaginary;
     return number;
 }
 
-DEVICE double2 complexProduct(double2 a, double2 b) {
+DEVICE Complex complexProduct(Complex a, Complex b) {
     return complexOf(fma(a.x, b.x, -a.y * b.y), fma(a.x, b.y, a.y * b.x));
 }
 
-DEVICE void butterfly(double2* v, int a, int b) {
-    const double2 difference = complexOf(v[a].x - v[b].x, v[a].y - v[b].y);
+DEVICE void butterfly(Complex* v, int a, int b) {
+    const Complex difference = complexOf(v[a].x - v[b].x, v[a].y - v[b].y);
     v[a] = complexOf(v[a].x + v[b].x, v[a].y + v[b].y);
     v[b] = difference;
 }
 
-DEVICE double2 timesMinusI(double2 a) { return complexOf(a.y, -a.x); }
+DEVICE Complex timesMinusI(Complex a) { return complexOf(a.y, -a.x); }
 
-DEVICE double2 timesEighthTurn(double2 a) {
-    const double root = 0.70710678118654752440;
+DEVICE Complex timesEighthTurn(Complex a) {
+    const Real root = SQRT_OF_HALF;
     return complexOf((a.x + a.y) * root, (a.y - a.x) * root);
 }
 
-DEVICE void transformEight(double2* v) {
+DEVICE void transformEight(Complex* v) {
     UNROLL
     for (int i = 0; i < 4; ++i)
         butterfly(v, i, i + 4);
@@ -52,8 +52,8 @@ DEVICE void transformEight(double2* v) {
         butterfly(v, first + 2, first + 3);
     }
     // From bit-reversed order.
-    const double2 fourth = v[1];
-    const double2 sixth = v[3];
+    const Complex fourth = v[1];
+    const Complex sixth = v[3];
     v[1] = v[4];
     v[3] = v[6];
     v[4] = fourth;
@@ -61,8 +61,8 @@ DEVICE void transformEight(double2* v) {
 }
 
 /// Multiplies v[i] by the root of index i * step.
-DEVICE void twiddle(double2* v, GLOBAL const double2* roots, int step) {
-    double2 powers[8];
+DEVICE void twiddle(Complex* v, GLOBAL const Complex* roots, int step) {
+    Complex powers[8];
     powers[1] = roots[step];
     powers[2] = roots[2 * step];
     powers[4] = roots[4 * step];
@@ -75,10 +75,10 @@ DEVICE void twiddle(double2* v, GLOBAL const double2* roots, int step) {
         v[i] = complexProduct(v[i], powers[i]);
 }
 
-/// Neighbouring threads' elements get cells of unlike parity, which are in different banks.
-DEVICE int cellOf(int element) { return (element ^ (element >> 3 & 1)) * STRIP_LINES + transformOfThread(); }
+/// Neighbouring threads' elements get cells in different banks.
+DEVICE int cellOf(int element) { return (element ^ (element >> 3 & 3)) * STRIP_LINES + transformOfThread(); }
 
-DEVICE void exchange(double2* v, LOCAL double2* cells, int stride) {
+DEVICE void exchange(Complex* v, LOCAL Complex* cells, int stride) {
     const int t = elementOfThread(0);
     syncGroup();
     UNROLL
@@ -91,7 +91,7 @@ DEVICE void exchange(double2* v, LOCAL double2* cells, int stride) {
 }
 
 /// @param roots exp(-2 pi i k / 512).
-DEVICE void transform512(double2* v, GLOBAL const double2* roots, LOCAL double2* cells) {
+DEVICE void transform512(Complex* v, GLOBAL const Complex* roots, LOCAL Complex* cells) {
     transformEight(v);
     exchange(v, cells, 1);
     twiddle(v, roots, elementOfThread(0) % 8 * 8);

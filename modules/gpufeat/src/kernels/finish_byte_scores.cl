@@ -8,16 +8,16 @@ typedef struct {
     Long of[4];
 } FourSums;
 
-/// The sum of `count` successive maps.
-DEVICE FourSums sumOfMaps(GLOBAL const uint* maps, Planes planes, int first, int count) {
+/// The sum of `count` successive maps, each worth `shift` bits more than the one before.
+DEVICE FourSums sumOfMaps(GLOBAL const uint* maps, Planes planes, int first, int count, int shift) {
     FourSums sums = {{0}};
     UNROLL_BY(1)
-    for (int map = first; map < first + count; ++map) {
+    for (int map = first + count - 1; map >= first; --map) {
         const uint4 four = *(GLOBAL const uint4*)(maps + map * planes.area);
-        sums.of[0] += four.x;
-        sums.of[1] += four.y;
-        sums.of[2] += four.z;
-        sums.of[3] += four.w;
+        sums.of[0] = (sums.of[0] << shift) + four.x;
+        sums.of[1] = (sums.of[1] << shift) + four.y;
+        sums.of[2] = (sums.of[2] << shift) + four.z;
+        sums.of[3] = (sums.of[3] << shift) + four.w;
     }
     return sums;
 }
@@ -54,7 +54,7 @@ DEVICE void finishScores(GLOBAL const uint* templ, GLOBAL const uint* maps, GLOB
     const Offset firstColumn = row * p.columns.pitch + left;
 
     const uint totalsPart = templ[threadIndex()];
-    FourSums products = sumOfMaps(maps, p.sums, 0, p.productMaps);
+    FourSums products = sumOfMaps(maps, p.sums, 0, p.productMaps, p.productShift);
     FourSums energies = {{0}};
     for (int plane = 0; plane < (hasColumns ? p.channels : 1) * p.squareParts; ++plane) {
         const int shift = !hasColumns ? 8 * plane : plane < p.channels ? 0 : 16;
@@ -62,7 +62,7 @@ DEVICE void finishScores(GLOBAL const uint* templ, GLOBAL const uint* maps, GLOB
         const FourSums part =
             hasColumns ? sumAlongRow(columns + (firstColumn + (p.sumPlanes + channel) * p.columns.area),
                                      p.templateWidth, shift, p.squareParts == 1 ? ~0U : 0xFFFFU, scratch)
-                       : sumOfMaps(maps, p.sums, (p.channels + p.sumPlanes + plane) * p.bands, p.bands);
+                       : sumOfMaps(maps, p.sums, (p.channels + p.sumPlanes + plane) * p.bands, p.bands, 0);
         UNROLL
         for (int i = 0; i < 4; ++i)
             energies.of[i] += part.of[i] << shift;
@@ -81,9 +81,10 @@ DEVICE void finishScores(GLOBAL const uint* templ, GLOBAL const uint* maps, GLOB
         energies.of[i] *= count;
     }
     for (int channel = 0; channel < p.sumPlanes; ++channel) {
-        const FourSums sums = hasColumns ? sumAlongRow(columns + (firstColumn + channel * p.columns.area),
-                                                       p.templateWidth, 0, ~0U, scratch)
-                                         : sumOfMaps(maps, p.sums, (p.channels + channel) * p.bands, p.bands);
+        const FourSums sums = hasColumns
+                                  ? sumAlongRow(columns + (firstColumn + channel * p.columns.area),
+                                                p.templateWidth, 0, ~0U, scratch)
+                                  : sumOfMaps(maps, p.sums, (p.channels + channel) * p.bands, p.bands, 0);
         templateEnergy -= (Long)totals[channel] * totals[channel];
         UNROLL
         for (int i = 0; i < 4; ++i) {

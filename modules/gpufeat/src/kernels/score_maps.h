@@ -59,6 +59,17 @@ typedef struct {
     Offset spread; // of W (T - mean) (T - mean)
 } TemplateTerms;
 
+/// For transforms. The image has a plane for each channel, then `weights` planes of squares: one of their
+/// sum, or one for each channel. A template has its factors for each channel, then as many planes of W as
+/// there are of squares, then `masks` of M. The results are the products, then any energies, then `sums`
+/// planes of sums by W, each followed by the sums by M if there are planes of that.
+typedef struct {
+    int channels;
+    int weights;
+    int masks;
+    int sums;
+} ScorePlanes;
+
 enum { DIRECT_THREADS = 256, DIRECT_TILE_WIDTH = 64, DIRECT_TILE_HEIGHT = 32 };
 
 typedef struct {

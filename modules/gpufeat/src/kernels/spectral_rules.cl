@@ -1,30 +1,11 @@
 #pragma once
 
-// What the two ways through spectra share. A score that rounding could have spoilt is left as NaN, and a flag
-// is set, for score_directly.cl to compute it.
+// From the sums that transforms give to scores. A score that rounding could have spoilt is left as NaN, and a
+// flag is set, for score_directly.cl to compute it.
 
 #include "kernels/score_rules.cl"
 
 BEGIN_SHARED_TYPES
-
-/// What the image is correlated with, for a sample of the template and its mask.
-DEVICE double factorOf(float sample, double mask, GLOBAL const TemplateTerms* terms, int channel,
-                       int measure) {
-    if (mask == 0.0)
-        return 0.0;
-    if (measure != MEASURE_CCOEFF)
-        return mask * mask * sample;
-    // Factors that sum to zero take the window's mean off too.
-    GLOBAL const ChannelTerms* own = terms->channels + channel;
-    const double excess = as_double(own->centredSum) * as_double(own->inverseMaskSum);
-    return mask * (mask * (sample - as_double(own->mean)) - excess);
-}
-
-DEVICE double2 addTimesConjugate(double2 sum, double2 a, double2 b) {
-    sum.x = fma(a.x, b.x, fma(a.y, b.y, sum.x));
-    sum.y = fma(a.y, b.x, fma(-a.x, b.y, sum.y));
-    return sum;
-}
 
 /// For windows of one tile.
 typedef struct {
@@ -41,7 +22,7 @@ DEVICE Precision precisionOf(double tileEnergy, GLOBAL const TemplateTerms* term
     for (int channel = 0; channel < channels; ++channel)
         weight = fmax(weight, terms->channels[channel].greatestWeight);
     const double energy = as_double(map.measure == MEASURE_CCOEFF ? terms->spread : terms->energy);
-    const double rounding = 1e-15 * (tileEnergy * weight + as_double(terms->energy));
+    const double rounding = 1e-15 * (tileEnergy * weight + 4.0 * as_double(terms->energy));
     const Precision precision = {energy, rounding, sqrtRounded((float)energy), map.isWhole && rounding < 0.2};
     return precision;
 }

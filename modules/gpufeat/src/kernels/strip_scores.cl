@@ -1,101 +1,116 @@
 // From the spectra of the results' rows to scores, or to exact sums of products.
 
+#include "kernels/double_precision.cl"
+
 #include "kernels/byte_scores.h"
 #include "kernels/spectral_rules.cl"
-#include "kernels/strip_layout.cl"
+#include "kernels/strip_stages.cl"
+#include "kernels/tile_energies.cl"
 
 BEGIN_SHARED_TYPES
 
-/// Gives the thread's 8 windows in the real part, and its 8 in the imaginary part.
-DEVICE void restoreRows(double (*parts)[8], GLOBAL const double2* results, int plane, Strips s,
-                        GLOBAL const double2* roots, LOCAL double2* cells) {
-    double2 v[8];
-    UNROLL
-    for (int i = 0; i < 8; ++i)
-        v[i] = results[placeInRows(plane, s.halfRows, i)];
-    transform512(v, roots, cells);
-    UNROLL
-    for (int i = 0; i < 8; ++i) {
-        parts[0][i] = v[i].x;
-        parts[1][i] = -v[i].y;
-    }
-}
-
-/// How many elements of a row are windows of the map.
-DEVICE int windowsInRow(Strips s, int2 start, int width, int height) {
-    return start.y < height ? min(s.stepX, width - start.x) : 0;
-}
-
-DEVICE void scoreRows(GLOBAL const double2* results, GLOBAL const double* tileEnergies,
-                      GLOBAL const TemplateTerms* terms, GLOBAL const double2* roots, GLOBAL uchar* scores,
-                      GLOBAL uint* needsRepair, Strips s, ScoreMap map, bool hasEnergies,
-                      LOCAL double2* cells) {
-    double values[2][8];
-    double energies[2][8] = {{0.0}};
-    for (int plane = 1; plane < (hasEnergies ? 2 + s.sumPlanes : 1); ++plane) {
-        restoreRows(values, results, plane, s, roots, cells);
-        const double share = -as_double(terms->channels[0].inverseMaskSum);
+/// About the windows' means, if there are sums.
+DEVICE void restoreEnergies(double* energies, GLOBAL const Complex* results,
+                            GLOBAL const TemplateTerms* terms, Strips s, ScorePlanes planes, bool hasMasks,
+                            GLOBAL const Complex* roots, LOCAL Complex* cells) {
+    double weighted[ROW_VALUES] = {0.0};
+    for (int plane = 1; plane < 2 + planes.sums * (hasMasks ? 2 : 1); ++plane) {
+        double values[ROW_VALUES];
+        restoreRow(values, results, plane, s, roots, cells);
+        GLOBAL const ChannelTerms* own = terms->channels + max(plane - 2, 0) / (hasMasks ? 2 : 1);
+        const double inverse = as_double(own->inverseMaskSum);
+        const double weightSum = as_double(own->weightSum);
         UNROLL
-        for (int i = 0; i < 16; ++i)
-            energies[i / 8][i % 8] =
-                fma(values[i / 8][i % 8], plane == 1 ? 1.0 : share * values[i / 8][i % 8],
-                    energies[i / 8][i % 8]);
-    }
-    restoreRows(values, results, 0, s, roots, cells);
-    Precision precision = {0.0};
-    if (hasEnergies)
-        precision = precisionOf(tileEnergies[rowOfThread() / s.stepY], terms, 1, map);
-    UNROLL
-    for (int part = 0; part < 2; ++part) {
-        const int2 start = startOfRow(s, part);
-        const int windows = windowsInRow(s, start, map.width, map.height);
-        double largest = 0.0;
-        UNROLL
-        for (int i = 0; i < 8; ++i)
-            if (!map.isNormed && elementOfThread(i) < windows)
-                largest = fmax(largest, squaredDifference(values[part][i], energies[part][i], precision));
-        UNROLL
-        for (int i = 0; i < 8; ++i)
-            if (elementOfThread(i) < windows)
-                storeScore(scoreAt(scores, map, start.x + elementOfThread(i), start.y),
-                           hasEnergies
-                               ? checkedScore(values[part][i], energies[part][i], largest, precision, map)
-                               : plainScore(values[part][i], map),
-                           needsRepair);
-    }
-}
-
-#define ROWS_KERNEL(name, resident, hasEnergies)                                                             \
-    TUNED_KERNEL(name, STRIP_THREADS, resident)                                                              \
-    (GLOBAL const double2* results, GLOBAL const double* tileEnergies, GLOBAL const TemplateTerms* terms,    \
-     GLOBAL const double2* roots, GLOBAL uchar* scores, GLOBAL uint* needsRepair, Strips s, ScoreMap map) {  \
-        SHARED double2 cells[STRIP_LENGTH * STRIP_LINES];                                                    \
-        scoreRows(results, tileEnergies, terms, roots, scores, needsRepair, s, map, hasEnergies, cells);     \
-    }
-
-ROWS_KERNEL(scorePlainRows, 3, false)
-ROWS_KERNEL(scoreRowsWithEnergies, 2, true)
-
-/// For finish_byte_scores.cl: each sum is shared out among `mapCount` maps of 32 bits.
-TUNED_KERNEL(roundRows, STRIP_THREADS, 3)
-(GLOBAL const double2* results, GLOBAL const double2* roots, GLOBAL uint* maps, Strips s, Planes planes,
- int mapCount) {
-    SHARED double2 cells[STRIP_LENGTH * STRIP_LINES];
-    double sums[2][8];
-    restoreRows(sums, results, 0, s, roots, cells);
-    for (int map = 0; map < mapCount; ++map) {
-        UNROLL
-        for (int part = 0; part < 2; ++part) {
-            const int2 start = startOfRow(s, part);
-            GLOBAL uint* row = maps + (map * planes.area + (Offset)start.y * planes.pitch + start.x);
-            UNROLL
-            for (int i = 0; i < 8; ++i) {
-                const double most = 4294967295.0;
-                const double rest = sums[part][i] + (0.5 - map * most);
-                if (elementOfThread(i) < windowsInRow(s, start, planes.pitch, planes.rows))
-                    row[elementOfThread(i)] = rest < 0.0 ? 0 : rest > most ? ~0U : (uint)rest;
-            }
+        for (int i = 0; i < ROW_VALUES; ++i) {
+            const double mean = values[i] * inverse;
+            if (plane == 1)
+                energies[i] = values[i];
+            else if (!hasMasks)
+                energies[i] = fma(-mean, values[i], energies[i]);
+            else if (plane % 2 != 0)
+                energies[i] = fma(-mean, fma(-mean, weightSum, 2.0 * weighted[i]), energies[i]);
+            weighted[i] = values[i];
         }
+    }
+}
+
+/// A squared difference that some window of the map is known to reach. A narrow map leaves a thread one
+/// window, which may be a perfect match, so the group's mean counts too.
+DEVICE float differenceReached(const double* products, const double* energies, Precision precision, Strips s,
+                               ScoreMap map, LOCAL Complex* cells) {
+    float largest = 0.0f;
+    for (int turn = 0; turn < (int)!map.isNormed; ++turn) { // a loop, since it holds barriers
+        UNROLL
+        for (int i = 0; i < ROW_VALUES; ++i)
+            if (isResult(s, i, map.width, map.height))
+                largest = fmax(largest, (float)squaredDifference(products[i], energies[i], precision));
+        largest = fmax(largest, sumOverStripGroup(largest / STRIP_THREADS, (LOCAL int*)cells));
+    }
+    return largest;
+}
+
+TUNED_KERNEL(scorePlainRows, STRIP_THREADS, 3)
+(GLOBAL const Complex* results, GLOBAL const Complex* roots, GLOBAL uchar* scores, GLOBAL uint* needsRepair,
+ Strips s, ScoreMap map) {
+    SHARED Complex cells[STRIP_CELLS];
+    double products[ROW_VALUES];
+    restoreRow(products, results, 0, s, roots, cells);
+    GLOBAL float* row = scoreAt(scores, map, placeInStrips(s).x, placeInStrips(s).y);
+    UNROLL
+    for (int i = 0; i < ROW_VALUES; ++i)
+        if (isResult(s, i, map.width, map.height))
+            storeScore(row + i * FFT_SPAN, plainScore(products[i], map), needsRepair);
+}
+
+DEVICE void scoreRows(GLOBAL const Complex* results, GLOBAL const float* rowEnergies,
+                      GLOBAL const TemplateTerms* terms, GLOBAL const Complex* roots, GLOBAL uchar* scores,
+                      GLOBAL uint* needsRepair, Strips s, Pieces pieces, ScorePlanes planes, ScoreMap map,
+                      bool hasMasks, LOCAL Complex* cells) {
+    const float tileEnergy = energyOfTile(rowEnergies, s, pieces, planes, (LOCAL int*)cells);
+    double energies[ROW_VALUES] = {0.0};
+    restoreEnergies(energies, results, terms, s, planes, hasMasks, roots, cells);
+    double products[ROW_VALUES];
+    restoreRow(products, results, 0, s, roots, cells);
+    const Precision precision = precisionOf(tileEnergy, terms, planes.weights, map);
+    const float largest = differenceReached(products, energies, precision, s, map, cells);
+    GLOBAL float* row = scoreAt(scores, map, placeInStrips(s).x, placeInStrips(s).y);
+    UNROLL
+    for (int i = 0; i < ROW_VALUES; ++i)
+        if (isResult(s, i, map.width, map.height))
+            storeScore(row + i * FFT_SPAN, checkedScore(products[i], energies[i], largest, precision, map),
+                       needsRepair);
+}
+
+#define ROWS_KERNEL(name, resident, hasMasks)                                                                \
+    TUNED_KERNEL(name, STRIP_THREADS, resident)                                                              \
+    (GLOBAL const Complex* results, GLOBAL const float* rowEnergies, GLOBAL const TemplateTerms* terms,      \
+     GLOBAL const Complex* roots, GLOBAL uchar* scores, GLOBAL uint* needsRepair, Strips s, Pieces pieces,   \
+     ScorePlanes planes, ScoreMap map) {                                                                     \
+        SHARED Complex cells[STRIP_CELLS];                                                                   \
+        scoreRows(results, rowEnergies, terms, roots, scores, needsRepair, s, pieces, planes, map, hasMasks, \
+                  cells);                                                                                    \
+    }
+
+ROWS_KERNEL(scoreRowsWithEnergies, 2, false)
+ROWS_KERNEL(scoreWeightedRows, 1, true)
+
+/// For finish_byte_scores.cl: a map of each sum's low word, and one of its high word if `mapCount` is 2.
+TUNED_KERNEL(roundRows, STRIP_THREADS, 3)
+(GLOBAL const Complex* results, GLOBAL const Complex* roots, GLOBAL uint* maps, Strips s, Planes planes,
+ int mapCount) {
+    SHARED Complex cells[STRIP_CELLS];
+    double sums[ROW_VALUES];
+    restoreRow(sums, results, 0, s, roots, cells);
+    GLOBAL uint* row = maps + ((Offset)placeInStrips(s).y * planes.pitch + placeInStrips(s).x);
+    UNROLL
+    for (int i = 0; i < ROW_VALUES; ++i) {
+        // The last place of this number is worth one.
+        const Offset bits = as_ulong(sums[i] + 0x1.8p52);
+        const bool isStored = isResult(s, i, planes.pitch, planes.rows);
+        if (isStored)
+            row[i * FFT_SPAN] = (uint)bits;
+        if (isStored && mapCount > 1)
+            row[planes.area + i * FFT_SPAN] = (uint)(bits >> 32) & 0xFFFFU;
     }
 }
 

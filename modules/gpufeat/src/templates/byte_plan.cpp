@@ -61,7 +61,7 @@ void BytePlan::considerStrips(const Scoring& scoring) {
     const double time = costInStrips(productsOf(scoring), *task) - 13; // the call's own start counts once
     if (time < cost)
         std::tie(cost, usesStrips, productMaps) =
-            std::tuple(time, true, divUp(templ.area() * channels, MAX_PRODUCTS_IN_WORD));
+            std::tuple(time, true, templ.area() * channels <= MAX_PRODUCTS_IN_WORD ? 1 : 2);
 }
 
 double costAsBytes(const Scoring& scoring, const ScoreTask& task) { return BytePlan(scoring, task).cost; }

@@ -90,9 +90,10 @@ private:
     void finish(const Buffer& templ, const ScoreTask& task, const BytePlan& plan) {
         const Size tiles(divUp(plan.map.width, FINISH_TILE_WIDTH),
                          divUp(plan.map.height, FINISH_TILE_HEIGHT));
-        const FinishParams params{scoring_.mapOf(task), plan.sums,        columnsOf(plan), plan.templ.width,
-                                  tiles.width,          plan.productMaps, plan.bands,      plan.channels,
-                                  plan.sumPlanes,       plan.squareParts};
+        const FinishParams params{scoring_.mapOf(task),     plan.sums,       columnsOf(plan),
+                                  plan.templ.width,         tiles.width,     plan.productMaps,
+                                  plan.usesStrips ? 32 : 0, plan.bands,      plan.channels,
+                                  plan.sumPlanes,           plan.squareParts};
         const bool isGrayCoefficients = plan.sumPlanes == 1 && plan.squareParts == 1 && plan.productMaps == 1;
         job_.launch(plan.columnPlanes() == 0 ? kernel::finishFromMaps
                     : isGrayCoefficients     ? kernel::finishGrayCoefficients

@@ -6,12 +6,12 @@
 
 namespace cv::gpufeat::impl {
 
-enum class Derived { pixels, mask, terms, bytePlanes, stripSpectra, tileSpectra };
+enum class Derived { pixels, mask, terms, bytePlanes, stripSpectra };
 
 struct DerivedKey {
     Derived kind;
     /// Whatever else the contents depend on.
-    std::array<int, 5> details = {};
+    std::array<int, 7> details = {};
 };
 
 /// What devices have computed from one template, for any number of threads and queues. It keeps the buffers

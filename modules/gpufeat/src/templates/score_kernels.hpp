@@ -17,15 +17,12 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_FLOAT_SCORE_KERNELS)
     X(transformImageRows, "strip_transforms")                                                                \
     X(transformTemplateRows, "strip_transforms")                                                             \
     X(transformTemplateColumns, "strip_transforms")                                                          \
-    X(correlateGrayColumns, "strip_transforms")                                                              \
-    X(correlateColorColumns, "strip_transforms")                                                             \
+    X(correlateSingleColumns, "strip_transforms")                                                            \
+    X(correlateSummedColumns, "strip_transforms")                                                            \
     X(scorePlainRows, "strip_scores")                                                                        \
     X(scoreRowsWithEnergies, "strip_scores")                                                                 \
-    X(roundRows, "strip_scores")                                                                             \
-    X(fillImageTiles, "tile_scores")                                                                         \
-    X(fillTemplatePlanes, "tile_scores")                                                                     \
-    X(multiplyTileSpectra, "tile_scores")                                                                    \
-    X(scoreTiles, "tile_scores")
+    X(scoreWeightedRows, "strip_scores")                                                                     \
+    X(roundRows, "strip_scores")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
 
 // For the last, ask Job::hasFastKernels() first.

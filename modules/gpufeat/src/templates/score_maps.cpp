@@ -8,36 +8,25 @@ namespace {
 static_assert(TM_SQDIFF == 2 * MEASURE_SQDIFF && TM_CCORR == 2 * MEASURE_CCORR &&
               TM_CCOEFF == 2 * MEASURE_CCOEFF);
 
-enum Way { asBytes, inOnePass, asFloats, inStrips, inTiles, wayCount };
+enum Way { asBytes, inOnePass, asFloats, inStrips, wayCount };
 
 Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
     const int path = scoring.settings.path;
-    const Device& device = scoring.job.device();
-    std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible,
-                                       impossible};
-    const auto least = [&] { return std::min_element(costs.begin(), costs.end()); };
+    std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible};
     if (path != SCORE_PATH_FFT)
         costs[inOnePass] = costInOnePass(scoring, task);
     // Bytes are exact, and floats never much quicker.
     if (path != SCORE_PATH_FFT && costs[asBytes] == impossible)
         costs[asFloats] = costAsFloats(scoring, task);
-    if (path != SCORE_PATH_DIRECT) {
+    if (path != SCORE_PATH_DIRECT)
         costs[inStrips] = costInStrips(scoring, task);
-        // A library takes long to load and to plan, so it is only asked where it could win.
-        const bool suitsStrips =
-            costs[inStrips] != impossible && std::max(task.templ.size.width, task.templ.size.height) <= 256;
-        constexpr double leastInTiles = 120;
-        const double cost = !suitsStrips && *least() > leastInTiles ? costInTiles(scoring, task) : impossible;
-        if (cost < *least() && device.hasFft())
-            costs[inTiles] = cost;
-    }
-    GPUFEAT_REQUIRE(
-        *least() != impossible,
-        "path is SCORE_PATH_FFT, which %s cannot take for a template of %dx%d; it needs doubles, cuFFT "
-        "or clFFT, and sides of at most %d",
-        device.description().c_str(), task.templ.size.width, task.templ.size.height,
-        device.longestDoubleFft());
-    return static_cast<Way>(least() - costs.begin());
+    const auto* const least = std::min_element(costs.data(), costs.data() + costs.size());
+    GPUFEAT_REQUIRE(*least != impossible,
+                    "path is SCORE_PATH_FFT, which %s cannot take for a template of %dx%d; it needs doubles, "
+                    "and memory for the spectra",
+                    scoring.job.device().description().c_str(), task.templ.size.width,
+                    task.templ.size.height);
+    return static_cast<Way>(least - costs.data());
 }
 
 } // namespace
@@ -87,12 +76,11 @@ void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage
     constexpr size_t bytesForSample = 40;
     const size_t budget = std::clamp(bytesForSample * image.size.area() * CV_MAT_CN(image.type),
                                      size_t{32} << 20, size_t{1} << 30);
-    const Scoring scoring{
-        job, settings, image, job.device().computeUnits(), job.device().slownessOfDoubles(), budget};
+    const Scoring scoring{job, settings, image, job.device().computeUnits(), budget};
     std::array<ScoreTasks, wayCount> byWay;
     for (const ScoreTask& task : tasks)
         byWay.at(quickestWay(scoring, task)).push_back(&task);
-    constexpr std::array scorers{scoreAsBytes, scoreInOnePass, scoreAsFloats, scoreInStrips, scoreInTiles};
+    constexpr std::array scorers{scoreAsBytes, scoreInOnePass, scoreAsFloats, scoreInStrips};
     for (size_t way = 0; way < byWay.size(); ++way)
         if (!byWay.at(way).empty())
             scorers.at(way)(scoring, byWay.at(way));

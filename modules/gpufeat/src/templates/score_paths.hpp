@@ -20,7 +20,6 @@ struct Scoring {
     ScoreSettings settings;
     DeviceImage image;
     int computeUnits;
-    int slownessOfDoubles;
     /// What working memory should stay within.
     size_t memoryBudget;
 
@@ -36,10 +35,6 @@ struct Scoring {
     double timeOfGroups(double groups, double each) const { return std::ceil(groups / computeUnits) * each; }
     /// The time to write so many bytes and read them back.
     double timeOfTraffic(double bytes) const { return bytes / (11e3 * computeUnits); }
-    /// Transforms wait for memory more than for arithmetic, unless doubles are very slow.
-    double timeInDoubles(double time) const {
-        return slownessOfDoubles == 0 ? impossible : time * std::max(1.0, slownessOfDoubles / 8.0);
-    }
 
     /// The zeros before the image.
     Point margin(Size templ) const { return settings.sameSize ? Point(templ / 2) : Point(); }
@@ -82,25 +77,8 @@ void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks);
 void repairScores(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,
                   BufferHandle needsRepair);
 
-/// The library's own transforms, for templates of moderate size under a plain mask.
+/// Transforms in double precision.
 double costInStrips(const Scoring& scoring, const ScoreTask& task);
 void scoreInStrips(const Scoring& scoring, const ScoreTasks& tasks);
-
-/// cuFFT or clFFT. The device must have one, though the cost does not ask.
-double costInTiles(const Scoring& scoring, const ScoreTask& task);
-void scoreInTiles(const Scoring& scoring, const ScoreTasks& tasks);
-
-/// Each batch of the image serves all the templates before the next is transformed.
-template <class Scorer>
-void scoreInBatches(Scorer scorer, const ScoreTasks& tasks) {
-    std::vector<typename Scorer::Template> templates;
-    for (const ScoreTask* task : tasks)
-        templates.push_back(scorer.transformTemplate(*task));
-    for (int batch = 0; batch < scorer.batches(); ++batch)
-        for (const auto& templ : templates)
-            scorer.score(templ, batch);
-    for (const auto& templ : templates)
-        scorer.repair(templ);
-}
 
 } // namespace cv::gpufeat::impl

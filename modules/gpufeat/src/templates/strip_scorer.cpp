@@ -1,108 +1,103 @@
 #include "templates/strip_scorer.hpp"
 
+#include "runtime/require.hpp"
 #include "templates/score_kernels.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
 
-constexpr size_t rowBytes = sizeof(Vec2d) * STRIP_LENGTH;
-constexpr int columnGroups = STRIP_LENGTH / STRIP_LINES;
-
-int wholeLines(int rows) { return divUp(rows, STRIP_LINES) * STRIP_LINES; }
-
-std::vector<Vec2d> rootsOfUnity() {
-    std::vector<Vec2d> roots(STRIP_LENGTH / 2);
-    for (size_t i = 0; i < roots.size(); ++i) {
-        const double angle = -2 * CV_PI * static_cast<double>(i) / STRIP_LENGTH;
-        roots[i] = {std::cos(angle), std::sin(angle)};
+ScorePlanes scorePlanesOf(const Scoring& scoring, const ScoreTasks& tasks) {
+    ScorePlanes planes{scoring.channels(), 0, 0, 0};
+    if (!scoring.needsEnergy())
+        return planes;
+    bool isWeighted = false;
+    for (const ScoreTask* task : tasks) {
+        planes.weights = std::max(planes.weights, hasMask(*task) ? CV_MAT_CN(task->mask.type) : 1);
+        isWeighted = isWeighted || hasWeights(*task);
     }
-    return roots;
+    if (scoring.measure() == MEASURE_CCOEFF) {
+        planes.sums = planes.channels;
+        planes.masks = isWeighted ? planes.weights : 0;
+    }
+    return planes;
+}
+
+StripPlan planFor(const Scoring& scoring, const ScoreTasks& tasks, ScorePlanes planes) {
+    const Size templ = largestTemplate(tasks);
+    StripTask task{CV_64F, scoring.largestMap(tasks), templ, scoring.margin(templ), scoring.memoryBudget};
+    task.addResult(0, 0, planes.channels);
+    if (planes.weights > 0)
+        task.addResult(planes.channels, planes.channels, planes.weights);
+    for (int channel = 0; channel < planes.sums; ++channel) {
+        const int weights = planes.channels + channel % planes.weights;
+        task.addResult(channel, weights);
+        if (planes.masks > 0)
+            task.addResult(channel, weights + planes.weights);
+    }
+    return {scoring.job.device(), task};
 }
 
 } // namespace
 
-StripPlan::StripPlan(const Scoring& scoring, const ScoreTasks& tasks) : templ(largestTemplate(tasks)) {
-    // A larger template would leave few windows in each transform.
-    constexpr int longestSide = 448;
-    if (std::max(templ.width, templ.height) > longestSide ||
-        !std::all_of(tasks.begin(), tasks.end(), [](const ScoreTask* task) { return hasPlainMask(*task); }))
-        return;
-    const Size map = scoring.largestMap(tasks);
-    strips.stepX = STRIP_LENGTH + 1 - templ.width;
-    strips.stepY = STRIP_LENGTH + 1 - templ.height;
-    strips.stripRows = map.height + templ.height - 1;
-    strips.channels = scoring.channels();
-    strips.hasSquares = scoring.needsEnergy();
-    strips.sumPlanes = scoring.settings.method == TM_CCOEFF_NORMED ? strips.channels : 0;
-
-    const int rows = divUp(map.width, strips.stepX) * strips.stripRows - (templ.height - 1);
-    const int affordableRows =
-        static_cast<int>(scoring.memoryBudget / rowBytes) - imagePlanes() * (STRIP_LENGTH + templ.height);
-    batches = divUp(rows, 2 * std::max(affordableRows / (imagePlanes() + resultPlanes()), strips.stepY));
-    strips.halfRows = wholeLines(divUp(rows, 2 * batches));
-    strips.planeRows = wholeLines(strips.halfRows + templ.height - 1);
-
-    const double transforms = imagePlanes() * strips.planeRows + resultPlanes() * strips.halfRows +
-                              (strips.channels + 2.0 * resultPlanes() - 1) * tiles() * STRIP_LENGTH;
-    cost = 22 + batches * (8 + scoring.timeInDoubles(0.45 * transforms / scoring.computeUnits));
-}
-
-struct StripScorer::Roots {
-    using Key = int;
-
-    Roots(Device& device, Key /*none*/) : table(device.allocateFilled(rootsOfUnity())) {}
-
-    Key key = 0;
-    Buffer table;
-};
-
 StripScorer::StripScorer(const Scoring& scoring, const ScoreTasks& tasks)
-    : scoring_(scoring), job_(scoring.job), plan_(scoring, tasks), roots_(job_.plan<Roots>(0)),
-      imageRows_(job_.scratch(rowBytes * plan_.imagePlanes() * plan_.strips.planeRows)),
-      // A template's rows pass through it too.
-      results_(job_.scratch(rowBytes * std::max(plan_.resultPlanes() * plan_.strips.halfRows,
-                                                plan_.imagePlanes() * wholeLines(plan_.templ.height)))),
-      tileEnergies_(plan_.strips.hasSquares ? job_.scratch(sizeof(double) * plan_.tiles()) : nullptr),
-      needsRepair_(job_.scratch(sizeof(uint))) {}
+    : scoring_(scoring), job_(scoring.job), planes_(scorePlanesOf(scoring, tasks)),
+      plan_(planFor(scoring, tasks, planes_)), roots_(job_.plan<StripRoots>(CV_64F)) {
+    GPUFEAT_REQUIRE(
+        plan_.cost() != impossible,
+        "the spectra of templates up to %dx%d do not fit in memory together; match them one at a time",
+        plan_.task().templ.width, plan_.task().templ.height);
+    imageRows_ = job_.scratch(plan_.imageBytes());
+    results_ = job_.scratch(plan_.resultBytes());
+    needsRepair_ = job_.scratch(sizeof(uint));
+    if (planes_.weights > 0) {
+        const Grid groups = plan_.imageRowsGrid(plan_.batch(0));
+        rowEnergies_ = job_.scratch(sizeof(float) * groups.x * groups.y * planes_.weights);
+    }
+}
 
 StripScorer::Template StripScorer::transformTemplate(const ScoreTask& task) {
     const bool needsTerms = scoring_.settings.method != TM_CCORR || scoring_.mayNeedRepair(task);
     const Buffer terms = needsTerms ? termsOf(job_, task) : Buffer();
-    const Point inset = scoring_.inset(task, plan_.templ);
-    const int planes = plan_.imagePlanes();
+    const Point inset = scoring_.inset(task, plan_.task().templ);
+    const Pieces pieces = plan_.piecesOf(task.templ.size + Size(inset));
     const auto fill = [&](BufferHandle spectra) {
-        const int rows = wholeLines(inset.y + task.templ.size.height);
-        job_.launch(kernel::transformTemplateRows, {rows / STRIP_LINES, planes}, task.templ.rows.buffer,
-                    task.mask.rows.buffer, terms.handle(), roots_->table.handle(), results_,
-                    sourceTemplateOf(task), scoring_.measure(), inset.x, inset.y);
-        job_.launch(kernel::transformTemplateColumns, {columnGroups, planes}, results_,
-                    roots_->table.handle(), spectra, rows);
+        job_.launch(kernel::transformTemplateRows, plan_.pieceRowsGrid(pieces), task.templ.rows.buffer,
+                    task.mask.rows.buffer, terms.handle(), roots_->table.handle(), spectra,
+                    sourceTemplateOf(task), pieces, planes_, scoring_.measure(), inset.x, inset.y);
+        job_.launch(kernel::transformTemplateColumns, plan_.pieceColumnsGrid(pieces), roots_->table.handle(),
+                    spectra, pieces);
     };
-    const DerivedKey key{Derived::stripSpectra, {scoring_.settings.method, inset.x, inset.y}};
-    return {&task, terms, DerivedBuffers::get(task.kept, job_, key, rowBytes * STRIP_LENGTH * planes, fill)};
+    const DerivedKey key{
+        Derived::stripSpectra,
+        {scoring_.measure(), planes_.weights, planes_.masks, inset.x, inset.y, pieces.width, pieces.height}};
+    return {&task, pieces, terms,
+            DerivedBuffers::get(task.kept, job_, key, plan_.templateBytes(pieces), fill)};
 }
 
 Strips StripScorer::correlate(const Template& templ, int batch) {
-    Strips strips = plan_.strips;
-    strips.firstRow = batch * 2 * strips.halfRows;
-    if (std::exchange(transformedBatch_, batch) != batch) {
-        const Point margin = scoring_.margin(plan_.templ);
-        job_.launch(kernel::transformImageRows, {strips.planeRows / STRIP_LINES, plan_.imagePlanes()},
-                    scoring_.image.rows.buffer, roots_->table.handle(), imageRows_, needsRepair_,
-                    sourceImageOf(scoring_.image), strips, margin.x, margin.y);
-    }
-    job_.launch(strips.channels == 1 ? kernel::correlateGrayColumns : kernel::correlateColorColumns,
-                {columnGroups, plan_.tiles(), plan_.resultPlanes()}, imageRows_, templ.spectra.handle(),
-                roots_->table.handle(), results_, tileEnergies_, strips);
+    const Strips strips = plan_.batch(batch);
+    if (std::exchange(transformedBatch_, batch) != batch)
+        job_.launch(kernel::transformImageRows, plan_.imageRowsGrid(strips), scoring_.image.rows.buffer,
+                    roots_->table.handle(), imageRows_, rowEnergies_, needsRepair_,
+                    sourceImageOf(scoring_.image), strips, planes_);
+    const bool isSingle = planes_.channels * templ.pieces.across * templ.pieces.down == 1;
+    job_.launch(isSingle ? kernel::correlateSingleColumns : kernel::correlateSummedColumns,
+                plan_.columnsGrid(strips), imageRows_, templ.spectra.handle(), roots_->table.handle(),
+                results_, strips, templ.pieces, plan_.task().results);
     return strips;
 }
 
 void StripScorer::score(const Template& templ, int batch) {
     const Strips strips = correlate(templ, batch);
-    job_.launch(strips.hasSquares ? kernel::scoreRowsWithEnergies : kernel::scorePlainRows,
-                {strips.halfRows / STRIP_LINES}, results_, tileEnergies_, templ.terms.handle(),
-                roots_->table.handle(), templ.task->scores.buffer, needsRepair_, strips,
-                scoring_.mapOf(*templ.task));
+    const Grid grid = StripPlan::resultRowsGrid(strips);
+    const ScoreMap map = scoring_.mapOf(*templ.task);
+    if (planes_.weights == 0)
+        job_.launch(kernel::scorePlainRows, grid, results_, roots_->table.handle(), templ.task->scores.buffer,
+                    needsRepair_, strips, map);
+    else
+        job_.launch(planes_.masks > 0 ? kernel::scoreWeightedRows : kernel::scoreRowsWithEnergies, grid,
+                    results_, rowEnergies_, templ.terms.handle(), roots_->table.handle(),
+                    templ.task->scores.buffer, needsRepair_, strips, templ.pieces, planes_, map);
 }
 
 void StripScorer::repair(const Template& templ) {
@@ -110,19 +105,30 @@ void StripScorer::repair(const Template& templ) {
 }
 
 void StripScorer::storeProducts(const Template& templ, BufferHandle maps, Planes planes, int mapCount) {
-    for (int batch = 0; batch < batches(); ++batch) {
+    for (int batch = 0; batch < batchCount(); ++batch) {
         const Strips strips = correlate(templ, batch);
-        job_.launch(kernel::roundRows, {strips.halfRows / STRIP_LINES}, results_, roots_->table.handle(),
+        job_.launch(kernel::roundRows, StripPlan::resultRowsGrid(strips), results_, roots_->table.handle(),
                     maps, strips, planes, mapCount);
     }
 }
 
 double costInStrips(const Scoring& scoring, const ScoreTask& task) {
-    return StripPlan(scoring, {&task}).cost;
+    const ScoreTasks tasks{&task};
+    return planFor(scoring, tasks, scorePlanesOf(scoring, tasks)).cost() +
+           (scoring.mayNeedRepair(task) ? 10 : 0);
 }
 
+/// Each batch of the image serves all the templates before the next is transformed.
 void scoreInStrips(const Scoring& scoring, const ScoreTasks& tasks) {
-    scoreInBatches(StripScorer(scoring, tasks), tasks);
+    StripScorer scorer(scoring, tasks);
+    std::vector<StripScorer::Template> templates;
+    for (const ScoreTask* task : tasks)
+        templates.push_back(scorer.transformTemplate(*task));
+    for (int batch = 0; batch < scorer.batchCount(); ++batch)
+        for (const StripScorer::Template& templ : templates)
+            scorer.score(templ, batch);
+    for (const StripScorer::Template& templ : templates)
+        scorer.repair(templ);
 }
 
 } // namespace cv::gpufeat::impl

@@ -1,0 +1,87 @@
+#pragma once
+
+// The sizes and buffers for the stages of kernels/strips.h, which score maps and convolution share.
+
+#include "kernels/strips.h"
+#include "runtime/job.hpp"
+
+namespace cv::gpufeat::impl {
+
+/// What is to be correlated.
+struct StripTask {
+    /// Adds a result of `terms` planes of each, from those on.
+    void addResult(int imagePlane, int templatePlane, int terms = 1);
+
+    /// CV_32F or CV_64F, for the arithmetic.
+    int depth = CV_32F;
+    Size result;
+    Size templ;
+    /// The zeros before the image.
+    Point margin;
+    /// What the buffers should stay within.
+    size_t memoryBudget = 0;
+
+    // addResult() keeps these.
+    int imagePlanes = 0;
+    int templatePlanes = 0;
+    int terms = 0;
+    ResultPlanes results{};
+};
+
+/// The quickest division into pieces, strips and batches.
+class StripPlan {
+public:
+    StripPlan(const Device& device, const StripTask& task);
+
+    const StripTask& task() const { return task_; }
+    /// Microseconds, fitted to an H100. Infinity if the device cannot take the task.
+    double cost() const { return cost_; }
+
+    int batchCount() const { return cut_.batches.area(); }
+    Strips batch(int index) const { return batchOf(cut_, index); }
+    /// Those that a template of at most the task's size needs.
+    Pieces piecesOf(Size templ) const;
+
+    size_t imageBytes() const { return imageBytesOf(batch(0)); }
+    size_t resultBytes() const { return resultBytesOf(batch(0)); }
+    size_t templateBytes(Pieces pieces) const;
+
+    Grid imageRowsGrid(const Strips& strips) const;
+    Grid pieceRowsGrid(Pieces pieces) const;
+    Grid pieceColumnsGrid(Pieces pieces) const;
+    Grid columnsGrid(const Strips& strips) const;
+    static Grid resultRowsGrid(const Strips& strips, int planes = 1);
+
+private:
+    struct Cut {
+        Size piece;
+        Size step;
+        /// Of results.
+        Size batch;
+        Size batches;
+    };
+
+    Cut cutFor(Size piece, int stepX) const;
+    Strips batchOf(const Cut& cut, int index) const;
+    double costOf(const Cut& cut, const Device& device) const;
+    size_t rowBytes() const { return size_t{STRIP_WIDTH} * CV_ELEM_SIZE1(task_.depth); }
+    size_t imageBytesOf(const Strips& strips) const;
+    size_t resultBytesOf(const Strips& strips) const;
+
+    StripTask task_;
+    Cut cut_;
+    double cost_ = std::numeric_limits<double>::infinity();
+};
+
+/// The stages' table of roots of unity, for Job::plan().
+struct StripRoots {
+    /// The depth.
+    using Key = int;
+
+    StripRoots(Device& device, Key depth);
+
+    Key key;
+    Buffer table;
+};
+
+} // namespace cv::gpufeat::impl
