@@ -39,6 +39,4 @@ if(NOT GPUFEAT_HAVE_CUDA AND NOT GPUFEAT_HAVE_OPENCL)
   message(FATAL_ERROR "gpufeat needs a back end: install the CUDA Toolkit or ocl-icd-opencl-dev")
 endif()
 
-include("${PROJECT_SOURCE_DIR}/modules/gpufeat/cmake/find_fft.cmake")
-message(STATUS "gpufeat: CUDA ${GPUFEAT_HAVE_CUDA}, OpenCL ${GPUFEAT_HAVE_OPENCL}, "
-               "cuFFT ${GPUFEAT_HAVE_CUFFT}, clFFT ${GPUFEAT_HAVE_CLFFT}")
+message(STATUS "gpufeat: CUDA ${GPUFEAT_HAVE_CUDA}, OpenCL ${GPUFEAT_HAVE_OPENCL}")

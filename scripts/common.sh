@@ -42,7 +42,7 @@ install_packages() {
 }
 
 install_build_tools() {
-    install_packages g++ cmake ninja-build ccache ocl-icd-opencl-dev libclfft-dev "$@"
+    install_packages g++ cmake ninja-build ccache ocl-icd-opencl-dev "$@"
 }
 
 # install_from_conda PREFIX PACKAGE...: does nothing if PREFIX has been made before.

@@ -1,12 +1,8 @@
 # The module's lines in OpenCV's configure summary and in cv::getBuildInformation().
 
-include("${CMAKE_CURRENT_LIST_DIR}/find_fft.cmake")
-
 status("")
 status("  gpufeat:" HAVE_opencv_gpufeat THEN YES ELSE NO)
 status("    CUDA back end:" GPUFEAT_HAVE_CUDA THEN "YES (ver ${CUDA_VERSION_STRING})"
        ELSE "NO (needs WITH_CUDA, CUDA 12 and a CUDA_ARCH_BIN of 7.5 or more)")
 status("    OpenCL back end:" GPUFEAT_HAVE_OPENCL THEN "YES (${OpenCL_LIBRARY})"
        ELSE "NO (needs WITH_OPENCL, and OpenCL's headers and loader)")
-status("    cuFFT:" GPUFEAT_HAVE_CUFFT THEN YES ELSE NO)
-status("    clFFT:" GPUFEAT_HAVE_CLFFT THEN "YES (${GPUFEAT_CLFFT_LIBRARY})" ELSE NO)

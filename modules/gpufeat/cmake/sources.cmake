@@ -1,4 +1,5 @@
-# The module's files, for both the stand-alone and the in-tree build. Include find_fft.cmake first.
+# The module's files, for both the stand-alone and the in-tree build. Set GPUFEAT_HAVE_CUDA and
+# GPUFEAT_HAVE_OPENCL first.
 
 get_filename_component(GPUFEAT_MODULE_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(_src "${GPUFEAT_MODULE_DIR}/src")
@@ -45,23 +46,4 @@ if(GPUFEAT_HAVE_OPENCL)
     VERBATIM)
   list(APPEND GPUFEAT_SOURCES ${_opencl} "${_generated}")
   list(APPEND GPUFEAT_DEFINITIONS GPUFEAT_HAVE_OPENCL)
-endif()
-
-# Paths and plain names, which a static library can export to applications.
-set(GPUFEAT_FFT_LIBS "")
-if(GPUFEAT_HAVE_CUFFT)
-  get_filename_component(_cufft_folder "${CUDA_cufft_LIBRARY}" DIRECTORY)
-  set_source_files_properties("${_src}/cuda/cufft_transform.cpp" PROPERTIES
-    COMPILE_DEFINITIONS "GPUFEAT_CUFFT_FOLDER=\"${_cufft_folder}\"")
-  set_source_files_properties("${_src}/cuda/cuda_device.cpp" PROPERTIES COMPILE_DEFINITIONS GPUFEAT_HAVE_CUFFT)
-  list(APPEND GPUFEAT_FFT_LIBS ${CMAKE_DL_LIBS})
-else()
-  list(REMOVE_ITEM GPUFEAT_SOURCES "${_src}/cuda/cufft_transform.cpp")
-endif()
-if(GPUFEAT_HAVE_CLFFT)
-  include_directories(SYSTEM "${GPUFEAT_CLFFT_INCLUDE_DIR}")
-  set_source_files_properties("${_src}/opencl/opencl_device.cpp" PROPERTIES COMPILE_DEFINITIONS GPUFEAT_HAVE_CLFFT)
-  list(APPEND GPUFEAT_FFT_LIBS "${GPUFEAT_CLFFT_LIBRARY}")
-else()
-  list(REMOVE_ITEM GPUFEAT_SOURCES "${_src}/opencl/clfft_transform.cpp")
 endif()

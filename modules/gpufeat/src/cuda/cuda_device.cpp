@@ -1,6 +1,5 @@
 #include "cuda/cuda_device.hpp"
 
-#include "cuda/cufft_transform.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
 
@@ -72,16 +71,6 @@ public:
     int computeUnits() const override { return multiprocessors_; }
     bool hasFastKernels() const override { return compiledFor_ >= 80; }
     int slownessOfDoubles() const override { return slownessOfDoubles_; }
-
-#ifdef GPUFEAT_HAVE_CUFFT
-    bool hasFft() const override { return canLoadCufft(); }
-    int longestDoubleFft() const override { return 16384; }
-
-    std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
-        const DeviceScope scope(ordinal_);
-        return planWithCufft(ordinal_, shape, direction);
-    }
-#endif
 
     void checkQueue(QueueHandle queue) override {
         const DeviceScope scope(ordinal_);

@@ -1,6 +1,5 @@
 #include "opencl/opencl_device.hpp"
 
-#include "opencl/clfft_transform.hpp"
 #include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
 #include "runtime/require.hpp"
@@ -79,17 +78,6 @@ public:
         return clProperty<cl_device_fp_config>(clGetDeviceInfo, device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0 ? 2
                                                                                                           : 0;
     }
-
-#ifdef GPUFEAT_HAVE_CLFFT
-    // clFFT does not support processors, and Intel's driver for them cannot compile all its kernels.
-    bool hasFft() const override { return isPocl_ || !isProcessor(); }
-
-    int longestDoubleFft() const override { return maxFftLength; }
-
-    std::unique_ptr<FftTransform> planFft(FftShape shape, FftDirection direction) override {
-        return planWithClfft(queueOf(setUpQueue()), shape, direction);
-    }
-#endif
 
     void launch(QueueHandle queue, Kernel kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {

@@ -2,7 +2,6 @@
 
 #include "kernels/rows.h"
 #include "runtime/buffer_pool.hpp"
-#include "runtime/fft_transform.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/plan_cache.hpp"
 
@@ -66,15 +65,8 @@ public:
     virtual int computeUnits() const = 0;
     /// Whether it can launch the kernels that are for CUDA on sm_80 and later.
     virtual bool hasFastKernels() const { return false; }
-    /// Whether cuFFT or clFFT is there for it. The first call may load the library.
-    virtual bool hasFft() const { return false; }
     /// About how many times longer arithmetic takes in doubles than in floats, or 0 if it has no doubles.
     virtual int slownessOfDoubles() const = 0;
-    /// If it hasFft() and doubles: the longest side of a transform of them.
-    virtual int longestDoubleFft() const { return 0; }
-    virtual std::unique_ptr<FftTransform> planFft(FftShape /*shape*/, FftDirection /*direction*/) {
-        return nullptr;
-    }
 
     /// Refuses a caller's queue that the library cannot enqueue on.
     virtual void checkQueue(QueueHandle /*queue*/) {}

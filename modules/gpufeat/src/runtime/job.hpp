@@ -71,8 +71,6 @@ public:
     std::shared_ptr<Fence> mark();
 
 private:
-    friend class Fft;
-
     BufferHandle borrow(Memory memory, size_t bytes);
     uchar* staging(size_t bytes) { return static_cast<uchar*>(borrow(Memory::pinnedHost, bytes)); }
     QueueHandle queueForWork();
