@@ -2,7 +2,6 @@
 // threads, so that no team is left half idle.
 
 #include "kernels/colour_words.cl"
-#include "kernels/group.cl"
 #include "kernels/mean_shift.h"
 
 BEGIN_SHARED_TYPES
@@ -103,9 +102,9 @@ DEVICE int rowOfStart(int start) { return start / 32 % 4 * 4 + start / 4 % 4; }
 KERNEL(seekModes, SHIFT_THREADS)(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBAL uchar* colours,
                                  GLOBAL uchar* positions, ShiftParams params) {
     SHARED Walk walks[SHIFT_THREADS];
-    SHARED int going[SHIFT_THREADS];
-    SHARED int scratch[SHIFT_THREADS];
-    SHARED int goingCount;
+    // Steps take turns with these, so that one barrier a step is enough.
+    SHARED int going[2][SHIFT_THREADS];
+    SHARED uint goingCounts[3];
     const int channels = params.strips.channels;
     const int tilesAcross = (params.strips.width + SHIFT_TILE - 1) / SHIFT_TILE;
     const int x = groupX() % tilesAcross * SHIFT_TILE + columnOfStart(threadIndex());
@@ -115,21 +114,25 @@ KERNEL(seekModes, SHIFT_THREADS)(GLOBAL const uint4* quads, GLOBAL const uchar* 
 
     Walk walk = {x, y, isInside ? colourAt(original, channels) : 0, threadIndex()};
     bool goesOn = isInside;
+    if (threadIndex() == 0)
+        goingCounts[0] = 0;
+    syncGroup();
     int steps = 0;
+    int goingCount = 0;
     do {
         if (goesOn) {
             goesOn = takeStep(&walk, quads, params);
             walks[walk.start] = walk;
         }
-        const int place = groupExclusiveSum(goesOn, scratch);
         if (goesOn)
-            going[place] = walk.start;
-        if (threadIndex() == SHIFT_THREADS - 1)
-            goingCount = place + goesOn;
+            going[steps & 1][atomic_inc(&goingCounts[steps % 3])] = walk.start;
+        if (threadIndex() == 0)
+            goingCounts[(steps + 1) % 3] = 0;
         syncGroup();
+        goingCount = goingCounts[steps % 3];
         goesOn = threadIndex() < goingCount;
         if (goesOn)
-            walk = walks[going[threadIndex()]];
+            walk = walks[going[steps & 1][threadIndex()]];
     } while (++steps < params.maxSteps && goingCount > 0);
 
     if (!isInside)
