@@ -6,7 +6,7 @@
 BEGIN_SHARED_TYPES
 
 /// A group takes a tile, and each of its teams a row of that, 32 pixels at a time.
-enum { DISPARITY_THREADS = 256, DISPARITY_TILE_ROWS = 8, PAINTED_TURNS = 16, REPROJECTED_TURNS = 4 };
+enum { DISPARITY_THREADS = 256, DISPARITY_TILE_ROWS = 8, PAINTED_TURNS = 8, REPROJECTED_TURNS = 4 };
 
 typedef struct {
     Rows rows;
