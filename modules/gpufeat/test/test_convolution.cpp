@@ -81,14 +81,17 @@ TEST(FftConvolution, IsRightInPiecesAndBatches) {
     }
 }
 
-/// Every sum is then as large as the tolerance allows for.
-TEST(FftConvolution, KeepsItsAccuracyOnAWhiteImage) {
-    const Mat white(600, 1100, CV_8U, Scalar(255));
-    for (const Size size : {Size(1, 1), Size(25, 25), Size(300, 300)})
-        EXPECT_EQ(faultOf(on(convolutionTrial(white, Mat::ones(size, CV_32F), true, false),
-                             {true, false, ConvolutionPath::fft})),
-                  "")
-            << size;
+/// Every sum is then as large as the tolerance allows for, and roundings do not cancel.
+TEST(Convolution, KeepsItsAccuracyOnAWhiteImage) {
+    const Mat white(100, 120, CV_8U, Scalar(255));
+    for (const auto path : {ConvolutionPath::direct, ConvolutionPath::fft})
+        for (const int side : {1, 31, 90})
+            for (const double weight : {0.1, 0.3, 1.0, 171.0})
+                EXPECT_EQ(
+                    faultOf(on(convolutionTrial(white, Mat(side, side, CV_32F, Scalar(weight)), true, false),
+                               {true, false, path})),
+                    "")
+                    << side << " " << weight;
 }
 
 TEST(Convolution, TurnsAndAnchorsItsWeightsAsDocumented) {

@@ -174,7 +174,7 @@ TEST(HardScores, OfNormedDifferencesStopAtOne) {
 }
 
 TEST(HardScores, KeepTheirAccuracyOnABrightGround) {
-    const Mat detail = converted(noiseImage({90, 70}, 1, CV_32F), CV_32F, 1.0 / 128, -1);
+    const Mat detail = converted(noiseImage({90, 65}, 1, CV_32F), CV_32F, 1.0 / 128, -1);
     const Rect area(30, 20, 32, 24);
     onBothPaths([&](ScorePath path) {
         for (const double ground : {1e4, 1e6}) {

@@ -2,7 +2,7 @@
 
 #include "convolution/kernels.hpp"
 #include "image/import.hpp"
-#include "kernels/convolution.h"
+#include "kernels/score_maps.h"
 #include "runtime/call.hpp"
 #include "runtime/require.hpp"
 #include "strips/strip_plan.hpp"
@@ -12,11 +12,11 @@ namespace cv::gpufeat {
 namespace impl {
 namespace {
 
-struct CorrelationTask {
+struct ConvolutionTask {
     BufferHandle image;
     BufferHandle weights;
     BufferHandle result;
-    Correlation params;
+    DirectParams params;
 };
 
 void checkArguments(const Array& image, const Array& templ, OutputArray result, bool sameSize) {
@@ -31,30 +31,30 @@ void checkArguments(const Array& image, const Array& templ, OutputArray result, 
     GPUFEAT_REQUIRE(result.needed(), "the result is noArray(); it must be a Mat, UMat or GpuMat");
 }
 
-int directGroups(const Correlation& c) {
-    return divUp(c.resultWidth, DIRECT_TILE_WIDTH) * divUp(c.resultHeight, DIRECT_TILE_HEIGHT) *
-           c.image.channels;
+Grid directGrid(const DirectParams& p) {
+    return {p.tilesAcross * divUp(p.map.height, DIRECT_TILE_HEIGHT), p.image.channels};
 }
 
 /// Microseconds, fitted to an H100.
-double directCost(const Device& device, const Correlation& c) {
-    const double groupsInTurn = std::max(1.0 * directGroups(c) / device.computeUnits(), 2.0);
-    return 10 + groupsInTurn * (1.5 + 0.017 * c.weights.width * (c.weights.height + 2));
+double directCost(const Device& device, const DirectParams& p) {
+    const double groupsInTurn =
+        std::max(1.0 * directGrid(p).x * p.image.channels / device.computeUnits(), 2.0);
+    return 10 + groupsInTurn * (1.5 + 0.017 * p.templ.pixels.width * (p.templ.pixels.height + 2));
 }
 
-StripPlan stripPlanFor(const Device& device, const Correlation& c, size_t memoryBudget) {
+StripPlan stripPlanFor(const Device& device, const DirectParams& p, size_t memoryBudget) {
     StripTask task{CV_32F,
-                   {c.resultWidth, c.resultHeight},
-                   {c.weights.width, c.weights.height},
-                   {c.marginX, c.marginY},
+                   {p.map.width, p.map.height},
+                   {p.templ.pixels.width, p.templ.pixels.height},
+                   {p.left, p.top},
                    memoryBudget};
-    for (int channel = 0; channel < c.image.channels; ++channel)
-        task.addResult(channel, channel % c.weights.channels);
+    for (int channel = 0; channel < p.image.channels; ++channel)
+        task.addResult(channel, channel % p.templ.pixels.channels);
     return {device, task};
 }
 
-void correlateInStrips(Job& job, const CorrelationTask& task, const StripPlan& plan) {
-    const Correlation& c = task.params;
+void correlateInStrips(Job& job, const ConvolutionTask& task, const StripPlan& plan) {
+    const DirectParams& p = task.params;
     const auto roots = job.plan<StripRoots>(CV_32F);
     BufferHandle table = roots->table.handle();
     const Pieces pieces = plan.piecesOf(plan.task().templ);
@@ -62,17 +62,17 @@ void correlateInStrips(Job& job, const CorrelationTask& task, const StripPlan& p
     BufferHandle image = job.scratch(plan.imageBytes());
     BufferHandle results = job.scratch(plan.resultBytes());
 
-    job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.weights, table, weights, c,
+    job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.weights, table, weights, p.templ,
                pieces);
     job.launch(kernel::transformWeightColumns, plan.pieceColumnsGrid(pieces), table, weights, pieces);
     for (int batch = 0; batch < plan.batchCount(); ++batch) {
         const Strips strips = plan.batch(batch);
         job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), task.image, table, image,
-                   c.image, strips);
+                   p.image, strips);
         job.launch(kernel::weighColumns, plan.columnsGrid(strips), image, weights, table, results, strips,
                    pieces, plan.task().results);
-        job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, c.image.channels), results,
-                   table, task.result, c, strips);
+        job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, p.image.channels), results,
+                   table, task.result, p.map, p.image.channels, strips);
     }
 }
 
@@ -92,19 +92,22 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
     const DeviceRows pixels = image.bind(job);
     const DeviceRows weights = templ.bind(job);
     const DeviceRows sums = call.output(result, size, CV_32FC(channels));
-    const CorrelationTask task{pixels.buffer,
-                               weights.buffer,
-                               sums.buffer,
-                               {sourceImageOf(pixels, image.size(), image.type()),
-                                sourceImageOf(weights, templ.size(), templ.type()), !options.correlates,
-                                margin.width, margin.height, sums.layout(), size.width, size.height}};
-    const StripPlan plan = stripPlanFor(job.device(), task.params, options.memoryBudget);
-    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost(job.device(), task.params)
+    const DirectParams params{
+        sourceImageOf(pixels, image.size(), image.type()),
+        {sourceImageOf(weights, templ.size(), templ.type()), {}, !options.correlates, 0},
+        {sums.layout(), size.width, size.height, MEASURE_CCORR, 0, 0},
+        margin.width,
+        margin.height,
+        divUp(size.width, DIRECT_TILE_WIDTH),
+        0};
+    const ConvolutionTask task{pixels.buffer, weights.buffer, sums.buffer, params};
+    const StripPlan plan = stripPlanFor(job.device(), params, options.memoryBudget);
+    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost(job.device(), params)
                                                   : options.path == ConvolutionPath::fft)
         correlateInStrips(job, task, plan);
     else
-        job.launch(kernel::correlateDirectly, {directGroups(task.params)}, task.image, task.weights,
-                   task.result, task.params);
+        job.launch(kernel::convolveDirectly, directGrid(params), task.image, task.weights, task.result,
+                   params);
     call.finish();
 }
 

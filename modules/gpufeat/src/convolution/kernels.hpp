@@ -3,7 +3,7 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_CONVOLUTION_KERNELS(X)                                                                       \
-    X(correlateDirectly, "correlate_directly")                                                               \
+    X(convolveDirectly, "convolve_directly")                                                                 \
     X(transformChannelRows, "convolve_strips")                                                               \
     X(transformWeightRows, "convolve_strips")                                                                \
     X(transformWeightColumns, "convolve_strips")                                                             \

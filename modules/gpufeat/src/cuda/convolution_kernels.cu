@@ -2,7 +2,7 @@
 
 #include "convolution/kernels.hpp"
 
+#include "kernels/convolve_directly.cl"
 #include "kernels/convolve_strips.cl"
-#include "kernels/correlate_directly.cl"
 
 GPUFEAT_DEFINE_KERNELS(GPUFEAT_CONVOLUTION_KERNELS)

@@ -2,7 +2,7 @@
 
 #include "kernels/float_precision.cl"
 
-#include "kernels/correlation_samples.cl"
+#include "kernels/score_rules.cl"
 #include "kernels/strip_stages.cl"
 
 BEGIN_SHARED_TYPES
@@ -17,12 +17,12 @@ TUNED_KERNEL(transformChannelRows, STRIP_THREADS, 5)
 }
 
 KERNEL(transformWeightRows, STRIP_THREADS)
-(GLOBAL const uchar* weights, GLOBAL const Complex* roots, GLOBAL Complex* spectra, Correlation c,
+(GLOBAL const uchar* weights, GLOBAL const Complex* roots, GLOBAL Complex* spectra, SourceTemplate templ,
  Pieces pieces) {
     SHARED Complex cells[STRIP_CELLS];
     float values[ROW_VALUES];
-    loadWeights(values, ROW_VALUES, weights, c, placeInPieces(pieces).x, placeInPieces(pieces).y, FFT_SPAN,
-                groupZ());
+    loadTemplate(values, ROW_VALUES, weights, templ, placeInPieces(pieces).x, placeInPieces(pieces).y,
+                 FFT_SPAN, groupZ());
     transformPieceRow(values, spectra, pieces, roots, cells);
 }
 
@@ -35,15 +35,16 @@ KERNEL(transformWeightColumns, STRIP_THREADS)
 COLUMNS_KERNEL(weighColumns, 4, false)
 
 TUNED_KERNEL(restoreChannelRows, STRIP_THREADS, 5)
-(GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, Correlation c, Strips s) {
+(GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, ScoreMap map, int channels,
+ Strips s) {
     SHARED Complex cells[STRIP_CELLS];
     float sums[ROW_VALUES];
     restoreRow(sums, spectra, groupZ(), s, roots, cells);
-    GLOBAL float* row = resultAt(result, c, placeInStrips(s).x, placeInStrips(s).y, groupZ());
+    GLOBAL float* row = scoreAt(result, map, placeInStrips(s).x * channels + groupZ(), placeInStrips(s).y);
     UNROLL
     for (int i = 0; i < ROW_VALUES; ++i)
-        if (isResult(s, i, c.resultWidth, c.resultHeight))
-            row[i * FFT_SPAN * c.image.channels] = sums[i];
+        if (isResult(s, i, map.width, map.height))
+            row[i * FFT_SPAN * channels] = sums[i];
 }
 
 END_SHARED_TYPES

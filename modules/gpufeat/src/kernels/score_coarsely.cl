@@ -31,31 +31,57 @@ DEVICE void loadAsBytes(GLOBAL const float* cells, Plane plane, int left, int to
     syncGroup();
 }
 
-/// The scores of four windows in a row, the first with its corner at `corner`.
-DEVICE void scoreWindows(LOCAL const uint* corner, CoarseTurn turn, GLOBAL const CoarseWord* words,
-                         float* scores) {
-    uint products[4] = {0};
-    uint sums[4] = {0};
-    uint squares[4] = {0};
+/// Of four windows in a row.
+typedef struct {
+    uint products[4];
+    uint sums[4];
+    uint squares[4];
+} WindowSums;
+
+/// Adds to the products, or for a list of covers to the other two. The first window's corner is at `corner`.
+DEVICE void addList(WindowSums* to, LOCAL const uint* corner, GLOBAL const CoarseTurn* turn,
+                    GLOBAL const CoarseWord* lists, int wordsPerList, int list) {
+    GLOBAL const uint2* words = (GLOBAL const uint2*)(lists + list * wordsPerList);
+    const int count = turn->words[list];
     UNROLL_BY(4)
-    for (int i = 0; i < turn.words; ++i) {
-        const uint4 fields = ((GLOBAL const uint4*)words)[i];
-        const CoarseWord word = {fields.x, fields.y, fields.z, fields.w};
-        const uint low = corner[word.place];
-        const uint high = corner[word.place + 1];
+    for (int i = 0; i < count; ++i) {
+        const uint2 fields = words[i];
+        const CoarseWord word = {fields.x, fields.y};
+        LOCAL const uint* under = (LOCAL const uint*)((LOCAL const uchar*)corner + word.place);
         UNROLL
         for (int k = 0; k < 4; ++k) {
-            const uint pixels = bytesAcross(low, high, k);
-            products[k] = addDotOfBytes(pixels, word.values, products[k]);
-            sums[k] = addDotOfBytes(pixels, word.ones, sums[k]);
-            squares[k] = addDotOfBytes(pixels, pixels & word.mask, squares[k]);
+            const uint pixels = bytesAcross(under[0], under[1], k);
+            if (list == TURN_VALUES) {
+                to->products[k] = addDotOfBytes(pixels, word.bytes, to->products[k]);
+            } else {
+                to->sums[k] = addDotOfBytes(pixels, word.bytes & 0x01010101U, to->sums[k]);
+                to->squares[k] = addDotOfBytes(pixels, pixels & word.bytes, to->squares[k]);
+            }
         }
     }
+}
+
+/// Few cells enter or leave from one turn to the next, so `kept` carries the sums over unless it is the
+/// first.
+DEVICE void scoreWindows(LOCAL const uint* corner, GLOBAL const CoarseTurn* turn,
+                         GLOBAL const CoarseWord* lists, int wordsPerList, bool isFirst, WindowSums* kept,
+                         float* scores) {
+    WindowSums fresh = {{0}, {0}, {0}};
+    addList(&fresh, corner, turn, lists, wordsPerList, TURN_VALUES);
+    if (isFirst) {
+        addList(kept, corner, turn, lists, wordsPerList, TURN_COVER);
+    } else {
+        addList(kept, corner, turn, lists, wordsPerList, TURN_ENTERING);
+        addList(&fresh, corner, turn, lists, wordsPerList, TURN_LEAVING);
+    }
+    const uint cells = turn->cells;
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        const Long shared = (Long)turn.cells * products[k] - (Long)turn.sum * sums[k];
-        const Long spread = (Long)turn.cells * squares[k] - (Long)sums[k] * sums[k];
-        scores[k] = spread > 0 ? (float)shared * turn.inverseNorm * rsqrt((float)spread) : 0.0f;
+        const uint sum = kept->sums[k] -= fresh.sums[k];
+        const uint squares = kept->squares[k] -= fresh.squares[k];
+        const Long shared = (Long)cells * fresh.products[k] - (Long)(uint)turn->sum * sum;
+        const Long spread = (Long)cells * squares - (Long)sum * sum;
+        scores[k] = spread > 0 ? (float)shared * turn->inverseNorm * rsqrt((float)spread) : 0.0f;
     }
 }
 
@@ -84,7 +110,7 @@ DEVICE uint markOf(float score, int step, int x, int y) {
 }
 
 KERNEL(scoreCoarsely, POSE_THREADS)(GLOBAL const float* cells, GLOBAL const CoarseTurn* summaries,
-                                    GLOBAL const CoarseWord* words, CoarseParams p, GLOBAL Pose* poses,
+                                    GLOBAL const CoarseWord* lists, CoarseParams p, GLOBAL Pose* poses,
                                     GLOBAL Candidate* list, GLOBAL uint* length) {
     SHARED uint tile[(COARSE_TILE + 2 * COARSE_MAX_RADIUS) * COARSE_PITCH];
     SHARED uint marks[COARSE_TILE * COARSE_PITCH];
@@ -108,13 +134,15 @@ KERNEL(scoreCoarsely, POSE_THREADS)(GLOBAL const float* cells, GLOBAL const Coar
     const uint lowestMark = (uint)(p.threshold * MARK_SCORE_UNIT) << MARK_SCORE_SHIFT;
     uint contenders[4] = {0}; // the step before's marks that nothing around or before them beats
     uint greatestBefore[4] = {0};
+    WindowSums kept = {{0}, {0}, {0}};
     for (int step = 0; step < steps; ++step) {
         const int turn =
             turns.isFullCircle ? (firstTurn + step + turns.turns) % turns.turns : firstTurn + step;
         float scores[4] = {0.0f};
         if (turn >= 0 && turn < turns.turns)
-            scoreWindows(tile + y * COARSE_PITCH + x / 4, summaries[turn], words + turn * turns.wordsPerTurn,
-                         scores);
+            scoreWindows(tile + y * COARSE_PITCH + x / 4, summaries + turn,
+                         lists + turn * TURN_LISTS * turns.wordsPerList, turns.wordsPerList,
+                         step == 0 || (turn == 0 && !turns.isFullCircle), &kept, scores);
         uint own[4];
         UNROLL
         for (int k = 0; k < 4; ++k) {

@@ -5,25 +5,6 @@
 
 BEGIN_SHARED_TYPES
 
-/// Of 16 samples of the thread's windows the nearest to zero, or zero if their signs differ.
-DEVICE float commonLevel(Sweep s, DirectParams p, int channel) {
-    float lowest = INFINITY;
-    float highest = -INFINITY;
-    UNROLL_BY(1)
-    for (int column = 0; column < 2; ++column) {
-        float samples[8];
-        loadFromWindows(samples, 8, s, p, column * (p.templ.pixels.width - 1), 0,
-                        (p.templ.pixels.height + THREAD_WINDOWS - 2) / 7, channel);
-        UNROLL
-        for (int i = 0; i < 8; ++i) {
-            lowest = fmin(lowest, samples[i]);
-            highest = fmax(highest, samples[i]);
-        }
-    }
-    const float level = fmin(fmax(0.0f, lowest), highest);
-    return isfinite(level) ? level : 0.0f;
-}
-
 /// Sets each window's level to its mean. Starting from one of its own samples makes that exact if it is flat.
 DEVICE void findMeans(Sweep s, DirectParams p, int channel, Window* windows) {
     const ChannelTerms terms = s.terms->channels[channel];
@@ -45,8 +26,6 @@ DEVICE void findMeans(Sweep s, DirectParams p, int channel, Window* windows) {
 DEVICE void addChannel(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
     if (kind == SWEEP_CENTRED)
         findMeans(s, p, channel, windows);
-    if (kind == SWEEP_PRODUCTS)
-        windows[0].level = commonLevel(s, p, channel);
     sweep(s, p, kind, channel, windows);
     UNROLL
     for (int i = 0; i < (kind == SWEEP_PRODUCTS ? THREAD_WINDOWS : 0); ++i)
@@ -71,7 +50,7 @@ enum { SEEKS_EMPTY = ENERGY_MARKS, NEEDS_SWEEP, TILE_FLAGS };
 /// Whether any of the group's wanted windows has to be summed. Sums of zero give an empty window its
 /// normalised score.
 DEVICE uint needsSweep(Sweep s, DirectParams p, int kind, uint wanted, LOCAL uint* flags) {
-    const bool skipsEmpty = hasEnergies(kind) && p.map.isNormed && p.repairs;
+    const bool skipsEmpty = hasEnergies(kind) && p.map.isNormed;
     if (threadIndex() < TILE_FLAGS)
         flags[threadIndex()] = 0;
     syncGroup();
@@ -87,17 +66,16 @@ DEVICE uint needsSweep(Sweep s, DirectParams p, int kind, uint wanted, LOCAL uin
     return flags[NEEDS_SWEEP];
 }
 
-DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, bool isIdle,
-                      LOCAL uint* flags) {
+DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, LOCAL uint* flags) {
     const int x = s.left + p.left + columnInTile();
     const int y = s.top + p.top + firstRowInTile();
-    const uint wanted = isIdle ? 0 : wantedWindows(scores, p, x, y);
-    const int channels = needsSweep(s, p, kind, wanted, flags) * p.image.channels;
+    const uint wanted = wantedWindows(scores, p, x, y);
+    int channels = p.image.channels;
+    for (int turn = 0; turn < p.repairs; ++turn) // a loop, since it holds barriers
+        channels *= needsSweep(s, p, kind, wanted, flags);
     Window windows[THREAD_WINDOWS] = {{{0.0f}}};
     for (int channel = 0; channel < channels; ++channel)
         addChannel(s, p, kind, channel, windows);
-    if (wanted == 0)
-        return;
     const float norm =
         !hasEnergies(kind)
             ? 0.0f
@@ -118,14 +96,10 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
     (GLOBAL const uchar* image, GLOBAL const uchar* templ, GLOBAL const uchar* mask,                         \
      GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, GLOBAL const uint* needsRepair,                \
      DirectParams p) {                                                                                       \
-        SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                      \
-        SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
-        SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                    \
         SHARED uint flags[TILE_FLAGS];                                                                       \
-        const int left = groupX() % p.tilesAcross * DIRECT_TILE_WIDTH - p.left;                              \
-        const int top = groupX() / p.tilesAcross * DIRECT_TILE_HEIGHT - p.top;                               \
-        const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top};                     \
-        scoreTile(s, scores, p, kind, p.repairs&&* needsRepair == 0, flags);                                 \
+        DECLARE_SWEEP(groupX(), image, templ, mask, terms, p);                                               \
+        for (int turn = 0; turn < (int)(!p.repairs || *needsRepair != 0); ++turn)                            \
+            scoreTile(s, scores, p, kind, flags);                                                            \
     }
 
 DIRECT_KERNEL(scorePlainDifferences, SWEEP_PLAIN_DIFFERENCES, 4)

@@ -24,6 +24,8 @@ typedef struct {
 typedef struct {
     SourceImage pixels;
     SourceImage mask; // of no channels if there is none
+    int isTurned;     // by 180 degrees, for convolution
+    int padding;
 } SourceTemplate;
 
 enum { MOMENTS_THREADS = 256, MOMENTS_MAX_GROUPS = MOMENTS_THREADS / 4 };

@@ -7,7 +7,16 @@
 
 BEGIN_SHARED_TYPES
 
-/// Along a row, with zeros outside the template.
+/// Along a row, with zeros outside the template. If it has one channel, that serves for all.
+DEVICE void loadTemplate(float* samples, int count, GLOBAL const uchar* buffer, SourceTemplate templ, int x,
+                         int y, int step, int channel) {
+    const SourceImage pixels = templ.pixels;
+    loadSamples(samples, count, buffer, pixels, templ.isTurned ? pixels.width - 1 - x : x,
+                templ.isTurned ? pixels.height - 1 - y : y, templ.isTurned ? -step : step, 0,
+                min(channel, pixels.channels - 1));
+}
+
+/// The same for its mask.
 DEVICE void loadMasks(float* masks, int count, GLOBAL const uchar* mask, SourceTemplate templ, int x, int y,
                       int step, int channel) {
     if (templ.mask.channels != 0)

@@ -47,9 +47,13 @@ typedef struct {
     int floats;
 } FloatPyramid;
 
-/// One turn of the coarse template, in bytes. Its words are listed apart.
+/// A turn's lists of words: its bytes; 255 for the cells that count; and the same for those that count in
+/// just one of it and the turn before.
+enum { TURN_VALUES, TURN_COVER, TURN_ENTERING, TURN_LEAVING, TURN_LISTS };
+
+/// One turn of the coarse template.
 typedef struct {
-    int words;
+    int words[TURN_LISTS];
     int cells;
     int sum;
     float inverseNorm; // 1 / sqrt(cells * sum of squares - sum^2), or 0 if it is flat
@@ -57,16 +61,14 @@ typedef struct {
 
 /// Four cells in a row.
 typedef struct {
-    unsigned int values;
-    unsigned int ones;  // 1 for each cell that counts
-    unsigned int mask;  // 255 for the same
-    unsigned int place; // in words, from a window's corner
+    unsigned int bytes;
+    unsigned int place; // in bytes, from a window's corner
 } CoarseWord;
 
 typedef struct {
     float spacing; // template pixels in a cell
     int radius;    // cells from the centre that any turn reaches
-    int wordsPerTurn;
+    int wordsPerList;
     int turns;
     float firstAngle;
     float angleStep;

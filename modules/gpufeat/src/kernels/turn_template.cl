@@ -1,8 +1,7 @@
-// The coarse template at each angle, as a list of words of bytes. A group makes one turn.
+// The coarse template at each angle, as lists of words of bytes. A group makes one turn.
 
 #include "kernels/byte_map.cl"
 #include "kernels/group_sums.cl"
-
 #include "kernels/template_cells.cl"
 
 BEGIN_SHARED_TYPES
@@ -17,6 +16,7 @@ typedef struct {
     CoarseTurns turns;
     float cosine;
     float sine;
+    float neededCover;
 } Turning;
 
 DEVICE CoarseCell cellAt(GLOBAL const float* floats, Turning t, int column, int row) {
@@ -35,59 +35,87 @@ DEVICE CoarseCell cellAt(GLOBAL const float* floats, Turning t, int column, int 
     return cell;
 }
 
-KERNEL(turnTemplate, POSE_THREADS)(GLOBAL const float* floats, FloatPyramid templ, CoarseTurns turns,
-                                   GLOBAL CoarseTurn* summaries, GLOBAL CoarseWord* words) {
-    SHARED SumTable table;
-    SHARED Extremes merged;
-    SHARED uint totals[4];
-    enum { WORDS, CELLS, SUM, SQUARES };
-    const float angle = turns.firstAngle + groupX() * turns.angleStep;
-    const Turning t = {templ, turns, cos(angle), sin(angle)};
+DEVICE Turning turningOf(GLOBAL const float* floats, FloatPyramid templ, CoarseTurns turns, int turn,
+                         LOCAL SumTable* table) {
+    const float angle = turns.firstAngle + turn * turns.angleStep;
+    Turning t = {templ, turns, cos(angle), sin(angle), 0.0f};
     const int side = 2 * turns.radius + 1;
-    if (threadIndex() < 4)
-        totals[threadIndex()] = 0;
-
     float covers[SUMS_AT_ONCE] = {0.0f};
     for (int i = threadIndex(); i < side * side; i += POSE_THREADS) {
         const float cover = cellAt(floats, t, i % side, i / side).cover;
         covers[0] += cover;
         covers[1] += cover * cover;
     }
-    sumOverGroup(covers, POSE_THREADS, &table);
-    const float needed = neededCover(covers[0], covers[1]);
+    sumOverGroup(covers, POSE_THREADS, table);
+    t.neededCover = neededCover(covers[0], covers[1]);
+    return t;
+}
+
+/// The sums that a group makes, after the lengths of its lists.
+enum { TURN_CELLS = TURN_LISTS, TURN_SUM, TURN_SQUARES, TURN_TOTALS };
+
+DEVICE void listWord(GLOBAL CoarseWord* lists, CoarseTurns turns, int list, uint bytes, uint place,
+                     LOCAL uint* totals) {
+    const CoarseWord word = {bytes, place};
+    if (bytes != 0)
+        lists[(groupX() * TURN_LISTS + list) * turns.wordsPerList + atomic_inc(totals + list)] = word;
+}
+
+KERNEL(turnTemplate, POSE_THREADS)(GLOBAL const float* floats, FloatPyramid templ, CoarseTurns turns,
+                                   GLOBAL CoarseTurn* summaries, GLOBAL CoarseWord* lists) {
+    SHARED SumTable table;
+    SHARED Extremes merged;
+    SHARED uint totals[TURN_TOTALS];
+    if (threadIndex() < TURN_TOTALS)
+        totals[threadIndex()] = 0;
+    const Turning t = turningOf(floats, templ, turns, groupX(), &table);
+    const Turning before =
+        turningOf(floats, templ, turns, (groupX() + turns.turns - 1) % turns.turns, &table);
+    const int side = 2 * turns.radius + 1;
 
     Extremes own = {~0U, 0};
     for (int i = threadIndex(); i < side * side; i += POSE_THREADS) {
         const CoarseCell cell = cellAt(floats, t, i % side, i / side);
-        if (cell.cover >= needed)
+        if (cell.cover >= t.neededCover)
             own = withValue(own, cell.value);
     }
     const ByteMap map = byteMapFor(groupExtremes(own, &merged));
 
     const int wordsAcross = (side + 3) / 4;
     for (int i = threadIndex(); i < side * wordsAcross; i += POSE_THREADS) {
-        CoarseWord word = {0, 0, 0, (uint)(i / wordsAcross * COARSE_PITCH + i % wordsAcross)};
+        const int row = i / wordsAcross;
+        const int column = i % wordsAcross * 4;
+        uint values = 0;
+        uint cover = 0;
+        uint coverBefore = 0;
         for (int k = 0; k < 4; ++k) {
-            const CoarseCell cell = cellAt(floats, t, i % wordsAcross * 4 + k, i / wordsAcross);
-            if (cell.cover >= needed) {
-                word.values |= byteOf(cell.value, map) << (8 * k);
-                word.ones |= 1U << (8 * k);
+            const CoarseCell cell = cellAt(floats, t, column + k, row);
+            if (cell.cover >= t.neededCover) {
+                values |= byteOf(cell.value, map) << 8 * k;
+                cover |= 255U << 8 * k;
             }
+            if (cellAt(floats, before, column + k, row).cover >= before.neededCover)
+                coverBefore |= 255U << 8 * k;
         }
-        word.mask = word.ones * 255;
-        if (word.ones) {
-            words[groupX() * turns.wordsPerTurn + atomic_inc(&totals[WORDS])] = word;
-            atomic_add(&totals[CELLS], (uint)popcount(word.ones));
-            atomic_add(&totals[SUM], dotOfBytes(word.values, word.ones));
-            atomic_add(&totals[SQUARES], dotOfBytes(word.values, word.values));
-        }
+        const uint place = row * 4 * COARSE_PITCH + column;
+        listWord(lists, turns, TURN_VALUES, values, place, totals);
+        listWord(lists, turns, TURN_COVER, cover, place, totals);
+        listWord(lists, turns, TURN_ENTERING, cover & ~coverBefore, place, totals);
+        listWord(lists, turns, TURN_LEAVING, coverBefore & ~cover, place, totals);
+        atomic_add(totals + TURN_CELLS, (uint)popcount(cover) / 8);
+        atomic_add(totals + TURN_SUM, dotOfBytes(values, 0x01010101U));
+        atomic_add(totals + TURN_SQUARES, dotOfBytes(values, values));
     }
     syncGroup();
+    GLOBAL CoarseTurn* summary = summaries + groupX();
+    if (threadIndex() < TURN_LISTS)
+        summary->words[threadIndex()] = totals[threadIndex()];
     if (threadIndex() == 0) {
-        const Long spread = (Long)totals[CELLS] * totals[SQUARES] - (Long)totals[SUM] * totals[SUM];
-        const CoarseTurn summary = {(int)totals[WORDS], (int)totals[CELLS], (int)totals[SUM],
-                                    spread > 0 ? rsqrt((float)spread) : 0.0f};
-        summaries[groupX()] = summary;
+        const Long spread =
+            (Long)totals[TURN_CELLS] * totals[TURN_SQUARES] - (Long)totals[TURN_SUM] * totals[TURN_SUM];
+        summary->cells = totals[TURN_CELLS];
+        summary->sum = totals[TURN_SUM];
+        summary->inverseNorm = spread > 0 ? rsqrt((float)spread) : 0.0f;
     }
 }
 

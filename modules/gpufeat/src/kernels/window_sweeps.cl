@@ -11,7 +11,8 @@ BEGIN_SHARED_TYPES
 enum {
     THREAD_WINDOWS = DIRECT_TILE_WIDTH * DIRECT_TILE_HEIGHT / DIRECT_THREADS,
     PIECE_WIDTH = 32,
-    PIECE_HEIGHT = 16,
+    PIECE_HEIGHT = DIRECT_THREADS / PIECE_WIDTH,
+    RUN_COLUMNS = 4, // summed plainly, which loses less than a millionth
     PATCH_WIDTH = DIRECT_TILE_WIDTH + PIECE_WIDTH,
     PATCH_HEIGHT = DIRECT_TILE_HEIGHT + PIECE_HEIGHT
 };
@@ -21,6 +22,7 @@ enum {
     SWEEP_PLAIN_DIFFERENCES, // (M I - T)^2, for M of 0 and 1
     SWEEP_DIFFERENCES,       // W (I - T)^2, and W I^2
     SWEEP_PRODUCTS,          // W T (I - level), with one level for the thread
+    SWEEP_WEIGHTS,           // T I, for convolution
     SWEEP_NORMED_PRODUCTS,   // W T I, and W I^2
     SWEEP_MEANS,             // M (I - level)
     SWEEP_CENTRED            // W (T - mean) (I - level), and W (I - level)^2
@@ -72,28 +74,33 @@ DEVICE void loadFromWindows(float* samples, int count, Sweep s, DirectParams p, 
                 0, step, channel);
 }
 
+/// The piece's corner is at (left, top) of the template.
 DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, int top, int columns) {
     enum { TEAMS = DIRECT_THREADS / 32, LOADS = PATCH_HEIGHT / TEAMS };
     const int lane = threadIndex() % 32;
     const int team = threadIndex() / 32;
+    SourceImage needed = p.image;
+    needed.width = clamp(s.left + left + DIRECT_TILE_WIDTH + columns - 1, 0, needed.width);
     float samples[PATCH_WIDTH / 32][LOADS];
     UNROLL
     for (int part = 0; part < PATCH_WIDTH / 32; ++part)
-        loadSamples(samples[part], LOADS, s.image, p.image, s.left + left + 32 * part + lane,
+        loadSamples(samples[part], LOADS, s.image, needed, s.left + left + 32 * part + lane,
                     s.top + top + team, 0, TEAMS, channel);
-    const Double mean = kind == SWEEP_CENTRED ? s.terms->channels[channel].mean : 0;
-    const float roughMean = floatOfDouble(mean);
-    const float meanRest = floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
-    for (int i = threadIndex(); i < columns * PIECE_HEIGHT; i += DIRECT_THREADS) {
-        const int x = left + i / PIECE_HEIGHT;
-        const int y = top + i % PIECE_HEIGHT;
-        const float mask = maskAt(s.mask, p.templ, x, y, channel);
-        const float sample = mask == 0.0f ? 0.0f : sampleAt(s.templ, p.templ.pixels, x, y, channel);
-        s.weights[i] = mask * mask;
-        s.factors[i] = kind <= SWEEP_DIFFERENCES ? sample
-                       : kind == SWEEP_MEANS     ? mask
-                       : kind == SWEEP_CENTRED   ? mask * mask * ((sample - roughMean) - meanRest)
-                                                 : mask * mask * sample;
+    if (threadIndex() < columns * PIECE_HEIGHT) {
+        const int x = left + threadIndex() / PIECE_HEIGHT;
+        const int y = top + threadIndex() % PIECE_HEIGHT;
+        float sample;
+        loadTemplate(&sample, 1, s.templ, p.templ, x, y, 0, channel);
+        const float mask = kind == SWEEP_WEIGHTS ? 1.0f : maskAt(s.mask, p.templ, x, y, channel);
+        if (kind == SWEEP_CENTRED) {
+            const Double mean = s.terms->channels[channel].mean;
+            const float roughMean = floatOfDouble(mean);
+            sample = (sample - roughMean) - floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
+        }
+        s.weights[threadIndex()] = mask * mask;
+        s.factors[threadIndex()] = kind == SWEEP_MEANS || mask == 0.0f ? mask
+                                   : kind <= SWEEP_DIFFERENCES         ? sample
+                                                                       : mask * mask * sample;
     }
     UNROLL
     for (int i = 0; i < PATCH_WIDTH / 32 * LOADS; ++i)
@@ -101,14 +108,35 @@ DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, 
             samples[i / LOADS][i % LOADS];
 }
 
-DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) {
+DEVICE LOCAL const float* patchOfThread(Sweep s) {
+    return s.patch + firstRowInTile() * PATCH_WIDTH + columnInTile();
+}
+
+/// Of two samples of each of the thread's windows the nearest to zero, or zero if their signs differ.
+DEVICE float commonLevel(Sweep s, DirectParams p, int columns, int rows) {
+    const int windows = p.map.height - (s.top + p.top + firstRowInTile());
+    float lowest = INFINITY;
+    float highest = -INFINITY;
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i) {
+        const float first = patchOfThread(s)[i * PATCH_WIDTH];
+        const float last = patchOfThread(s)[(i + rows - 1) * PATCH_WIDTH + columns - 1];
+        if (i < windows) {
+            lowest = fmin(lowest, fmin(first, last));
+            highest = fmax(highest, fmax(first, last));
+        }
+    }
+    const float level = fmin(fmax(0.0f, lowest), highest);
+    return isfinite(level) ? level : 0.0f;
+}
+
+DEVICE void addColumn(Sweep s, int kind, int column, int rows, const Window* windows, float* scores,
+                      float* energies) {
     float samples[THREAD_WINDOWS + PIECE_HEIGHT - 1];
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS + PIECE_HEIGHT - 1; ++i)
-        samples[i] = s.patch[(firstRowInTile() + i) * PATCH_WIDTH + columnInTile() + column] -
-                     (kind == SWEEP_PRODUCTS ? windows[0].level : 0.0f);
-    float scores[THREAD_WINDOWS] = {0.0f};
-    float energies[THREAD_WINDOWS] = {0.0f};
+        samples[i] =
+            patchOfThread(s)[i * PATCH_WIDTH + column] - (kind == SWEEP_PRODUCTS ? windows[0].level : 0.0f);
     UNROLL
     for (int row = 0; row < PIECE_HEIGHT; ++row) {
         if (row >= rows)
@@ -131,33 +159,53 @@ DEVICE void addColumn(Sweep s, int kind, int column, int rows, Window* windows) 
             energies[i] = fma(weight, sample * sample, energies[i]);
         }
     }
-    UNROLL
-    for (int i = 0; i < THREAD_WINDOWS; ++i) {
-        windows[i].score = addCompensated(windows[i].score, scores[i]);
-        if (hasEnergies(kind))
-            windows[i].energy = addCompensated(windows[i].energy, energies[i]);
+}
+
+DEVICE void addPiece(Sweep s, int kind, int columns, int rows, Window* windows) {
+    UNROLL_BY(1)
+    for (int first = 0; first < columns; first += RUN_COLUMNS) {
+        float scores[THREAD_WINDOWS] = {0.0f};
+        float energies[THREAD_WINDOWS] = {0.0f};
+        // A loop for each count of rows, so that none has a branch or a load to spare.
+        UNROLL
+        for (int known = 1; known <= PIECE_HEIGHT; ++known) {
+            if (known != rows)
+                continue;
+            UNROLL_BY(1)
+            for (int column = first; column < min(first + RUN_COLUMNS, columns); ++column)
+                addColumn(s, kind, column, known, windows, scores, energies);
+        }
+        UNROLL
+        for (int i = 0; i < THREAD_WINDOWS; ++i) {
+            windows[i].score = addCompensated(windows[i].score, scores[i]);
+            if (hasEnergies(kind))
+                windows[i].energy = addCompensated(windows[i].energy, energies[i]);
+        }
     }
 }
 
 DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
-    const int piecesAcross = (p.templ.pixels.width + PIECE_WIDTH - 1) / PIECE_WIDTH;
-    const int piecesDown = (p.templ.pixels.height + PIECE_HEIGHT - 1) / PIECE_HEIGHT;
-    for (int piece = 0; piece < piecesAcross * piecesDown; ++piece) {
-        const int left = piece % piecesAcross * PIECE_WIDTH;
-        const int top = piece / piecesAcross * PIECE_HEIGHT;
+    for (int left = 0, top = 0; top < p.templ.pixels.height;) {
         const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
         const int columns = min((int)PIECE_WIDTH, p.templ.pixels.width - left);
         loadPiece(s, p, kind, channel, left, top, columns);
         syncGroup();
-        if (rows == PIECE_HEIGHT) {
-            for (int column = 0; column < columns; ++column)
-                addColumn(s, kind, column, PIECE_HEIGHT, windows);
-        } else {
-            for (int column = 0; column < columns; ++column)
-                addColumn(s, kind, column, rows, windows);
-        }
+        if (kind == SWEEP_PRODUCTS && left + top == 0)
+            windows[0].level = commonLevel(s, p, columns, rows);
+        addPiece(s, kind, columns, rows, windows);
         syncGroup();
+        left = left + columns < p.templ.pixels.width ? left + columns : 0;
+        top += left == 0 ? rows : 0;
     }
 }
+
+/// Declares `s`, for the tile of that index.
+#define DECLARE_SWEEP(tile, image, templ, mask, terms, p)                                                    \
+    SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                          \
+    SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                        \
+    SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                        \
+    const int left = (uint)(tile) % (p).tilesAcross * DIRECT_TILE_WIDTH - (p).left;                          \
+    const int top = (uint)(tile) / (p).tilesAcross * DIRECT_TILE_HEIGHT - (p).top;                           \
+    const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top}
 
 END_SHARED_TYPES

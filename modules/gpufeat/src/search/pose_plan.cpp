@@ -58,7 +58,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     const double angleSpan = radiansOf(std::min(settings.maxAngle - settings.minAngle, 360.0));
     turns.spacing = static_cast<float>(spacing);
     turns.radius = std::min(cvFloor(reach), int{COARSE_MAX_RADIUS});
-    turns.wordsPerTurn = (2 * turns.radius + 1) * divUp(2 * turns.radius + 1, 4);
+    turns.wordsPerList = (2 * turns.radius + 1) * divUp(2 * turns.radius + 1, 4);
     turns.turns = stepsFor(angleSpan, cornerStep / reach);
     turns.angleStep = static_cast<float>(angleSpan / turns.turns);
     turns.firstAngle = static_cast<float>(radiansOf(settings.minAngle) + angleSpan / turns.turns / 2);

@@ -19,7 +19,7 @@ public:
               job.scratch(sizeof(float) * MODEL_SUMS * plan.modelSlices * (refinement_.firstLevel + 1))),
           models_(job.scratch(sizeof(LevelModel) * (refinement_.firstLevel + 1))),
           turns_(job.scratch(sizeof(CoarseTurn) * plan.turns.turns)),
-          words_(job.scratch(sizeof(CoarseWord) * plan.turns.turns * plan.turns.wordsPerTurn)),
+          words_(job.scratch(sizeof(CoarseWord) * plan.turns.turns * TURN_LISTS * plan.turns.wordsPerList)),
           shortlist_(job.scratch(candidateBytes * plan.earlyCandidates)),
           thinned_(job.scratch(candidateBytes * plan.earlyCandidates)),
           list_{job.scratch(candidateBytes * plan.slots), job.countedScratch(sizeof(int)),

@@ -68,7 +68,7 @@ SourceImage sourceImageOf(const DeviceImage& image) {
 }
 
 SourceTemplate sourceTemplateOf(const ScoreTask& task) {
-    return {sourceImageOf(task.templ), hasMask(task) ? sourceImageOf(task.mask) : SourceImage{}};
+    return {sourceImageOf(task.templ), hasMask(task) ? sourceImageOf(task.mask) : SourceImage{}, 0, 0};
 }
 
 void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage& image,
