@@ -17,6 +17,9 @@ typedef struct {
 
 enum { STRIP_WIDTH = 4, SHIFT_THREADS = 256, SHIFT_TILE = 16, PACKED_STRIPS = 8, PACKED_ROWS = 32 };
 
+/// Windows of up to this side are read by columns, not by strips.
+enum { SMALL_SIDE = 7 };
+
 typedef struct {
     Strips strips;
     Rows source;

@@ -4,6 +4,7 @@
 
 #define GPUFEAT_MEAN_SHIFT_KERNELS(X)                                                                        \
     X(packStrips, "pack_strips")                                                                             \
+    X(seekModesNearby, "seek_modes")                                                                         \
     X(seekModes, "seek_modes")                                                                               \
     X(startRegions, "join_modes")                                                                            \
     X(joinRuns, "join_modes")                                                                                \

@@ -104,8 +104,10 @@ void enqueueModes(Job& job, const MeanShiftSettings& settings, const ColourImage
                              settings.squaredColourRadius(),
                              settings.maxSteps,
                              static_cast<int>(std::min<double>(settings.epsilon, INT_MAX))};
-    job.launch(kernel::seekModes, {divUp(strips.width, SHIFT_TILE) * divUp(strips.height, SHIFT_TILE)}, quads,
-               image.rows.buffer, colours.buffer, positions.buffer, params);
+    const bool isSmall = settings.radius >= 1 && settings.radius <= SMALL_SIDE / 2;
+    job.launch(isSmall ? kernel::seekModesNearby : kernel::seekModes,
+               {divUp(strips.width, SHIFT_TILE) * divUp(strips.height, SHIFT_TILE)}, quads, image.rows.buffer,
+               colours.buffer, positions.buffer, params);
 }
 
 void enqueueSegmentation(Job& job, const MeanShiftSettings& settings, const ColourImage& image,
