@@ -29,8 +29,12 @@ DeviceSearch openDevice(int ordinal) {
     const DeviceScope scope(ordinal);
     cudaFuncAttributes kernel{};
     const cudaError_t status = cudaFuncGetAttributes(&kernel, probeKernel());
-    if (!failed(status))
-        return {&Device::adopt(makeCudaDevice(ordinal, description, properties, kernel.ptxVersion)), ""};
+    if (!failed(status)) {
+        // Older code lacks the newer kernels, which explains a slow run.
+        const bool isOlder = kernel.ptxVersion / 10 < properties.major;
+        const std::string remark = isOlder ? format(", with code for sm_%d", kernel.ptxVersion) : "";
+        return {&Device::adopt(makeCudaDevice(ordinal, description + remark, properties, kernel.ptxVersion)), ""};
+    }
     const bool isBusy = status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable;
     return {nullptr,
             format("%s cannot run this build (%s); %s", description.c_str(), cudaGetErrorString(status),
