@@ -148,7 +148,9 @@ KERNEL(scoreCoarsely, POSE_THREADS)(GLOBAL const float* cells, GLOBAL const Coar
         for (int k = 0; k < 4; ++k) {
             const bool isInImage =
                 (uint)(left + x + k) < (uint)p.plane.width && (uint)(top + y) < (uint)p.plane.height;
-            own[k] = isInImage ? markOf(scores[k], step, x + k, y) : 0;
+            // PoCL 6.0's compiler aborts if this is computed inside the condition.
+            const uint mark = markOf(scores[k], step, x + k, y);
+            own[k] = isInImage ? mark : 0;
             marks[y * COARSE_PITCH + x + k] = own[k];
         }
         syncGroup();
