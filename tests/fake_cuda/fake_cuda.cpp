@@ -122,6 +122,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status)
     return give(status, cudaStreamCaptureStatusNone);
 }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
+cudaError_t cudaDeviceSynchronize() { return enqueue(nullptr); }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return enqueue(stream); }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t, unsigned) { return enqueue(stream); }
 

@@ -158,6 +158,46 @@ TEST_F(CudaPointers, AWrongAllocationIsRefused) {
     EXPECT_TRUE(refuses([&] { gpufeat::integral(sent(image), sums); }, {"allocator", "CV_32SC1"}));
     EXPECT_TRUE(sums.empty());
 }
+
+TEST_F(CudaPointers, RecycledMemoryIsIdleAndGoesWithTheCaches) {
+    if (!hasGpuMat())
+        return;
+    gpufeat::releaseDeviceMemory();
+    const size_t before = gpufeat::deviceMemoryInUse();
+    Mat expected;
+    cv::integral(image, expected, CV_32S);
+    cuda::GpuMat sums;
+    cuda::GpuMat other;
+    gpufeat::setRecycleResults(true);
+    gpufeat::integral(image, sums);
+    gpufeat::integral(image, other);
+    gpufeat::setRecycleResults(false);
+    other.release();
+    const uchar* first = sums.data;
+    gpufeat::integral(sent(image), sums, CV_32S, stream);
+    sums.release();
+    EXPECT_EQ(cudaStreamQuery(stream), cudaSuccess);
+
+    const size_t withSpare = gpufeat::deviceMemoryInUse();
+    sums.create(expected.rows - 1, expected.cols, CV_32S);
+    EXPECT_EQ(sums.data, first);
+    EXPECT_EQ(gpufeat::deviceMemoryInUse(), withSpare);
+    gpufeat::integral(image, other);
+    sums.setTo(0);
+    EXPECT_TRUE(areEqual(Mat(other), expected));
+    EXPECT_TRUE(cuda::GpuMat(9, 1, CV_8U, sums.allocator).isContinuous());
+
+    sums.release();
+    other.release();
+    gpufeat::releaseDeviceMemory();
+    EXPECT_EQ(gpufeat::deviceMemoryInUse(), before);
+    std::vector<cuda::GpuMat> many(200, sums);
+    for (cuda::GpuMat& one : many)
+        one.create(2, 512, CV_8U);
+    EXPECT_EQ(gpufeat::deviceMemoryInUse(), before + many.size() * 1024);
+    many.clear();
+    EXPECT_EQ(gpufeat::deviceMemoryInUse(), before + size_t{32} * 1024);
+}
 #endif
 
 } // namespace

@@ -14,6 +14,9 @@ struct DeviceSearch {
 int cudaDeviceCount();
 /// For ANY_DEVICE, the calling thread's current one.
 DeviceSearch findCudaDevice(int number);
+/// Keeps the blocks that were released last, and hands them out again.
+cuda::GpuMat::Allocator* recyclingAllocator();
+void releaseRecycledMemory(const Device& device);
 
 int openClDeviceCount();
 /// In a context of the library's own. For ANY_DEVICE, the best one that works.

@@ -1,5 +1,6 @@
 #include "runtime/device.hpp"
 
+#include "runtime/backends.hpp"
 #include "runtime/faults.hpp"
 
 #include <atomic>
@@ -77,6 +78,7 @@ void Device::releaseCachedMemory() {
     for (BufferPool& pool : pools_)
         pool.clear();
     plans_.clear();
+    releaseRecycledMemory(*this);
 }
 
 } // namespace impl

@@ -1,12 +1,18 @@
 #include "runtime/gpumat.hpp"
 
+#include "runtime/backends.hpp"
 #include "runtime/device_choice.hpp"
 #include "runtime/require.hpp"
 
 #include <opencv2/gpufeat/cuda_scope.hpp>
+#include <opencv2/gpufeat/recycling.hpp>
+
+#include <atomic>
 
 namespace cv::gpufeat::impl {
 namespace {
+
+std::atomic<bool> recyclesResults{false};
 
 bool openCvHasCuda() { return cuda::GpuMat::defaultAllocator() != nullptr; }
 
@@ -26,6 +32,9 @@ void createGpuMat(Device& device, Size size, int type, OutputArray output) {
             "a GpuMat output must be %dx%d %s, and this OpenCV cannot allocate one; pass a header "
             "of that size, or give a CudaScope an allocator",
             size.width, size.height, typeToString(type).c_str());
+        if (recyclesResults && matrix.allocator == cuda::GpuMat::defaultAllocator() && !output.fixedSize() &&
+            !output.fixedType())
+            matrix = cuda::GpuMat(recyclingAllocator());
         device.create(output, size, type);
         return;
     }
@@ -70,3 +79,5 @@ void uploadGpuMat(const Mat& from, OutputArray output) {
 }
 
 } // namespace cv::gpufeat::impl
+
+void cv::gpufeat::setRecycleResults(bool recycle) { impl::recyclesResults = recycle; }

@@ -8,6 +8,10 @@ int cudaDeviceCount() { return 0; }
 DeviceSearch findCudaDevice(int /*number*/) {
     return {nullptr, "not in this build; install the CUDA Toolkit and build gpufeat again"};
 }
+
+cuda::GpuMat::Allocator* recyclingAllocator() { return cuda::GpuMat::defaultAllocator(); }
+
+void releaseRecycledMemory(const Device& /*device*/) {}
 #endif
 
 #ifndef GPUFEAT_HAVE_OPENCL

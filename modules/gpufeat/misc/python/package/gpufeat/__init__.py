@@ -19,3 +19,6 @@ for _name, _member in vars(native).items():
         _extend(_member)
     elif inspect.isbuiltin(_member) and not _name.startswith("_"):
         globals()[_name] = taking_device_arrays(_member)
+
+# Python programs rarely pass their last results back in.
+native.setRecycleResults(True)
