@@ -41,6 +41,18 @@ def test_volume():
     assert divergence == pytest.approx(expected_divergence(*pair), rel=1e-12)
 
 
+@each_container
+def test_one_spectrum_needs_no_list(container):
+    observed, *others = (
+        placed(array, container) for array in (*map(parts_of, spectra(16, 16)), VARIANCES[None])
+    )
+    counts = on_host(cv2.gpufeat.countResiduals(observed, *others))
+    assert counts.sum() > 0
+    np.testing.assert_array_equal(
+        counts, on_host(cv2.gpufeat.countResiduals([observed], others[:1], others[1]))
+    )
+
+
 def test_batch_as_a_list_or_a_stack():
     pair = spectra(16, 16)
     observed = [parts_of(spectrum) for spectrum in pair]

@@ -1,7 +1,7 @@
 """Prints shadow_overloads.hpp: the forms of the public calls that OpenCV's generator does not derive itself.
 
 For each wrapped call it makes one overload with NumPy arrays and one with UMat. This adds one with GpuMat,
-and for a call with `InputArray images`, which takes one image or many, the same with lists.
+and for a call that takes one array or many, the other form.
 """
 
 import re
@@ -17,6 +17,11 @@ ARRAY_PARAMETER = re.compile(
     r"\b(?:CV_ND )?(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?![A-Z]\b)(?P<name>\w+)"
     r"(?P<optional> = noArray\(\)| CV_WRAP_DEFAULT\(noArray\(\)\))?"
 )
+# What marks a call that takes one array or a list, and the change that gives its other form.
+ONE_OR_MANY = [
+    ("InputArray images", "InputArray ", "InputArrayOfArrays "),
+    ("CV_ND InputArrayOfArrays", "CV_ND InputArrayOfArrays ", "InputArray "),
+]
 QUALIFIERS = {"Input": "const", "Output": "CV_OUT", "InputOutput": "CV_IN_OUT"}
 
 
@@ -31,10 +36,10 @@ def overloads_in(source: str) -> Iterator[str]:
         call = " ".join(text.split())
         if ARRAY_PARAMETER.search(call):
             yield ARRAY_PARAMETER.sub(as_gpumat, call)
-        if "InputArray images" in call:
-            with_lists = call.replace("InputArray ", "InputArrayOfArrays ")
-            yield with_lists
-            yield ARRAY_PARAMETER.sub(as_gpumat, with_lists)
+        for mark, one_form, other_form in ONE_OR_MANY:
+            if mark in call:
+                yield (other := call.replace(one_form, other_form))
+                yield ARRAY_PARAMETER.sub(as_gpumat, other)
 
 
 def shadow_lines(header: Path) -> Iterator[str]:
