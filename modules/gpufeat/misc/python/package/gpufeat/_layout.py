@@ -1,7 +1,8 @@
 """Reads the CUDA array interface as the rows of a matrix, or says why an array is not one."""
 
+import functools
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,22 +18,26 @@ class UnusableArray(Exception):
     """Its text follows the argument's name."""
 
 
-class Layout(NamedTuple):
-    address: int
-    rows: int
-    cols: int
-    type: int
-    step: int
+Layout = tuple[int, int, int, int, int]  # a GpuMat's address, rows, columns, type and step
 
 
 def layout_of(interface: Mapping[str, Any]) -> Layout:
-    shape, element = tuple(interface["shape"]), interface["typestr"]
+    if interface.get("mask") is not None:
+        raise UnusableArray("is a masked array; pass the mask as an argument of its own")
+    address, strides = interface["data"][0], tuple(interface.get("strides") or ())
+    rows, cols, matrix_type, step, size = _geometry(tuple(interface["shape"]), interface["typestr"], strides)
+    if rows and (address % size or step % size):
+        raise UnusableArray(f"is not aligned to its {size}-byte elements; {_COPY_IT}")
+    return address if rows else 0, rows, cols, matrix_type, step
+
+
+@functools.lru_cache
+def _geometry(shape: tuple[int, ...], element: str, strides: tuple[int, ...]) -> tuple[int, ...]:
+    """Rows, columns, type, step and an element's size."""
     if element not in _DEPTHS:
         raise UnusableArray(
             f"has elements of {np.dtype(element)}; they must be bool, {', '.join(ELEMENT_TYPES)}"
         )
-    if interface.get("mask") is not None:
-        raise UnusableArray("is a masked array; pass the mask as an argument of its own")
     rows, cols, channels = (*shape, 1, 1, 1)[:3]
     if not 1 <= len(shape) <= 3 or not 1 <= channels <= _MOST_CHANNELS or max(rows, cols) >= 2**31:
         raise UnusableArray(
@@ -41,10 +46,10 @@ def layout_of(interface: Mapping[str, Any]) -> Layout:
         )
     size = int(element[2:])
     pixel, row = size * channels, size * channels * cols
-    strides = (*(interface.get("strides") or (row, pixel, size)), pixel, size)
-    address, matrix_type = interface["data"][0], cv2.CV_MAKETYPE(_DEPTHS[element], channels)
+    strides = (*(strides or (row, pixel, size)), pixel, size)
+    matrix_type = cv2.CV_MAKETYPE(_DEPTHS[element], channels)
     if rows == 0 or cols == 0:
-        return Layout(0, 0, 0, matrix_type, 0)
+        return 0, 0, matrix_type, 0, size
     # The stride of an axis of one element means nothing.
     step = strides[0] if rows > 1 else row
     if channels > 1 and strides[2] != size:
@@ -53,9 +58,7 @@ def layout_of(interface: Mapping[str, Any]) -> Layout:
         raise UnusableArray(f"has a column stride of {strides[1]} bytes instead of {pixel}; {_COPY_IT}")
     if step < row:
         raise UnusableArray(f"has a row stride of {step} bytes, but a row has {row}; {_COPY_IT}")
-    if address % size or step % size:
-        raise UnusableArray(f"is not aligned to its {size}-byte elements; {_COPY_IT}")
-    return Layout(address, rows, cols, matrix_type, step)
+    return rows, cols, matrix_type, step, size
 
 
 def shape_and_element(rows: int, cols: int, matrix_type: int) -> tuple[tuple[int, ...], str]:
