@@ -1,12 +1,8 @@
-// Calls that return keypoints as a matrix. misc/python/perf/overhead.py repeats them from Python.
+// The call that returns keypoints as a matrix. misc/python/perf/overhead.py repeats it from Python.
 
-#include "cases.hpp"
+#include "detector_cases.hpp"
 
-#include "features.hpp"
-#include "sample_images.hpp"
 #include "trial.hpp"
-
-#include <memory>
 
 namespace opencv_test {
 namespace {
@@ -16,46 +12,45 @@ using namespace cv;
 constexpr int featureCount = 2000;
 
 template <class Container>
-BenchmarkCase arraysCase(const std::string& photograph, const std::string& container,
-                         gpufeat::Backend backend) {
-    const auto prepare = [=]() -> PreparedCase {
-        struct Arrays {
-            Container image, keypoints, descriptors;
-        };
-        const Mat image = sampleImage(photograph);
-        const auto arrays = std::make_shared<Arrays>();
-        arrays->image = copyAs(Container(), image);
-        const auto orb = gpufeat::ORB::create(featureCount);
-        orb->setBackend(backend);
-        return {[=] {
-                    orb->detectAndComputeArrays(arrays->image, noArray(), arrays->keypoints,
-                                                arrays->descriptors);
-                },
-                [=] {
-                    const std::string fault = difference(
-                        {keypointsOfRows(copyToMat(arrays->keypoints)), copyToMat(arrays->descriptors)},
-                        inRasterOrder(detectWith(*cv::ORB::create(featureCount), image)));
-                    if (!fault.empty())
-                        CV_Error(Error::StsError, fault);
-                    return format("all %d features equal stock's", arrays->keypoints.rows);
-                }};
+PreparedCase arraysCase(const Picture& picture, gpufeat::Backend backend) {
+    struct Arrays {
+        Container image, keypoints, descriptors;
     };
-    return {"arrays/" + photograph + "/" + container, backend == gpufeat::BACKEND_CUDA ? "cuda" : "opencl",
-            prepare};
+    const auto arrays = std::make_shared<Arrays>();
+    arrays->image = copyAs(Container(), picture.image());
+    const auto orb = gpufeat::ORB::create(featureCount);
+    orb->setBackend(backend);
+    return {[=] {
+                orb->detectAndComputeArrays(arrays->image, noArray(), arrays->keypoints, arrays->descriptors);
+            },
+            [=] {
+                return requireEqual(
+                    {keypointsOfRows(copyToMat(arrays->keypoints)), copyToMat(arrays->descriptors)},
+                    inRasterOrder(detectWith(*cv::ORB::create(featureCount), picture.image())));
+            }};
+}
+
+template <class Place>
+void addArrayCases(std::vector<BenchmarkCase>& cases) {
+    using Container = typename decltype(Place::images)::value_type;
+    if (!gpufeat::available(Place::backend))
+        return;
+    for (const Picture& picture : surveyPictures()) {
+        const std::string name = surveyName("orb-arrays", picture);
+        if (picture.name.rfind("size/", 0) != 0)
+            continue;
+        cases.push_back(
+            {name + "/host", Place::name, [=] { return arraysCase<Mat>(picture, Place::backend); }});
+        if (Place::hasContainer())
+            cases.push_back(
+                {name, Place::name, [=] { return arraysCase<Container>(picture, Place::backend); }});
+    }
 }
 
 std::vector<BenchmarkCase> arrayCases() {
     std::vector<BenchmarkCase> cases;
-    for (const char* photograph : {"box.png", "graf1.png"}) {
-        if (gpufeat::available(gpufeat::BACKEND_CUDA))
-            cases.push_back(arraysCase<Mat>(photograph, "Mat", gpufeat::BACKEND_CUDA));
-        if (gpufeat::available(gpufeat::BACKEND_CUDA) && cuda::getCudaEnabledDeviceCount() > 0)
-            cases.push_back(arraysCase<cuda::GpuMat>(photograph, "GpuMat", gpufeat::BACKEND_CUDA));
-        if (gpufeat::available(gpufeat::BACKEND_OPENCL))
-            cases.push_back(arraysCase<Mat>(photograph, "Mat", gpufeat::BACKEND_OPENCL));
-        if (gpufeat::available(gpufeat::BACKEND_OPENCL) && ocl::useOpenCL())
-            cases.push_back(arraysCase<UMat>(photograph, "UMat", gpufeat::BACKEND_OPENCL));
-    }
+    addArrayCases<OnCuda>(cases);
+    addArrayCases<OnOpenCl>(cases);
     return cases;
 }
 

@@ -1,68 +1,118 @@
-"""Times detectAndComputeArrays from Python beside the same calls from C++, in microseconds."""
+"""Times every operation from Python. It prints case,backend,ms, under the names of the C++ benchmark.
+
+The backend is the kind of array. A case that ends in /new makes its results; others pass the last ones in.
+"""
 
 import argparse
-import os
+import csv
+import importlib
 import re
 import statistics
-import subprocess
-import tempfile
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
+from typing import Any, NamedTuple
 
 import cv2
-
-# As in perf/array_cases.cpp.
-FEATURE_COUNT = 2000
-CASE = re.compile(r"\(arrays/(?P<photograph>.+)/(?P<container>\w+), (?P<backend>\w+)\)")
+from python_cases import Case, all_cases, gpufeat
 
 
-def cpp_medians(program: str, calls: int) -> Iterator[tuple[re.Match[str], float]]:
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder) / "report.xml"
-        options = [
-            f"--perf_force_samples={calls}",
-            f"--perf_min_samples={calls}",
-            f"--gtest_output=xml:{report}",
-        ]
-        subprocess.run(
-            [program, "--gtest_filter=*/arrays_*", *options], check=True, stdout=subprocess.DEVNULL
+class Kind(NamedTuple):
+    cpp_backend: str
+    send: Callable[[Any], Any]
+    queue: Any = None
+    wait: Callable[[], object] = lambda: None
+
+
+@cache
+def kind_named(name: str) -> Kind:
+    """Raises if this machine lacks it."""
+    if name == "numpy":
+        return Kind("cuda" if gpufeat.deviceInfo().startswith("CUDA") else "opencl", lambda array: array)
+    if name == "umat":
+        return Kind("opencl", cv2.UMat, gpufeat.Queue.openCL(), cv2.ocl.finish)
+    if not gpufeat.available(gpufeat.BACKEND_CUDA):
+        raise ImportError("there is no CUDA device")
+    if name == "gpumat":
+        stream = cv2.cuda.Stream()
+        return Kind("cuda", cv2.cuda.GpuMat, stream, stream.waitForCompletion)
+    library = importlib.import_module(name)
+    if name == "cupy":
+        return Kind("cuda", library.array, None, library.cuda.get_current_stream().synchronize)
+    return Kind(
+        "cuda", partial(library.tensor, device="cuda"), None, library.cuda.current_stream().synchronize
+    )
+
+
+def forms_of(case: Case, name: str) -> Iterator[tuple[str, Callable[[], object]]]:
+    kind, outputs = kind_named(name), case.outputs.split()
+    call = partial(case.function, *map(kind.send, case.inputs))
+    if case.form == "enqueued" and kind.queue:
+        call = partial(call, queue=kind.queue)
+    # A call without inputs learns from its outputs which kind to make.
+    if not case.inputs and name != "numpy":
+        example = kind.send(call()[-1])
+        call = (
+            partial(call, like=example) if name in ("torch", "cupy") else _into_empty(call, outputs, example)
         )
-        for test in ElementTree.parse(report).iter("testcase"):
-            if case := CASE.fullmatch(test.attrib["value_param"]):
-                ticks = {entry.attrib["name"]: entry.attrib["value"] for entry in test.iter("property")}
-                yield case, 1e6 * float(ticks["median"]) / float(ticks["frequency"])
+    results = call()
+    results = results if isinstance(results, tuple) else (results,)
+    forms = {"": partial(call, **dict(zip(outputs[::-1], results[::-1])))} | (
+        {"/new": call} if outputs else {}
+    )
+    for suffix, form in forms.items():
+        yield suffix, partial(_then_wait, form, kind.wait) if case.form == "enqueued" else form
 
 
-def python_median(case: re.Match[str], images: Path, calls: int) -> float:
-    image: Any = cv2.imread(str(images / case["photograph"]), cv2.IMREAD_GRAYSCALE)
-    if case["container"] != "Mat":
-        image = {"UMat": cv2.UMat, "GpuMat": cv2.cuda.GpuMat}[case["container"]](image)
-    orb = cv2.gpufeat.ORB.create(FEATURE_COUNT)
-    orb.setBackend(cv2.gpufeat.BACKEND_CUDA if case["backend"] == "cuda" else cv2.gpufeat.BACKEND_OPENCL)
-    # Device outputs are passed back in, as the C++ does; NumPy ones are made anew, as Python programs do.
-    outputs = orb.detectAndComputeArrays(image, None)
-    reused: Any = () if case["container"] == "Mat" else outputs
-    times = []
-    for _ in range(calls):
+def _into_empty(call: Callable[..., Any], outputs: list[str], example: object) -> "partial[Any]":
+    return partial(call, **{output: type(example)() for output in outputs})
+
+
+def _then_wait(call: Callable[[], object], wait: Callable[[], object]) -> object:
+    return call(), wait()
+
+
+def median_ms(call: Callable[[], object], budget: float) -> float:
+    """Each result is dropped as the next one arrives, as in a program's loop."""
+    times: list[float] = []
+    end = time.perf_counter() + budget
+    while len(times) < 5 or time.perf_counter() < end:
         start = time.perf_counter()
-        orb.detectAndComputeArrays(image, None, *reused)
+        _result = call()
         times.append(time.perf_counter() - start)
-    return 1e6 * statistics.median(times)
+    return 1e3 * statistics.median(times[2:])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="opencv_perf_gpufeat, from the same build as cv2")
-    parser.add_argument("--calls", type=int, default=1000, help="timed calls for each case")
-    arguments = parser.parse_args()
-    images = Path(os.environ.get("GPUFEAT_SAMPLE_DATA", "/usr/share/doc/opencv-doc/examples/data"))
-    print("photograph,container,backend,c++,python,overhead")
-    for case, cpp in cpp_medians(arguments.program, arguments.calls):
-        python = python_median(case, images, arguments.calls)
-        print(*case.groups(), f"{cpp:.1f}", f"{python:.1f}", f"{python - cpp:.1f}", sep=",")
+    add = parser.add_argument
+    add("filter", nargs="?", default="", help="a regular expression for case,backend")
+    add("--kinds", nargs="+", default=["numpy", "gpumat", "umat", "torch", "cupy"], help="of array")
+    add("--seconds", type=float, default=0.05, help="for each case")
+    add("--beside", type=Path, help="gpufeat_benchmark's output; adds how many µs more Python takes")
+    given = parser.parse_args()
+    rows = csv.reader(given.beside.read_text().splitlines()[1:] if given.beside else [])
+    cpp = {(case, backend): float(ms) for case, backend, ms in rows}
+    kinds = {}
+    for name in given.kinds:
+        try:
+            kinds[name] = kind_named(name)
+        except ImportError as error:
+            print(f"Left out {name}: {error}", file=sys.stderr)
+
+    print("case,backend,ms" + (",µs over C++" if cpp else ""))
+    for case in all_cases():
+        for name, kind in kinds.items():
+            label = "survey/{}/size/{}x{}{}".format(case.operation, *case.size, "/host" * (name == "numpy"))
+            if case.form == ("enqueued" if name == "numpy" else "host") or not re.search(
+                given.filter, f"{label},{name}"
+            ):
+                continue
+            for suffix, call in forms_of(case, name):
+                ms, in_cpp = median_ms(call, given.seconds), cpp.get((label, kind.cpp_backend))
+                print(f"{label}{suffix},{name},{ms:.4g}" + (f",{1e3 * (ms - in_cpp):.0f}" if in_cpp else ""))
 
 
 if __name__ == "__main__":
