@@ -3,7 +3,6 @@
 import hashlib
 import json
 import math
-import os
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, Optional
 import numpy as np
 import numpy.typing as npt
 
+from .files import read_file, write_file
 from .settings import CollectionError
 
 Array = npt.NDArray[Any]
@@ -35,16 +35,12 @@ class Cache:
 
     def save(self, key: str, arrays: Sequence[Array]) -> None:
         header = json.dumps([(array.dtype.str, array.shape) for array in arrays]).ljust(_HEADER_BYTES)
-        unfinished = self._path(f"{os.urandom(16).hex()}.unfinished")
-        with open(unfinished, "wb", buffering=_HEADER_BYTES) as file:
-            file.writelines([header.encode(), *(array.ravel().data for array in arrays)])
-        os.replace(unfinished, self._path(key))
+        write_file(self._path(key), [memoryview(header.encode()), *(array.ravel().data for array in arrays)])
 
     def find(self, key: str) -> Optional[list[Array]]:
         """None also for a file that a power cut has left short."""
         try:
-            with open(self._path(key), "rb", buffering=0) as file:
-                content = file.read()
+            content = read_file(self._path(key)) or b""
             arrays, offset = [], _HEADER_BYTES
             for element, shape in json.loads(content[:offset]):
                 arrays.append(np.frombuffer(content, element, math.prod(shape), offset).reshape(shape))

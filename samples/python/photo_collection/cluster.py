@@ -22,8 +22,13 @@ from .settings import CollectionError
 
 Result = TypeVar("Result")
 _SECONDS_TO_WAIT_FOR_A_WORKER = 60
-# Dask's profiler and its health checks would take Python's lock from the decoding threads 150 times a second.
-_LOCAL_SETTINGS = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "500ms"}
+_LOCAL_SETTINGS = {
+    # These two would take Python's lock from the decoding threads 150 times a second.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    # A thread then finds its next task on the worker, without waiting for the scheduler.
+    "distributed.scheduler.worker-saturation": 2.0,
+}
 
 
 def _gpus() -> list[str]:
@@ -37,8 +42,8 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
     count = count or max(len(gpus), 1)
     options = {
         "host": "127.0.0.1",
-        # Spare threads use the cores of those that wait for the GPU, the disk or Python's lock.
-        "nthreads": max(CPU_COUNT * 5 // 4 // count, 2),
+        # A core is left to the writer. More threads than cores are a quarter slower, not faster.
+        "nthreads": max((CPU_COUNT - 1) // count, 2),
         "memory_limit": 0,
         "local_directory": scratch,
         # A worker that is stopped during a heartbeat logs a traceback. Tasks' errors reach this process.

@@ -12,6 +12,8 @@ from .settings import Extraction
 
 _ORB_LEVEL_STEP = 1.2
 _ORB_LEVELS = 8
+_LEVEL_NUMBERS = np.arange(_ORB_LEVELS + 1, dtype=np.float32)
+_FOUR_FLOATS = np.dtype("V16")
 
 
 class Features(NamedTuple):
@@ -34,7 +36,7 @@ def _detector(settings: Extraction) -> Union[cv2.gpufeat.ORB, cv2.gpufeat.SIFT]:
 
 @lru_cache
 def _conversions(shape: tuple[int, ...], searched_shape: tuple[int, ...]) -> Array:
-    """For each ORB level, the offsets and then the factors that turn OpenCV's x, y, diameter and degrees.
+    """The offsets and the factors that turn OpenCV's x, y, diameter and degrees, for each ORB level.
 
     ORB multiplies a level's pixel index by the nominal scale, which misplaces the pixel's centre. SIFT does
     not, so the first level's numbers serve all of its keypoints.
@@ -46,7 +48,19 @@ def _conversions(shape: tuple[int, ...], searched_shape: tuple[int, ...]) -> Arr
         levels.append(
             [(scale / 2, scale / 2, 0, 0), (across, down, np.mean(size / searched) / 2, np.pi / 180)]
         )
-    return np.array(levels, np.float32)
+    return np.array(levels, np.float32).swapaxes(0, 1).copy()
+
+
+def _converted(rows: Array, is_orb: bool, conversions: Array) -> Array:
+    """NumPy holds Python's lock several times longer for rows of four than for dense arrays of one shape."""
+    # ORB's keypoints are in the order of their levels.
+    levels = rows[:, cv2.gpufeat.KEYPOINT_OCTAVE]
+    counts = np.diff(levels.searchsorted(_LEVEL_NUMBERS)) if is_orb else [len(rows)]
+    offsets, factors = conversions[:, : len(counts)].repeat(counts, axis=1)
+    keypoints = rows[:, :4].view(_FOUR_FLOATS).copy().view(np.float32)
+    keypoints += offsets
+    keypoints *= factors
+    return keypoints
 
 
 def _shrunk(pixels: Array, longest_side: int) -> Array:
@@ -65,6 +79,4 @@ def find_features(name: str, pixels: Array, settings: Extraction) -> Features:
     size = np.array(pixels.shape[::-1])
     if rows is None or len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))
-    levels = rows[:, cv2.gpufeat.KEYPOINT_OCTAVE].astype(np.intp) if is_orb else [0]
-    chosen = _conversions(pixels.shape, searched.shape).take(levels, axis=0)
-    return Features(size, (rows[:, :4] + chosen[:, 0]) * chosen[:, 1], descriptors)
+    return Features(size, _converted(rows, is_orb, _conversions(pixels.shape, searched.shape)), descriptors)

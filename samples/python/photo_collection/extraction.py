@@ -1,6 +1,5 @@
 """A worker's task: the features of some photos, from the cache or into it."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple, Union
 
@@ -8,6 +7,7 @@ from .cache import Cache, key_of
 from .decoding import BrokenPhoto, decode, open_photo
 from .detection import find_features
 from .exif import Exif, read_exif
+from .files import read_file
 from .listing import Skipped
 from .settings import CollectionError, Extraction
 
@@ -20,17 +20,18 @@ class Extracted(NamedTuple):
 
 
 def _read(root: Path, name: str) -> bytes:
-    path = f"{root}/{name}"
     try:
         name.encode()
-        if not os.path.isfile(path):
-            raise BrokenPhoto("it is a broken link, or not an ordinary file")
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        content = read_file(f"{root}/{name}")
+    except FileNotFoundError:
+        content = None
     except UnicodeEncodeError:
         raise BrokenPhoto("its name is not UTF-8, which COLMAP needs") from None
     except OSError as error:
         raise BrokenPhoto(f"it cannot be read: {error.strerror}") from None
+    if content is None:
+        raise BrokenPhoto("it is a broken link, or not an ordinary file")
+    return content
 
 
 def _extract(name: str, root: Path, settings: Extraction, cache: Cache) -> Union[Extracted, Skipped]:

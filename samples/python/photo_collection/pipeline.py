@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Iterator
 from typing import Any, Union
 
 from tqdm import tqdm
@@ -20,6 +21,15 @@ from .writing import WritingProcess, write_matches, write_photos, writing_to
 MOST_PHOTOS_IN_A_TASK = 32
 
 
+def _batches_of(names: list[str], thread_count: int) -> Iterator[list[str]]:
+    """Small at first, so that the writer starts early, and at the end, so that threads finish together."""
+    start = 0
+    while start < len(names):
+        size = min(start // 8 + 1, (len(names) - start) // thread_count + 1, MOST_PHOTOS_IN_A_TASK)
+        yield names[start : start + size]
+        start += size
+
+
 class _Run:
     def __init__(self, options: Options, cluster: Cluster, work: Workspace, writer: WritingProcess) -> None:
         self._options, self._cluster, self._work, self._writer = options, cluster, work, writer
@@ -32,8 +42,7 @@ class _Run:
     def extract(self, names: list[str]) -> list[str]:
         """Returns the cache key of each photo that went into the database."""
         cache, options, began = self._work.features, self._options, time.monotonic()
-        size = min(len(names) // (8 * self._cluster.thread_count) + 1, MOST_PHOTOS_IN_A_TASK)
-        batches = (names[start : start + size] for start in range(0, len(names), size))
+        batches = _batches_of(names, self._cluster.thread_count)
         outcomes = self._cluster.map(extract_photos, batches, options.photos, options.extraction, cache)
         keys: list[str] = []
         reused_count, feature_count = 0, 0
