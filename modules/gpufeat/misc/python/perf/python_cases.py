@@ -1,4 +1,4 @@
-"""The calls of the C++ benchmark's survey, on the same inputs and under the same names."""
+"""The calls of the C++ benchmark's survey, on the same inputs and under the same names, and a few more."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -54,6 +54,13 @@ def _detectors(size: Size) -> Iterator[Case]:
         yield Case(name, size, enqueue, [grey], form="enqueued")
         yield Case(name, size, detector.detect, [grey], form="host")
     yield Case("orb-arrays", size, orb.detectAndComputeArrays, [grey], "keypoints descriptors")
+    yield Case("orb-compute", size, partial(orb.compute, keypoints=orb.detect(grey)), [grey], "descriptors")
+    corners = partial(gpufeat.goodFeaturesToTrack, maxCorners=2000, qualityLevel=0.01, minDistance=10)
+    yield Case("gftt-arrays", size, corners, [grey], "corners")
+    yield Case("fast-arrays", size, fast.detectArrays, [grey], "keypoints")
+    yield Case(
+        "sift-arrays", size, gpufeat.SIFT.create().detectAndComputeArrays, [grey], "keypoints descriptors"
+    )
 
 
 def _maps(size: Size) -> Iterator[Case]:
@@ -121,12 +128,22 @@ def _neighbours(rows: int) -> Iterator[Case]:
         matcher, size = gpufeat.BFMatcher(norm), (rows, rows)
         yield Case(name, size, partial(matcher.knnMatchAsync, k=2), [*sets], "indices distances", "enqueued")
         yield Case(name, size, partial(matcher.knnMatch, k=2), [*sets], form="host")
+        yield Case(
+            f"{name}-arrays", size, partial(matcher.knnMatchAsync, k=2), [*sets], "indices distances", "host"
+        )
+        yield Case(name.replace("knn", "filtered"), size, matcher.matchFiltered, [*sets])
+        yield Case(name.replace("knn", "radius"), size, partial(matcher.radiusMatch, maxDistance=90), [*sets])
 
 
 def _residuals(side: int) -> Case:
     spectra = np.random.default_rng(1).standard_normal((2, side, side // 2 + 1, 2), np.float32)
-    count = partial(gpufeat.countResiduals, depth=1)
-    return Case("residuals", (side, side), count, [*spectra, np.full((1, side // 2 + 1), 2.0)], "counts")
+    return Case(
+        "residuals",
+        (side, side),
+        gpufeat.countResiduals,
+        [*spectra, np.full((1, side // 2 + 1), 2.0)],
+        "counts",
+    )
 
 
 def all_cases() -> Iterator[Case]:
