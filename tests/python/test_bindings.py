@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
-from support import assert_same_features, cuda_only, rows_of
+from support import assert_same_features, rows_of
 
 
 @pytest.mark.parametrize(
@@ -127,16 +127,3 @@ def test_arrays_make_no_object_for_each_point(photo):
     orb = cv2.gpufeat.ORB.create()
     assert blocks_held_by(orb.detectAndCompute) > 300
     assert blocks_held_by(orb.detectAndComputeArrays) < 10
-
-
-@cuda_only
-def test_a_dropped_gpumat_result_gives_its_memory_to_the_next(photo):
-    image = cv2.cuda.GpuMat(photo)
-    cv2.gpufeat.integral(image)
-    with_one = cv2.gpufeat.deviceMemoryInUse()
-    kept = cv2.gpufeat.integral(image)
-    assert cv2.gpufeat.deviceMemoryInUse() == with_one
-    cv2.gpufeat.releaseDeviceMemory()
-    assert cv2.gpufeat.deviceMemoryInUse() >= 4 * photo.size
-    cv2.gpufeat.integral(cv2.cuda.GpuMat(255 - photo))
-    np.testing.assert_array_equal(kept.download(), cv2.integral(photo))

@@ -151,6 +151,9 @@ CALLS = {
     ),
     "disparity": lambda image: gpufeat.reprojectImageTo3D(image, np.eye(4)),
     "match": lambda image: gpufeat.BFMatcher(cv2.NORM_HAMMING).match(image[:50, :32], image[:, 1:33]),
+    "lists of matches": lambda image: gpufeat.BFMatcher().knnMatch(image[:50, :128], image[:, 1:129], 2),
+    "many levels": lambda image: gpufeat.ORB.create(nlevels=10).readLevels(image),
+    "one for a list": lambda image: gpufeat.BFMatcher().matchFilteredBatch(image[:50], image, [(0, 0)]),
     "neighbours": lambda image: gpufeat.BFMatcher().knnMatchAsync(image[:50, :128], image[:, 1:129], 2),
 }
 

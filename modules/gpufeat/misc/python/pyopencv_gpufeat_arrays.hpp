@@ -1,4 +1,4 @@
-// Compiled into cv2, possibly as C++11: the two native functions behind package/gpufeat.
+// Compiled into cv2, possibly as C++11: the native functions behind package/gpufeat.
 
 #ifdef HAVE_OPENCV_GPUFEAT
 
@@ -68,6 +68,9 @@ static PyObject* pyGpufeatCallInScope(PyObject*, PyObject* args) {
 #define PYOPENCV_EXTRA_METHODS_GPUFEAT                                                                       \
     {"_header", pyGpufeatHeader, METH_VARARGS, "_header(owner, address, rows, cols, type, step)"},           \
         {"_callInScope", pyGpufeatCallInScope, METH_VARARGS,                                                 \
-         "_callInScope(stream, allocate, f, args, kwargs)"},
+         "_callInScope(stream, allocate, f, args, kwargs)"},                                                 \
+        {"_callRecycling", pyGpufeatCallRecycling, METH_VARARGS, "_callRecycling(f, args, kwargs)"},         \
+        {"_setRoomForSpares", pyGpufeatSetRoomForSpares, METH_VARARGS,                                       \
+         "_setRoomForSpares(bytes) -> bytes held"},
 
 #endif

@@ -1,9 +1,12 @@
-"""Lets every function and method of the native cv2.gpufeat take other libraries' GPU arrays."""
+"""Lets every call of the native cv2.gpufeat take other libraries' GPU arrays, and recycle results."""
 
 import contextlib
+import functools
 import inspect
 
 from ._calls import native, taking_device_arrays
+
+_SPARE_HOST_BYTES = 512 << 20
 
 
 def _extend(kind: type) -> None:
@@ -20,5 +23,12 @@ for _name, _member in vars(native).items():
     elif inspect.isbuiltin(_member) and not _name.startswith("_"):
         globals()[_name] = taking_device_arrays(_member)
 
+
+@functools.wraps(native.setRecycleResults)
+def setRecycleResults(recycle: bool) -> None:
+    native.setRecycleResults(recycle)
+    native._setRoomForSpares(_SPARE_HOST_BYTES if recycle else 0)
+
+
 # Python programs rarely pass their last results back in.
-native.setRecycleResults(True)
+setRecycleResults(True)

@@ -109,7 +109,7 @@ class _Call:
             return [self._header_of(item) for item in value]
         if type(value) in _ordinary_kinds:
             return cv2.cuda.GpuMat() if value is None else value
-        library = library_of(type(value))
+        library = library_of(value)
         interface = library.interface_of(value)
         layout = layout_of(interface)
         self._settle(library, value, interface)
@@ -131,7 +131,7 @@ class _Call:
         """Chooses the call's GpuMat form by passing an empty one as an output."""
         if not is_device_array(like):
             raise _error("like must be an array on a GPU, such as a PyTorch or CuPy one")
-        library = library_of(type(like))
+        library = library_of(like)
         try:
             self._settle(library, like, library.interface_of(like))
         except UnusableArray as problem:
@@ -168,7 +168,8 @@ def taking_device_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
         like = kwargs.pop("like", None)
         arrays: list[tuple[Place, Any]] = []
         streams: list[tuple[Place, Any]] = []
-        for place, value in (*enumerate(args), *kwargs.items()):
+        given: tuple[tuple[Any, Any], ...] = (*enumerate(args), *kwargs.items())
+        for place, value in given:
             if type(value) in _ordinary_kinds:
                 continue
             if _holds_device_array(value):
@@ -177,7 +178,7 @@ def taking_device_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
                 streams.append((place, stream))
         if arrays or streams or like is not None:
             return _Call(function, args, kwargs).run(arrays, streams, like)
-        return function(*args, **kwargs)
+        return native._callRecycling(function, args, kwargs)
 
     call.__module__ = native.__name__
     return call

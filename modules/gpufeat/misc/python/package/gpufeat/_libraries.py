@@ -85,12 +85,16 @@ class _Cupy(Library):
 
 
 @functools.cache
-def library_of(kind: type) -> Library:
+def _library_of_kind(kind: Any) -> Library:
     if (torch := sys.modules.get("torch")) and issubclass(kind, torch.Tensor):
         return _Torch(torch)
     if (cupy := sys.modules.get("cupy")) and issubclass(kind, cupy.ndarray):
         return _Cupy(cupy)
     return Library()
+
+
+def library_of(array: Any) -> Library:
+    return _library_of_kind(array.__class__)
 
 
 def is_device_array(value: object) -> bool:
