@@ -17,6 +17,9 @@
 #define DEVICE __device__ __forceinline__
 #define HAS_DOUBLES
 #define GROUPS_CAN_WAIT
+#if __CUDA_ARCH__ >= 800
+#define HAS_TENSOR_CORES
+#endif
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__ __align__(16)
@@ -119,6 +122,9 @@ DEVICE uint localAddress(const uint* array) { return __cvta_generic_to_shared(ar
 DEVICE void addAtAddress(uint* /*array*/, uint address, uint value) {
     asm volatile("red.shared.add.u32 [%0], %1;" : : "r"(address), "r"(value));
 }
+
+/// A place in local memory, for inline PTX.
+DEVICE uint ptxAddress(const void* pointer) { return __cvta_generic_to_shared(pointer); }
 
 /// For a large output, which would otherwise push the input out of the cache.
 DEVICE void streamQuad(float4* to, float4 quad) { __stcs(to, quad); }

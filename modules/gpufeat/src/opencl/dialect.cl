@@ -68,6 +68,7 @@ DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
 }
+DEVICE uint ptxAddress(LOCAL const void* pointer) { return (uint)(size_t)pointer; }
 #else
 // Kernels rely on NVIDIA's precision in these. Another driver's may have as few as 14 good bits.
 #undef native_recip

@@ -48,7 +48,7 @@ class OpenClDevice final : public Device {
 public:
     OpenClDevice(cl_context context, cl_device_id device, int number, bool isBorrowed)
         : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
-          isBorrowed_(isBorrowed) {
+          isBorrowed_(isBorrowed), hasTensorCores_(compilesTensorCores(device)) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
@@ -68,6 +68,7 @@ public:
 
     bool isBorrowed() const override { return isBorrowed_; }
     bool groupsCanWait() const override { return false; }
+    bool hasTensorCores() const override { return hasTensorCores_; }
 
     int computeUnits() const override {
         return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
@@ -228,6 +229,7 @@ private:
     int number_;
     bool isPocl_;
     bool isBorrowed_;
+    bool hasTensorCores_;
     std::mutex kernelsMutex_;
     std::unordered_map<std::string_view, LoadedKernel> kernels_;
 };

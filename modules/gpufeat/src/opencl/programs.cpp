@@ -5,12 +5,18 @@
 namespace cv::gpufeat::impl {
 namespace {
 
+/// The major compute capability, or 0 for another maker's device.
+cl_uint nvidiaGenerationOf(cl_device_id device) {
+    constexpr cl_device_info computeCapability = 0x4000;
+    if (clDeviceText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") == std::string::npos)
+        return 0;
+    return clProperty<cl_uint>(clGetDeviceInfo, device, computeCapability);
+}
+
 std::string buildOptionsFor(cl_device_id device) {
-    constexpr cl_device_info nvidiaComputeCapability = 0x4000;
-    cl_uint major = 0;
-    if (clDeviceText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") != std::string::npos)
-        major = clProperty<cl_uint>(clGetDeviceInfo, device, nvidiaComputeCapability);
-    return std::string("-cl-std=CL1.2 -w") + (major >= 7 ? " -DHAS_PTX_BYTE_INSTRUCTIONS" : "");
+    return std::string("-cl-std=CL1.2 -w") +
+           (nvidiaGenerationOf(device) >= 7 ? " -DHAS_PTX_BYTE_INSTRUCTIONS" : "") +
+           (compilesTensorCores(device) ? " -DHAS_TENSOR_CORES" : "");
 }
 
 ClProgram loadBinary(cl_context context, cl_device_id device, const std::string& binary) {
@@ -37,6 +43,8 @@ std::string binaryOf(cl_program program) {
 }
 
 } // namespace
+
+bool compilesTensorCores(cl_device_id device) { return nvidiaGenerationOf(device) >= 8; }
 
 ClProgram compileProgram(cl_context context, cl_device_id device, const char* file, std::string_view source) {
     const char* text = source.data();

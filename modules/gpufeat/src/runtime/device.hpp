@@ -65,6 +65,8 @@ public:
     virtual int computeUnits() const = 0;
     /// Whether it can launch the kernels that are for CUDA on sm_80 and later.
     virtual bool hasFastKernels() const { return false; }
+    /// Whether its kernels are compiled with HAS_TENSOR_CORES, which NVIDIA's OpenCL also allows.
+    virtual bool hasTensorCores() const { return hasFastKernels(); }
     /// About how many times longer arithmetic takes in doubles than in floats, or 0 if it has no doubles.
     virtual int slownessOfDoubles() const = 0;
 

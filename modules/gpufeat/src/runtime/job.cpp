@@ -18,6 +18,8 @@ SharedKernelsOnly::~SharedKernelsOnly() { --sharedKernelsOnlyCount; }
 
 bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device().hasFastKernels(); }
 
+bool Job::hasTensorCores() const { return sharedKernelsOnlyCount == 0 && device().hasTensorCores(); }
+
 Job::~Job() {
     // The kernel that was to set a counter back to zero may not have been launched.
     if (std::uncaught_exceptions() > 0)

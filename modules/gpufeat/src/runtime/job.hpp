@@ -7,8 +7,8 @@
 
 namespace cv::gpufeat::impl {
 
-/// While one exists, the calling thread's jobs have no fast kernels, so that a test can compare the two
-/// kinds.
+/// While one exists, the calling thread's jobs have no fast kernels or tensor cores, so that a test can
+/// compare the two kinds.
 class CV_EXPORTS SharedKernelsOnly {
 public:
     SharedKernelsOnly();
@@ -29,6 +29,7 @@ public:
     Target target() const { return target_; }
     Device& device() const { return *target_.device; }
     bool hasFastKernels() const;
+    bool hasTensorCores() const;
 
     template <class Plan>
     std::shared_ptr<const Plan> plan(const typename Plan::Key& key) const {
