@@ -73,10 +73,31 @@ PreparedCase cudaPeer(const FastWorkload& work, bool fromHost) {
 }
 #endif
 
+/// The blocking call, from a matrix on the device to another.
+template <class Place>
+void addArraysCase(std::vector<BenchmarkCase>& cases, const FastWorkload& work) {
+    if (!work.isStandard || !gpufeat::available(Place::backend) || !Place::hasContainer())
+        return;
+    cases.push_back(
+        {work.name + "/arrays", Place::name, [=]() -> PreparedCase {
+             const auto detector = work.create();
+             const auto place = std::make_shared<Place>();
+             place->add(work.image());
+             place->images.emplace_back();
+             return {
+                 [=] { detector->detectArrays(place->images[0], noArray(), place->images[1]); },
+                 [=] {
+                     return requireEqual({keypointsOfRows(copyToMat(place->images[1])), {}}, work.expected());
+                 }};
+         }});
+}
+
 std::vector<BenchmarkCase> fastCases() {
     std::vector<BenchmarkCase> cases;
     for (const FastWorkload& work : workloads()) {
         addDetectorCases(cases, work);
+        addArraysCase<OnCuda>(cases, work);
+        addArraysCase<OnOpenCl>(cases, work);
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
         // cv::cuda takes no colour and has one type.
         if (OnCuda::hasContainer() && work.name != "survey/fast/type/8UC3" &&

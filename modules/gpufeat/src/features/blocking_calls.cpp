@@ -19,7 +19,7 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, in
         Job job(target);
         const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
         enqueue(frames.slice(first, length), block);
-        FetchedFeatures fetched(job, block, length, std::max(lastCount, largestCount));
+        FetchedFeatures fetched(job, block, length, outputs[first], std::max(lastCount, largestCount));
         const std::vector<FeatureSummary> summaries = fetched.summaries();
         for (const FeatureSummary& summary : summaries)
             largestCount = std::max(largestCount, summary.count);
@@ -46,7 +46,7 @@ void describeBlocking(Target target, const Frames& frames,
         Job job(target);
         const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
         enqueue(frames.slice(first, length), &keypoints[first], block);
-        FetchedFeatures fetched(job, block, length);
+        FetchedFeatures fetched(job, block, length, outputs[first]);
         for (size_t i = 0; i < length; ++i, ++first)
             fetched.deliver(i, static_cast<int>(keypoints[first].size()), outputs[first]);
         job.wait();

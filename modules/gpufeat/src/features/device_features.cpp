@@ -72,7 +72,8 @@ int DeviceFeatures::count(int image) const {
 void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
     const FeatureBlock block = state_->blockOf(image);
     Job job(state_->readingTarget());
-    FetchedFeatures fetched(job, block, 1);
+    const FeatureOutput output{&keypoints, {}, descriptors};
+    FetchedFeatures fetched(job, block, 1, output);
     const FeatureSummary summary = fetched.summaries()[0];
     if (summary.status != FEATURES_COMPLETE)
         CV_Error(
@@ -81,7 +82,7 @@ void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray desc
                    "larger DeviceFeatures, or use a blocking call",
                    image, summary.status == FEATURES_TOO_DENSE ? "at least " : "", summary.count,
                    capacity()));
-    fetched.deliver(0, summary.count, {&keypoints, {}, descriptors});
+    fetched.deliver(0, summary.count, output);
     job.wait();
 }
 

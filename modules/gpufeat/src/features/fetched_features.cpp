@@ -41,14 +41,16 @@ void writeColumns(Job& job, const Result& rows, Range columns, OutputArray outpu
 
 } // namespace
 
-FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount, int likelyCount)
+FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount,
+                                 const FeatureOutput& firstOutput, int likelyCount)
     : job_(job), block_(block), imageCount_(imageCount) {
     const FeatureLayout& layout = block.layout;
     size_t bytesEach = layout.imageStride;
     if (likelyCount > 0 && imageCount == 1 && layout.descriptorBytes == 0)
         bytesEach = std::min<size_t>(bytesEach,
                                      layout.keypoints + defaultCapacity(likelyCount) * sizeof(KeypointRow));
-    if (bytesEach <= largestFetchedWhole) {
+    if (bytesEach <= largestFetchedWhole &&
+        (firstOutput.needsRowsOnHost() || firstOutput.descriptors.isMat())) {
         start_ = fetch(layout.firstImage, bytesEach * imageCount);
         startBytes_ = bytesEach * imageCount;
     }
@@ -87,17 +89,14 @@ std::vector<FeatureSummary> FetchedFeatures::summaries() {
 void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& output) {
     Result rows = block_.from(image).keypoints(count);
     Result descriptors = block_.from(image).descriptors(count);
-    if (output.keypoints || output.keypointRows.isMat() || output.positions.needed() ||
-        output.responses.needed())
+    if (output.needsRowsOnHost())
         rows = fetch(rows);
     // The keypoints are unpacked while the descriptors travel.
-    const std::shared_ptr<Fence> rowsFetched = start_ ? nullptr : job_.mark();
+    const std::shared_ptr<Fence> rowsFetched = downloading_ ? job_.mark() : nullptr;
     if (output.descriptors.isMat())
         descriptors = fetch(descriptors);
     if (rowsFetched)
         rowsFetched->wait();
-    else
-        wait();
     if (output.keypoints)
         toKeyPoints(rows, *output.keypoints);
     writeOutput(job_, rows, output.keypointRows);

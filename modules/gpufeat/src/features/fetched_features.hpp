@@ -14,6 +14,10 @@ struct FeatureOutput {
     /// Columns of the keypoints, as goodFeaturesToTrack returns them.
     _OutputArray positions = {};
     _OutputArray responses = {};
+
+    bool needsRowsOnHost() const {
+        return keypoints || keypointRows.isMat() || positions.needed() || responses.needed();
+    }
 };
 
 /// Brings a block's results to the caller. Small ones come whole, with one wait; for large ones a second
@@ -21,8 +25,9 @@ struct FeatureOutput {
 class FetchedFeatures {
 public:
     /// With a guess at the count of a single image that has no descriptors, only about so many rows come at
-    /// first.
-    FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount, int likelyCount = 0);
+    /// first. Nothing does if the first image's outputs are all on a device.
+    FetchedFeatures(Job& job, const FeatureBlock& block, size_t imageCount, const FeatureOutput& firstOutput,
+                    int likelyCount = 0);
 
     /// Waits.
     std::vector<FeatureSummary> summaries();
