@@ -23,6 +23,7 @@ typedef struct {
 /// What the stages count for one level of one image. Zero at the start.
 typedef struct {
     unsigned int cornersByScore[SELECTION_BINS];
+    unsigned int bandEnds[SELECTION_BINS]; // in the selection
     unsigned int found;
     unsigned int shortlisted;
     unsigned int selected;

@@ -7,43 +7,53 @@
 
 BEGIN_SHARED_TYPES
 
-enum { BLOCK_WIDTH = 40, BLOCK_HEIGHT = 42, BLOCK_WORDS = BLOCK_WIDTH / 4, BLUR_RADIUS = 3 };
+enum { BLOCK_WIDTH = 40, BLOCK_HEIGHT = 42, BLUR_RADIUS = 3 };
+enum { RUN_PIXELS = 8, RUN_WORDS = RUN_PIXELS / 4 + 2, BLOCK_RUNS = BLOCK_WIDTH / RUN_PIXELS };
 
 /// Cheaper than a conversion: the byte becomes the low bits of 2^23.
 DEVICE float byteAsFloat(uint word, int index) {
     return as_float(0x4B000000U | ((word >> (8 * index)) & 255)) - 0x1p23f;
 }
 
-/// The row pass for a block, and 3 rows above and below it. Stock OpenCV sums from left to right.
+/// The words start 4 pixels before the run. Stock OpenCV sums from left to right.
+DEVICE void blurRun(const uint words[RUN_WORDS], const float weights[4], LOCAL float* sums) {
+    float pixels[RUN_PIXELS + 2 * BLUR_RADIUS];
+    UNROLL
+    for (int i = 0; i < RUN_PIXELS + 2 * BLUR_RADIUS; ++i)
+        pixels[i] = byteAsFloat(words[(i + 1) / 4], (i + 1) % 4);
+    UNROLL
+    for (int i = 0; i < RUN_PIXELS; ++i) {
+        float sum = weights[3] * pixels[i];
+        UNROLL
+        for (int k = 1; k < 7; ++k)
+            sum = fma(weights[abs(k - 3)], pixels[i + k], sum);
+        sums[i] = sum;
+    }
+}
+
+/// The row pass for a block, and 3 rows above and below it.
 DEVICE void blurRows(GLOBAL const uchar* pyramid, Level level, int left, int top, int width, int height,
                      const float weights[4], LOCAL float* rowSums) {
     const bool isStored = left - 4 >= level.left && left + BLOCK_WIDTH + 4 <= level.right &&
                           top - BLUR_RADIUS >= level.top && top + height + BLUR_RADIUS <= level.bottom;
-    for (int item = threadIndex(); item < (height + 2 * BLUR_RADIUS) * BLOCK_WORDS;
-         item += DESCRIBE_THREADS) {
-        const int x = (uint)item % BLOCK_WORDS * 4;
-        const int y = top - BLUR_RADIUS + (uint)item / BLOCK_WORDS;
+    for (int run = threadIndex(); run < (height + 2 * BLUR_RADIUS) * BLOCK_RUNS; run += DESCRIBE_THREADS) {
+        const int x = (uint)run % BLOCK_RUNS * RUN_PIXELS;
+        const int y = top - BLUR_RADIUS + (uint)run / BLOCK_RUNS;
         if (x >= width)
             continue;
-        uint words[3];
-        UNROLL
-        for (int i = 0; i < 3; ++i)
-            words[i] =
-                isStored
-                    ? ((GLOBAL const uint*)(pyramid + (level.origin + y * level.pitch + left + x)))[i - 1]
-                    : wordAt(pyramid + rowOf(level, y), level, left + x + 4 * (i - 1));
-        float pixels[10];
-        UNROLL
-        for (int i = 0; i < 10; ++i)
-            pixels[i] = byteAsFloat(words[(i + 1) / 4], (i + 1) % 4);
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            float sum = weights[3] * pixels[i];
+        uint words[RUN_WORDS];
+        if (isStored) {
             UNROLL
-            for (int k = 1; k < 7; ++k)
-                sum = fma(weights[abs(k - 3)], pixels[i + k], sum);
-            rowSums[4 * item + i] = sum;
+            for (int i = 0; i < RUN_WORDS; ++i)
+                words[i] =
+                    ((GLOBAL const uint*)(pyramid + (level.origin + y * level.pitch + left + x)))[i - 1];
+        } else {
+            GLOBAL const uchar* row = pyramid + rowOf(level, y);
+            UNROLL
+            for (int i = 0; i < RUN_WORDS; ++i)
+                words[i] = wordAt(row, level, left + x + 4 * (i - 1));
         }
+        blurRun(words, weights, rowSums + RUN_PIXELS * run);
     }
 }
 
@@ -83,15 +93,18 @@ KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL c
         const Level level = levels[patch.level].pixels;
         int x[4];
         int y[4];
-        int values[4];
+        int values[4] = {0};
         UNROLL
         for (int i = 0; i < 4; ++i) {
             x[i] = patch.x + roundSmall(tuple.x[i] * patch.cosine - tuple.y[i] * patch.sine);
             y[i] = patch.y + roundSmall(tuple.x[i] * patch.sine + tuple.y[i] * patch.cosine);
-            // Stock OpenCV does not blur the border around a level.
-            const bool isBlurred =
-                p.blur && (uint)x[i] < (uint)level.width && (uint)y[i] < (uint)level.height;
-            values[i] = isBlurred ? 0 : pyramid[rowOf(level, y[i]) + columnOf(level, x[i])];
+        }
+        // Stock OpenCV does not blur the border around a level.
+        if (!p.blur || min(patch.x, patch.y) < p.patternRadius ||
+            min(level.width - patch.x, level.height - patch.y) <= p.patternRadius) {
+            UNROLL
+            for (int i = 0; i < 4; ++i)
+                values[i] = pyramid[rowOf(level, y[i]) + columnOf(level, x[i])];
         }
 
         const int right = min(patch.x + p.patternRadius + 1, level.width);
@@ -103,10 +116,13 @@ KERNEL(describePatches, DESCRIBE_THREADS)(GLOBAL const uchar* pyramids, GLOBAL c
                 blurRows(pyramid, level, left, top, width, height, weights, rowSums);
                 syncGroup();
                 UNROLL
-                for (int i = 0; i < 4; ++i)
-                    if ((uint)(x[i] - left) < (uint)width && (uint)(y[i] - top) < (uint)height)
-                        values[i] = blurColumn(
-                            rowSums + (y[i] - top + BLUR_RADIUS) * BLOCK_WIDTH + x[i] - left, weights);
+                for (int i = 0; i < 4; ++i) {
+                    const bool isInBlock =
+                        ((uint)(x[i] - left) < (uint)width) & ((uint)(y[i] - top) < (uint)height);
+                    const int place = isInBlock ? (y[i] - top) * BLOCK_WIDTH + x[i] - left : 0;
+                    const int blurred = blurColumn(rowSums + BLUR_RADIUS * BLOCK_WIDTH + place, weights);
+                    values[i] = isInBlock ? blurred : values[i];
+                }
                 syncGroup();
             }
         }

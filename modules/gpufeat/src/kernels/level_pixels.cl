@@ -30,14 +30,17 @@ DEVICE bool storesSquare(Level level, int x, int y, int radius) {
            y + radius < level.bottom;
 }
 
-/// Four pixels from x, a multiple of 4.
-DEVICE uint wordAt(GLOBAL const uchar* row, Level level, int x) {
-    if (x >= level.left && x + 4 <= level.right)
-        return *(GLOBAL const uint*)(row + x);
+/// Four pixels from any x.
+DEVICE uint bytesAt(GLOBAL const uchar* row, Level level, int x) {
     uint word = 0;
     for (int i = 0; i < 4; ++i)
         word |= (uint)row[columnOf(level, x + i)] << (8 * i);
     return word;
+}
+
+/// The same for a multiple of 4.
+DEVICE uint wordAt(GLOBAL const uchar* row, Level level, int x) {
+    return x >= level.left && x + 4 <= level.right ? *(GLOBAL const uint*)(row + x) : bytesAt(row, level, x);
 }
 
 END_SHARED_TYPES

@@ -1,5 +1,5 @@
-// A team for each selected corner finds its place in the output and its angle, and writes its keypoint
-// and the patch to describe.
+// Finds each selected corner's place in the output and its angle, and writes its keypoint and the patch to
+// describe. A team sums the moments of a corner; a thread then finishes it, so that many share that work.
 
 #include "kernels/angles.cl"
 #include "kernels/level_pixels.cl"
@@ -7,104 +7,169 @@
 
 BEGIN_SHARED_TYPES
 
-/// One lane's share of how far sorting its band by position moves an entry of the selection.
-DEVICE int movesWithinBand(GLOBAL const RankedCorner* shortlist, GLOBAL const uint* selection, int count,
-                           int entry, uint position, int bandShift) {
-    // Half of the lanes look at later entries and half at earlier ones.
-    const int direction = threadIndex() % 2 ? 1 : -1;
-    int moves = 0;
-    for (int i = entry + direction * (threadIndex() % 32 / 2 + 1); i >= 0 && i < count; i += 16 * direction) {
-        const uint other = shortlist[selection[i]].position;
-        if ((other ^ position) >> bandShift)
-            break;
-        if ((other < position) == (direction > 0))
-            moves += direction;
-    }
-    return moves;
-}
-
 typedef struct {
     int x;
     int y;
 } Moments;
 
-/// One lane's share of the first moments of a disc. `halfHeights` holds those of its columns, centre first.
-DEVICE Moments discMoments(GLOBAL const uchar* pyramid, Level level, int x, int y, int radius,
-                           GLOBAL const int* halfHeights) {
-    const bool isStored = storesSquare(level, x, y, radius);
-    Moments moments = {0, 0};
-    for (int u = threadIndex() % 32 - radius; u <= radius; u += 32) {
-        const int halfHeight = halfHeights[abs(u)];
-        GLOBAL const uchar* column = pyramid + columnOf(level, x + u);
-        int sum = 0;
-        // In blocks, so that a block's loads overlap.
-        for (int top = -radius; top <= radius; top += 16) {
-            UNROLL
-            for (int i = 0; i < 16; ++i) {
-                const int v = top + i;
-                const int row = y + min(v, radius);
-                const int pixel = column[isStored ? level.origin + row * level.pitch : rowOf(level, row)];
-                const int value = v >= -halfHeight && v <= halfHeight ? pixel : 0;
-                sum += value;
-                moments.y += v * value;
-            }
-        }
-        moments.x += u * sum;
-    }
+DEVICE Moments withDiscWord(Moments moments, DiscWord word, uint pixels) {
+    const int sum = dotOfBytes(pixels & word.inside, 0x01010101U);
+    moments.x += word.x * sum + (int)dotOfBytes(pixels & word.inside, 0x03020100U);
+    moments.y += word.y * sum;
     return moments;
 }
 
+/// One lane's share of the first moments of a disc.
+DEVICE Moments discMoments(GLOBAL const uchar* pyramid, Level level, int x, int y,
+                           GLOBAL const DiscWord* disc, OrientParams p) {
+    Moments moments = {0, 0};
+    // The aligned words around the disc's own reach up to 7 pixels further.
+    if (storesSquare(level, x, y, p.discRadius + 7)) {
+        UNROLL_BY(7)
+        for (int i = threadIndex() % 32; i < p.discWords; i += 32) {
+            const int offset = level.origin + (y + disc[i].y) * level.pitch + x + disc[i].x;
+            GLOBAL const uint* words = (GLOBAL const uint*)(pyramid + (offset & ~3));
+            moments = withDiscWord(moments, disc[i], bytesAcross(words[0], words[1], offset & 3));
+        }
+        return moments;
+    }
+    for (int i = threadIndex() % 32; i < p.discWords; i += 32)
+        moments = withDiscWord(moments, disc[i],
+                               bytesAt(pyramid + rowOf(level, y + disc[i].y), level, x + disc[i].x));
+    return moments;
+}
+
+/// A level's selected corners, which are in order but for that within each band.
+typedef struct {
+    CornerLevel level;
+    GLOBAL const uchar* pyramid;
+    GLOBAL const CornerTally* tally;
+    GLOBAL const RankedCorner* shortlist;
+    GLOBAL const uint* indices;
+    int count;
+} LevelSelection;
+
+/// Past the end it repeats the last.
+DEVICE RankedCorner selectedAt(LevelSelection selection, int entry) {
+    return selection.shortlist[selection.indices[min(entry, selection.count - 1)]];
+}
+
+DEVICE int columnOfCorner(CornerLevel level, uint position) {
+    return position & ((1U << level.columnBits) - 1);
+}
+DEVICE int rowOfCorner(CornerLevel level, uint position) { return position >> level.columnBits; }
+
+/// Consecutive entries of a selection, at most one for each thread.
+typedef struct {
+    RankedCorner corners[ORIENT_THREADS];
+    Moments moments[ORIENT_THREADS];
+    uint places[ORIENT_THREADS];
+    int scratch[ORIENT_THREADS];
+} OrientBatch;
+
+DEVICE void sumMoments(LevelSelection selection, int size, GLOBAL const DiscWord* disc, OrientParams p,
+                       LOCAL OrientBatch* batch) {
+    int first = 0;
+    do {
+        const int own = first + threadIndex() / 32;
+        const uint position = batch->corners[own].position;
+        const Moments share =
+            discMoments(selection.pyramid, selection.level.pixels, columnOfCorner(selection.level, position),
+                        rowOfCorner(selection.level, position), disc, p);
+        const int x = teamSum(share.x, batch->scratch);
+        const Moments moments = {x, teamSum(share.y, batch->scratch)};
+        if (threadIndex() % 32 == 0)
+            batch->moments[own] = moments;
+        first += ORIENT_TEAMS;
+    } while (first < size);
+}
+
+/// Counts the corners that come before each, among those of the batch's bands. Returns where those start.
+DEVICE int countEarlier(LevelSelection selection, int size, LOCAL OrientBatch* batch) {
+    const int firstBand = batch->corners[0].position >> selection.level.bandShift;
+    const int begin = firstBand > 0 ? selection.tally->bandEnds[firstBand - 1] : 0;
+    const int end = selection.tally->bandEnds[batch->corners[size - 1].position >> selection.level.bandShift];
+    // The size is a power of 2, so each corner has as many threads.
+    const int own = threadIndex() & (size - 1);
+    const uint position = batch->corners[own].position;
+    uint earlier = 0;
+    int first = begin;
+    do {
+        const int entry = first + threadIndex();
+        batch->scratch[threadIndex()] = entry < end ? selectedAt(selection, entry).position : ~0U;
+        syncGroup();
+        UNROLL_BY(4)
+        for (int i = 0; i < size; ++i)
+            earlier += (uint)batch->scratch[threadIndex() - own + i] < position;
+        syncGroup();
+        first += ORIENT_THREADS;
+    } while (first < end);
+    if (earlier > 0)
+        atomic_add(&batch->places[own], earlier);
+    return begin;
+}
+
+DEVICE void writeCorner(CornerLevel level, RankedCorner corner, Moments moments, bool doubleSines,
+                        GLOBAL KeypointRow* row, GLOBAL Patch* patch) {
+    const KeypointRow keypoint = {
+        (float)columnOfCorner(level, corner.position) * level.scale,
+        (float)rowOfCorner(level, corner.position) * level.scale,
+        level.keypointSize,
+        fastAtan2Degrees(convert_float_rte(moments.y), convert_float_rte(moments.x)),
+        corner.response,
+        (float)groupY()};
+    *row = keypoint;
+    const Rotation rotation = rotationOf(keypoint.angle * RADIANS_PER_DEGREE, doubleSines);
+    const Patch turned = {groupY(), convert_int_rte(keypoint.x * level.inverseScale),
+                          convert_int_rte(keypoint.y * level.inverseScale), rotation.cosine, rotation.sine};
+    *patch = turned;
+}
+
 KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const CornerLevel* levels,
-                                      GLOBAL const int* halfHeights, GLOBAL const CornerTally* allTallies,
+                                      GLOBAL const DiscWord* disc, GLOBAL const CornerTally* allTallies,
                                       GLOBAL const RankedCorner* shortlists, GLOBAL const uint* selections,
                                       GLOBAL uchar* features, GLOBAL Patch* patches, GLOBAL int* patchCounts,
                                       OrientParams p) {
-    SHARED int scratch[ORIENT_THREADS];
-    const int lane = threadIndex() % 32;
+    SHARED OrientBatch batch;
     const int capacity = p.features.capacity;
-    const CornerLevel level = levels[groupY()];
     GLOBAL const CornerTally* tallies = allTallies + groupZ() * p.corners.levelCount;
     GLOBAL uchar* results = features + p.features.firstImage + groupZ() * p.features.imageStride;
+    const Offset firstSlot = groupZ() * p.corners.slotStride + levels[groupY()].firstSlot;
+    const LevelSelection selection = {levels[groupY()],       pyramids + groupZ() * p.corners.pyramidStride,
+                                      tallies + groupY(),     shortlists + firstSlot,
+                                      selections + firstSlot, (int)tallies[groupY()].selected};
 
-    const int count = tallies[groupY()].selected;
     int onEarlierLevels = 0;
-    for (int earlier = lane; earlier < groupY(); earlier += 32)
+    for (int earlier = threadIndex() % 32; earlier < groupY(); earlier += 32)
         onEarlierLevels += tallies[earlier].selected;
-    onEarlierLevels = teamSum(onEarlierLevels, scratch);
+    onEarlierLevels = teamSum(onEarlierLevels, batch.scratch);
     if (groupY() == p.corners.levelCount - 1 && groupX() == 0 && threadIndex() == 0) {
-        const int total = onEarlierLevels + count;
+        const int total = onEarlierLevels + selection.count;
         const FeatureSummary summary = {total, total > capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
         *(GLOBAL FeatureSummary*)results = summary;
         patchCounts[groupZ()] = min(total, capacity);
     }
 
-    const Offset firstSlot = groupZ() * p.corners.slotStride + level.firstSlot;
-    GLOBAL const RankedCorner* shortlist = shortlists + firstSlot;
-    GLOBAL const uint* selection = selections + firstSlot;
-    for (int first = groupX() * ORIENT_TEAMS; first < count; first += groupsInX() * ORIENT_TEAMS) {
-        // Spare teams repeat the last entry, because every thread takes part in the sums.
-        const int entry = min(first + threadIndex() / 32, count - 1);
-        const RankedCorner corner = shortlist[selection[entry]];
-        const int x = corner.position & ((1U << level.columnBits) - 1);
-        const int y = corner.position >> level.columnBits;
-        const int moves =
-            movesWithinBand(shortlist, selection, count, entry, corner.position, level.bandShift);
-        const Moments moments = discMoments(pyramids + groupZ() * p.corners.pyramidStride, level.pixels, x, y,
-                                            p.discRadius, halfHeights);
-        const int place = onEarlierLevels + entry + teamSum(moves, scratch);
-        const float momentX = convert_float_rte(teamSum(moments.x, scratch));
-        const float momentY = convert_float_rte(teamSum(moments.y, scratch));
-        if (lane == 0 && first + threadIndex() / 32 < count && place < capacity) {
-            const KeypointRow keypoint = {(float)x * level.scale, (float)y * level.scale,
-                                          level.keypointSize,     fastAtan2Degrees(momentY, momentX),
-                                          corner.response,        (float)groupY()};
-            ((GLOBAL KeypointRow*)(results + p.features.keypoints))[place] = keypoint;
-            const Rotation rotation = rotationOf(keypoint.angle * RADIANS_PER_DEGREE, p.doubleSines);
-            const Patch patch = {groupY(), convert_int_rte(keypoint.x * level.inverseScale),
-                                 convert_int_rte(keypoint.y * level.inverseScale), rotation.cosine,
-                                 rotation.sine};
-            patches[(Offset)groupZ() * capacity + place] = patch;
+    int size = ORIENT_TEAMS;
+    while (size < ORIENT_THREADS && size * groupsInX() < selection.count)
+        size *= 2;
+    for (int first = groupX() * size; first < selection.count; first += groupsInX() * size) {
+        if (threadIndex() < size) {
+            batch.corners[threadIndex()] = selectedAt(selection, first + threadIndex());
+            batch.places[threadIndex()] = 0;
         }
+        syncGroup();
+        const int firstPlace = onEarlierLevels + countEarlier(selection, size, &batch);
+        sumMoments(selection, size, disc, p, &batch);
+        syncGroup();
+        const int place = threadIndex() < min(size, selection.count - first)
+                              ? firstPlace + (int)batch.places[threadIndex()]
+                              : capacity;
+        if (place < capacity)
+            writeCorner(selection.level, batch.corners[threadIndex()], batch.moments[threadIndex()],
+                        p.doubleSines, (GLOBAL KeypointRow*)(results + p.features.keypoints) + place,
+                        patches + (Offset)groupZ() * capacity + place);
+        syncGroup();
     }
 }
 

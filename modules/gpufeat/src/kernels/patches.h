@@ -27,10 +27,18 @@ typedef struct {
     signed char y[4];
 } PatternTuple;
 
+/// Four pixels in a row of the disc that gives a keypoint its angle, from (x, y) on.
+typedef struct __attribute__((aligned(8))) {
+    unsigned int inside; // 255 for each that is in the disc
+    short x;
+    short y;
+} DiscWord;
+
 typedef struct {
     CornerParams corners;
     FeatureLayout features;
     int discRadius;
+    int discWords;
     int doubleSines;
 } OrientParams;
 

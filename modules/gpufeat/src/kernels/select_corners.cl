@@ -46,8 +46,9 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     // A radix selection finds the quota-th largest key, a byte at a time. With too few it stays 0.
     uint lowestKey = 0;
     int rank = level.quota;
+    const int competing = count > level.quota ? count : 0;
     for (int shift = 24; shift >= 0; shift -= 8) {
-        for (int first = threadIndex(); first < count; first += SELECT_STRIDE) {
+        for (int first = threadIndex(); first < competing; first += SELECT_STRIDE) {
             const CornerBatch batch = loadCornerBatch(shortlist, first, count, assured);
             UNROLL
             for (int i = 0; i < SELECT_BATCH; ++i)
@@ -74,6 +75,7 @@ KERNEL(selectCorners, CORNER_THREADS)(GLOBAL const CornerLevel* levels, GLOBAL C
     const int inBand = bins[threadIndex()];
     const int beforeBand = groupExclusiveSum(inBand, scratch);
     bins[threadIndex()] = beforeBand;
+    tally->bandEnds[threadIndex()] = beforeBand + inBand;
     if (threadIndex() == CORNER_THREADS - 1)
         tally->selected = beforeBand + inBand;
     syncGroup();

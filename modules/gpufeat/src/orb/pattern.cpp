@@ -41,6 +41,24 @@ std::vector<Point> drawDistinct(const std::vector<Point>& pool, size_t count, RN
     return drawn;
 }
 
+/// Of the disc's rows, from the centre out.
+std::vector<int> discHalfWidths(int radius) {
+    // The circle gives the rows up to the diagonal. The rest mirror those, which makes the disc the
+    // same by rows as by columns.
+    const int firstMirrored = cvCeil(radius * std::sqrt(0.5));
+    const auto onCircle = [&](int y) { return cvRound(std::sqrt(std::max(radius * radius - y * y, 0))); };
+    std::vector<int> halfWidths(radius + 1);
+    for (int y = 0; y <= radius; ++y) {
+        if (y < firstMirrored) {
+            halfWidths[y] = onCircle(y);
+            continue;
+        }
+        while (onCircle(halfWidths[y] + 1) >= y)
+            ++halfWidths[y];
+    }
+    return halfWidths;
+}
+
 } // namespace
 
 std::vector<PatternTuple> orbPattern(int patchSize, int pointsCompared) {
@@ -68,21 +86,16 @@ int radiusOf(const std::vector<PatternTuple>& pattern) {
     return cvRound(farthest + 0.001); // the excess covers float's rounding of the rotation
 }
 
-std::vector<int> discHalfHeights(int radius) {
-    // The circle gives the columns up to the diagonal. The rest mirror those, which makes the disc the
-    // same by rows as by columns.
-    const int firstMirrored = cvCeil(radius * std::sqrt(0.5));
-    const auto onCircle = [&](int u) { return cvRound(std::sqrt(std::max(radius * radius - u * u, 0))); };
-    std::vector<int> halfHeights(radius + 1);
-    for (int u = 0; u <= radius; ++u) {
-        if (u < firstMirrored) {
-            halfHeights[u] = onCircle(u);
-            continue;
-        }
-        while (onCircle(halfHeights[u] + 1) >= u)
-            ++halfHeights[u];
+std::vector<DiscWord> discOf(int radius) {
+    const std::vector<int> halfWidths = discHalfWidths(radius);
+    std::vector<DiscWord> disc;
+    for (int y = -radius; y <= radius; ++y) {
+        const int last = halfWidths[std::abs(y)];
+        for (int x = -last; x <= last; x += 4)
+            disc.push_back(
+                {~0U >> 8 * std::max(x + 3 - last, 0), static_cast<short>(x), static_cast<short>(y)});
     }
-    return halfHeights;
+    return disc;
 }
 
 } // namespace cv::gpufeat::impl

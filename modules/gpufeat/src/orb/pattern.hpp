@@ -14,7 +14,7 @@ CV_EXPORTS std::vector<PatternTuple> orbPattern(int patchSize, int pointsCompare
 /// How far along an axis a point of the pattern can land once it is rotated and rounded.
 int radiusOf(const std::vector<PatternTuple>& pattern);
 
-/// The half heights of the columns of the disc that gives a keypoint its angle, from the centre out.
-std::vector<int> discHalfHeights(int radius);
+/// The disc that gives a keypoint its angle.
+std::vector<DiscWord> discOf(int radius);
 
 } // namespace cv::gpufeat::impl

@@ -75,10 +75,12 @@ OrbPlan::OrbPlan(Device& device, const Key& wanted)
 
     const std::vector<PatternTuple> tuples = orbPattern(key.patchSize, key.pointsCompared);
     patternRadius = radiusOf(tuples);
+    const std::vector<DiscWord> words = discOf(key.patchSize / 2);
+    discWords = static_cast<int>(words.size());
     levelTable = device.allocateFilled(levels);
     tiles = device.allocateFilled(tileList);
     pattern = device.allocateFilled(tuples);
-    disc = device.allocateFilled(discHalfHeights(key.patchSize / 2));
+    disc = device.allocateFilled(words);
 }
 
 } // namespace cv::gpufeat::impl

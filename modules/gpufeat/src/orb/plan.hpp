@@ -33,6 +33,7 @@ public:
     int mostSlots = 0; // of any level
     int largestQuota = 0;
     int patternRadius = 0;
+    int discWords = 0;
 
     Buffer levelTable;
     Buffer tiles;

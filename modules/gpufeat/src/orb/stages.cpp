@@ -11,6 +11,7 @@ namespace {
 
 constexpr int slotsPerUsualCorner = 12;
 constexpr int slotsPerUsualWeakCorner = 6;
+constexpr int mostGroupsPerUnit = 32;
 
 int lowestThreshold(const OrbSettings& settings) {
     const int lowest = settings.spreads ? std::min(settings.fastThreshold, settings.lowFastThreshold)
@@ -43,6 +44,10 @@ OrbStages::OrbStages(Job& job, const OrbSettings& settings, Frames frames)
       spread_(settings.spreads ? job.plan<SpreadPlan>(plan_->key) : nullptr),
       params_{plan_->pyramid->imageStride, plan_->slotStride,         static_cast<int>(plan_->levels.size()),
               lowestThreshold(settings),   !frames_.masks[0].empty(), plan_->key.useHarris} {}
+
+int OrbStages::groupsAtMost(int wanted, int lists) const {
+    return std::min(wanted, divUp(mostGroupsPerUnit * job_.device().computeUnits(), lists));
+}
 
 void OrbStages::buildPyramids() {
     const PyramidPlan& pyramid = *plan_->pyramid;
@@ -106,11 +111,14 @@ void OrbStages::orientCorners(const FeatureBlock& results) {
     // A capacity beyond the quotas is there for ties.
     const int expected =
         std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
-    job_.launch(kernel::orientCorners, {groupsFor(expected, ORIENT_TEAMS), params_.levelCount, imageCount_},
+    job_.launch(kernel::orientCorners,
+                {groupsAtMost(groupsFor(expected, ORIENT_TEAMS), params_.levelCount * imageCount_),
+                 params_.levelCount, imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->disc.handle(), buffers_.tallies,
                 buffers_.shortlists, buffers_.positions, results.buffer, buffers_.patches,
                 buffers_.patchCounts,
-                OrientParams{params_, results.layout, settings_.patchSize / 2, stockUsesDoubleSines()});
+                OrientParams{params_, results.layout, settings_.patchSize / 2, plan_->discWords,
+                             stockUsesDoubleSines()});
 }
 
 void OrbStages::supplyPatches(const std::vector<std::vector<Patch>>& lists, int capacity) {
@@ -129,7 +137,8 @@ void OrbStages::describePatches(const FeatureBlock& results) {
     const DescribeParams params{params_.pyramidStride, results.layout,
                                 plan_->patternRadius,  settings_.pointsCompared,
                                 settings_.blur,        {blur[3], blur[4], blur[5], blur[6]}};
-    job_.launch(kernel::describePatches, {groupsFor(results.layout.capacity, 1), imageCount_},
+    job_.launch(kernel::describePatches,
+                {groupsAtMost(groupsFor(results.layout.capacity, 1), imageCount_), imageCount_},
                 buffers_.pyramids, plan_->levelTable.handle(), plan_->pattern.handle(), buffers_.patches,
                 buffers_.patchCounts, results.buffer, params);
 }

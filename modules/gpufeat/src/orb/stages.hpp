@@ -42,6 +42,8 @@ public:
 
 private:
     void shortlistSpread();
+    /// For each of that many lists. Beyond filling the device, it pays to give each group more corners.
+    int groupsAtMost(int wanted, int lists) const;
     size_t tallyWords() const { return sizeof(CornerTally) / 4 * params_.levelCount; }
 
     template <class Element>
