@@ -121,13 +121,4 @@ inline std::vector<Point2f> randomPoints(int count, int seed) {
     return points;
 }
 
-inline Mat windowMask(const std::vector<Point2f>& predicted, const std::vector<Point2f>& train,
-                      float radius) {
-    Mat_<uchar> mask(static_cast<int>(predicted.size()), static_cast<int>(train.size()));
-    for (int q = 0; q < mask.rows; ++q)
-        for (int t = 0; t < mask.cols; ++t)
-            mask(q, t) = cv::norm(predicted[q] - train[t]) <= radius;
-    return std::move(mask);
-}
-
 } // namespace opencv_test

@@ -92,6 +92,21 @@ inline MatchLists stockNearest(const cv::Mat& query, const cv::Mat& train, int n
     return listsOfRows(indices, distances);
 }
 
+inline std::vector<cv::Point2f> pointsOf(const std::vector<cv::KeyPoint>& keypoints) {
+    std::vector<cv::Point2f> points;
+    cv::KeyPoint::convert(keypoints, points);
+    return points;
+}
+
+inline cv::Mat windowMask(const std::vector<cv::Point2f>& predicted, const std::vector<cv::Point2f>& train,
+                          float radius) {
+    cv::Mat_<uchar> mask(static_cast<int>(predicted.size()), static_cast<int>(train.size()));
+    for (int q = 0; q < mask.rows; ++q)
+        for (int t = 0; t < mask.cols; ++t)
+            mask(q, t) = cv::norm(predicted[q] - train[t]) <= radius;
+    return std::move(mask);
+}
+
 /// What the filter keeps, worked out from stock's neighbours.
 inline Matches stockFiltered(const cv::Mat& query, const cv::Mat& train, int norm,
                              const cv::gpufeat::MatchFilter& filter, const cv::Mat& mask = cv::Mat()) {

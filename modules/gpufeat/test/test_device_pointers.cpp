@@ -152,6 +152,18 @@ TEST_F(CudaPointers, WhatPassesThroughTheHostFollowsTheStreamToo) {
     EXPECT_NEAR(fetched(means).at<double>(0), cv::mean(image)[0], 1e-9);
 }
 
+TEST_F(CudaPointers, AMatchersCloneCopiesItsCollectionWithinTheScope) {
+    const gpufeat::CudaScope scope = lend();
+    gpufeat::BFMatcher matcher(NORM_HAMMING);
+    matcher.add(sent(image));
+    const size_t blockCount = blocks.size();
+    const Ptr<DescriptorMatcher> copy = matcher.clone();
+    EXPECT_EQ(blocks.size(), blockCount + 1);
+    std::vector<DMatch> matches;
+    copy->match(image.row(100), matches);
+    EXPECT_EQ(matches.at(0).trainIdx, 100);
+}
+
 TEST_F(CudaPointers, AWrongAllocationIsRefused) {
     const gpufeat::CudaScope scope(stream, [this](Size size, int) { return allocate(size, CV_8U); });
     cuda::GpuMat sums;

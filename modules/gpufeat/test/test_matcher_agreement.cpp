@@ -150,7 +150,6 @@ TEST(MatcherAgreement, Radius) {
 TEST(MatcherAgreement, MoreTrainRowsThanStockTakes) {
     const DescriptorKind kind{NORM_HAMMING, Values::bytes, 8};
     const Mat train = kind.random((1 << 18) + 100, 2);
-    // Their distances fill more than one strip.
     const Mat query = train.rowRange(train.rows - 40, train.rows);
     for (const int k : {2, 3})
         EXPECT_EQ(faultOfNearest(kind, query, train, k), "");

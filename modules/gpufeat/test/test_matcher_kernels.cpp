@@ -1,13 +1,15 @@
-// Small inputs that reach every path of the matching kernels, and the fast kernels against the shared one.
+// Small inputs that reach every path of the matching kernels, and tensor cores against direct sums.
 
 #include "matcher_support.hpp"
 
+#include "matching/plan.hpp"
 #include "runtime/device_choice.hpp"
 
 namespace opencv_test {
 namespace {
 
 using gpufeat::MatchFilter;
+using gpufeat::impl::AsIfWithTensorCores;
 using gpufeat::impl::SharedKernelsOnly;
 
 TEST(MatcherKernels, EveryMetricPackedAndNot) {
@@ -45,12 +47,96 @@ TEST(MatcherKernels, BatchWithWindowsAndEveryTest) {
                                                        windowMask(points[i], points[1 - i], 15)));
 }
 
-void expectSameAsSharedKernel(int norm, const Mat& query, const Mat& train) {
-    const MatchLists fast = nearestOf(norm, query, train, 2);
-    const SharedKernelsOnly shared;
-    EXPECT_SAME_MATCHES(fast, nearestOf(norm, query, train, 2))
-        << "norm " << norm << ", " << query.rows << " by " << train.size() << " "
-        << typeToString(train.type());
+/// The calls on tensor cores, real or not, against the same on direct sums.
+template <class Calls>
+void expectSameAsDirectSums(int norm, const Mat& query, const Mat& train, Calls calls) {
+    MatchLists direct;
+    {
+        const SharedKernelsOnly shared;
+        direct = calls();
+    }
+    const AsIfWithTensorCores emulated;
+    EXPECT_SAME_MATCHES(calls(), direct) << "norm " << norm << ", " << query.rows << " by " << train.size()
+                                         << " " << typeToString(train.type());
+}
+
+void expectSameNearest(int norm, const Mat& query, const Mat& train, int k = 2, const Mat& mask = Mat()) {
+    SCOPED_TRACE(k);
+    expectSameAsDirectSums(norm, query, train, [&] { return nearestOf(norm, query, train, k, mask); });
+}
+
+void expectSameWithin(int norm, const Mat& query, const Mat& train, int ofFirstQuery) {
+    const float radius = nearestOf(norm, query.row(0), train, ofFirstQuery).at(0).back().distance;
+    expectSameAsDirectSums(norm, query, train, [&] { return withinOf(norm, query, train, radius); });
+}
+
+TEST(MatcherKernels, EachProductEqualsDirectSums) {
+    for (const DescriptorKind& kind : {orbKind,
+                                       {NORM_L2, Values::bytes, 40},
+                                       {NORM_L2, Values::wholeFloats, 20},
+                                       {NORM_L2SQR, Values::floats, 68}})
+        expectSameNearest(kind.norm, kind.random(32, 1), kind.random(70, 2), 3);
+    expectSameNearest(NORM_HAMMING, orbKind.random(2, 1), orbKind.random(64, 2), 2, randomMask(2, 64));
+}
+
+TEST(MatcherProducts, AnyLengthKMaskAndRadius) {
+    for (const int length : {17, 64, 129, 256, 300})
+        for (const DescriptorKind& kind : kindsOfLength(length)) {
+            if (kind.norm == NORM_L1)
+                continue;
+            const Mat query = kind.random(130, 1);
+            const Mat train = kind.random(200, 2);
+            expectSameNearest(kind.norm, query, train, 1 + length % 7);
+            expectSameNearest(kind.norm, query, train, 2, randomMask(130, 200));
+            expectSameWithin(kind.norm, query, train, length == 64 ? 50 : 3);
+        }
+}
+
+TEST(MatcherProducts, LongListsTiesAndDistantRows) {
+    for (const DescriptorKind& kind : {orbKind, siftKind, floatKind}) {
+        const Mat query = kind.random(32, 1);
+        for (const int k : {17, 64, 65, 600})
+            expectSameNearest(kind.norm, query, kind.random(1300, 2), k);
+        expectSameNearest(kind.norm, query, repeat(kind.random(16, 2), 40, 1), 5);
+    }
+    // Their roots are ambiguous.
+    expectSameNearest(NORM_L2, siftBytesKind.random(33, 1, 2), ~siftBytesKind.random(300, 2, 2), 4);
+}
+
+TEST(MatcherProducts, FloatsThatHalvesCannotBound) {
+    Mat_<float> query = floatKind.random(40, 1);
+    Mat_<float> train = floatKind.random(300, 2);
+    // Two clusters, so that no origin is near both.
+    query.rowRange(0, 20) += 1000;
+    train.rowRange(0, 140) += 1000;
+    for (const int k : {2, 5})
+        expectSameNearest(NORM_L2, query, train, k);
+    // The rows that give the origin among them.
+    query(0, 3) = train(0, 5) = train(149, 5) = NAN;
+    query(1, 3) = train(0, 3) = train(298, 3) = INFINITY;
+    query(2, 0) = train(50, 0) = train(60, 0) = 1e30F;
+    for (const int k : {2, 5})
+        expectSameNearest(NORM_L2, query, train, k);
+    expectSameWithin(NORM_L2, query.rowRange(3, 40), train, 4);
+}
+
+TEST(MatcherProducts, BatchWithWindowsAndAnEmptyImage) {
+    const DescriptorKind kind{NORM_L2, Values::floats, 20};
+    const std::vector<Mat> images{Mat(), kind.random(33, 1), kind.random(1100, 2)};
+    const std::vector<Mat> points{Mat(), Mat(randomPoints(33, 3), true), Mat(randomPoints(1100, 4), true)};
+    // So many pairs leave few splits, and so several rounds in each.
+    std::vector<Vec2i> pairs{{0, 1}, {2, 0}, {2, 1}};
+    pairs.resize(60, {1, 2});
+    std::vector<Mat> predicted;
+    for (const Vec2i& pair : pairs)
+        predicted.push_back(points[pair[0]]);
+    expectSameAsDirectSums(kind.norm, images[1], images[2], [&] {
+        MatchLists lists;
+        gpufeat::BFMatcher(kind.norm).matchFilteredBatch(
+            images, images, pairs, lists, MatchFilter(0.99F, true, FLT_MAX, 15), predicted, points);
+        EXPECT_FALSE(lists.at(59).empty());
+        return lists;
+    });
 }
 
 std::vector<DescriptorKind> tensorKinds() {
@@ -74,26 +160,27 @@ TEST(CudaMatcherKernels, FastKernelsAreOnFromSm80UnlessATestTurnsThemOff) {
     EXPECT_FALSE(job.hasFastKernels());
 }
 
-TEST(CudaMatcherKernels, NarrowAndWideEqualTheSharedKernel) {
+TEST(CudaMatcherKernels, NarrowAndWideEqualDirectSums) {
     const int wideQueries = cudaTarget().device->computeUnits() * 32 + 33;
     for (const DescriptorKind& kind : tensorKinds()) {
-        expectSameAsSharedKernel(kind.norm, kind.random(33, 1), kind.random(4200, 2));
-        expectSameAsSharedKernel(kind.norm, kind.random(wideQueries, 1), kind.random(70, 2));
+        expectSameNearest(kind.norm, kind.random(33, 1), kind.random(4200, 2));
+        expectSameNearest(kind.norm, kind.random(wideQueries, 1), kind.random(70, 2));
     }
 }
 
-TEST(CudaMatcherKernels, GroupsThatStartAgainEqualTheSharedKernel) {
-    expectSameAsSharedKernel(NORM_L2, floatKind.random(33, 1) + 1000, floatKind.random(130, 2) + 1000);
-    expectSameAsSharedKernel(NORM_L2, siftBytesKind.random(33, 1, 2), ~siftBytesKind.random(130, 2, 2));
+TEST(CudaMatcherKernels, QueriesInDoubtEqualDirectSums) {
+    expectSameNearest(NORM_L2, floatKind.random(33, 1) * 1e-3, repeat(floatKind.random(65, 2), 4, 1));
+    expectSameNearest(NORM_L2, siftBytesKind.random(33, 1, 2), ~siftBytesKind.random(130, 2, 2));
 }
 
-TEST(CudaMatcherLarge, ManyRoundsAndSplitsEqualTheSharedKernel) {
+TEST(CudaMatcherLarge, ManyRoundsAndSplitsEqualDirectSums) {
     for (const DescriptorKind& kind : tensorKinds())
         for (const auto& [queries, trainRows] : {std::pair(8192, 8192), {20001, 12345}, {100, 100001}})
-            expectSameAsSharedKernel(kind.norm, kind.random(queries, 1), kind.random(trainRows, 2));
+            for (const int k : {2, 12})
+                expectSameNearest(kind.norm, kind.random(queries, 1), kind.random(trainRows, 2), k);
 }
 
-TEST(CudaMatcherLarge, RootSiftEqualsTheSharedKernel) {
+TEST(CudaMatcherLarge, RootSiftEqualsDirectSums) {
     const auto rootSiftOf = [](const std::string& photograph) {
         Mat rows = detectWith(*cv::SIFT::create(), sampleImage(photograph)).descriptors;
         for (int i = 0; i < rows.rows; ++i)
@@ -101,7 +188,7 @@ TEST(CudaMatcherLarge, RootSiftEqualsTheSharedKernel) {
         cv::sqrt(rows, rows);
         return rows;
     };
-    expectSameAsSharedKernel(NORM_L2, rootSiftOf("aloeL.jpg"), rootSiftOf("aloeR.jpg"));
+    expectSameNearest(NORM_L2, rootSiftOf("aloeL.jpg"), rootSiftOf("aloeR.jpg"));
 }
 
 } // namespace

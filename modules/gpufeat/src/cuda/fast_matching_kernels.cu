@@ -2,7 +2,7 @@
 
 #include "matching/kernels.hpp"
 
-#include "cuda/reduce_floats.cuh"
+#include "cuda/gather_pieces.cuh"
 #include "cuda/tensor_search.cuh"
 
 GPUFEAT_DEFINE_KERNELS(GPUFEAT_FAST_MATCHING_KERNELS)

@@ -5,7 +5,9 @@
 #include "kernels/list_matches.cl"
 #include "kernels/merge_neighbours.cl"
 #include "kernels/pack_descriptors.cl"
-#include "kernels/search_neighbours.cl"
+#include "kernels/reduce_floats.cl"
+#include "kernels/scan_directly.cl"
+#include "kernels/scan_products.cl"
 #include "kernels/select_neighbours.cl"
 #include "kernels/test_matches.cl"
 

@@ -3,15 +3,11 @@
 // The three ways in which tensor cores compare 16 queries with 8 train rows, 32 bytes of each at a step.
 //
 // Four lanes share a row, and the warp's eight fours hold eight rows. Of the products, lane 4g + t gets those
-// of queries g and g + 8 with train rows 2t and 2t + 1. Each product becomes a key: an int that sorts as the
-// distance does, above PLACE_BITS that say which train row it was.
+// of queries g and g + 8 with train rows 2t and 2t + 1.
 
-#include "kernels/search_tiles.cl"
-#include "kernels/tensor_search.h"
+#include "kernels/product_keys.cl"
 
 namespace cv::gpufeat::impl {
-
-enum { PLACE_BITS = 7, PLACE_MASK = (1 << PLACE_BITS) - 1, NO_KEY = 0x7FFFFFFF & ~PLACE_MASK };
 
 DEVICE int laneInRow() { return threadIndex() % 4; }
 DEVICE int rowOfLane() { return threadIndex() % 32 / 4; }
@@ -51,7 +47,7 @@ struct Fragment {
         : constraint(sums[0]), constraint(sums[1]), constraint(sums[2]), constraint(sums[3])                 \
         : "r"(upper[0]), "r"(lower[0]), "r"(upper[1]), "r"(lower[1]), "r"(train[0]), "r"(train[1]))
 
-/// |a|^2 + |b|^2 - 2 a.b, exactly: the Hamming distance of bits, or the squared distance of bytes.
+/// Exact, for bits or bytes.
 template <int metric, int rowBytes>
 struct WholeProduct {
     static constexpr int steps = rowBytes / 32;
@@ -146,22 +142,20 @@ struct HalfProduct {
 
     SearchRange query;
     SearchRange train;
-    const RowTerms* queryRowTerms;
-    const RowTerms* trainRowTerms;
 
     DEVICE static void multiply(float (&sums)[4], const uint* upper, const uint* lower, const uint* train) {
         GPUFEAT_MULTIPLY("m16n8k16.row.col.f32.f16.f16.f32", "+f");
     }
 
     DEVICE QueryTerm queryTerm(const Fragment<steps>& /*fragment*/, int row) const {
-        const RowTerms terms = queryRowTerms[min(row, query.end - 1)];
-        return {terms.lowNorm, -2 * terms.scale};
+        return termsOfRow(query, row, length / QUAD_BYTES);
     }
 
     DEVICE Loaded load(int firstRow) const {
         const int row = firstRow + 2 * laneInRow();
-        return {Fragment<steps>::of(train, firstRow + rowOfLane()),
-                {trainRowTerms[min(row, train.end - 1)], trainRowTerms[min(row + 1, train.end - 1)]}};
+        return {
+            Fragment<steps>::of(train, firstRow + rowOfLane()),
+            {termsOfRow(train, row, length / QUAD_BYTES), termsOfRow(train, row + 1, length / QUAD_BYTES)}};
     }
 
     DEVICE void trainTerms(const Loaded& loaded, int row, int place, TrainTerm (&terms)[2]) const {
@@ -174,12 +168,10 @@ struct HalfProduct {
     }
 
     DEVICE static int keyOf(float sum, QueryTerm query, TrainTerm train) {
-        const float bound = fma(sum * train.row.scale, query.scale, query.lowNorm + train.row.lowNorm);
-        return (as_uint(bound) & ~PLACE_MASK) | train.place;
+        return keyOfBound(sum, query, train.row, train.place);
     }
 
-    /// Negative bounds sort among themselves in reverse, which is harmless once they all count as 0.
-    DEVICE static uint valueOf(int key, QueryTerm /*query*/) { return max(key, 0) & ~PLACE_MASK; }
+    DEVICE static uint valueOf(int key, QueryTerm /*query*/) { return boundOfKey(key); }
 };
 
 #undef GPUFEAT_MULTIPLY

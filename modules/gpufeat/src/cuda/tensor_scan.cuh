@@ -25,21 +25,9 @@ constexpr int tilesAhead = !Product::isExact    ? 1
                            : Product::steps > 4 ? 2
                                                 : 4;
 
-struct TwoKeys {
-    int first = NO_KEY;
-    int second = NO_KEY;
-
-    DEVICE void add(int key) {
-        second = min(second, max(first, key));
-        first = min(first, key);
-    }
-
-    DEVICE void add(int a, int b) {
-        const int lower = min(a, b);
-        second = __vimin3_s32(second, max(a, b), max(first, lower));
-        first = min(first, lower);
-    }
-};
+DEVICE TwoKeys withKey(TwoKeys keys, int key) {
+    return {min(keys.first, key), min(keys.second, max(keys.first, key))};
+}
 
 /// Leaves the two lowest values of each query and part, as ranks, in `parts`. For an exact product, a part's
 /// rows in each `tilesAhead` tiles form a run, and only a run's lowest competes: that saves most comparisons.
@@ -74,6 +62,9 @@ DEVICE void scanTrainRows(const Product& product, TwoNearest* parts) {
     for (int round = train.begin; round < train.end; round += ROUND_ROWS) {
         const int tiles = (min(train.end - round, int{ROUND_ROWS}) + SEARCH_TILE - 1) / SEARCH_TILE;
         TwoKeys keys[laneQueries];
+        UNROLL
+        for (TwoKeys& two : keys)
+            two = noKeys();
         UNROLL_BY(1)
         for (int tile = 0; tile < tiles; tile += depth) {
             typename Product::Loaded loaded[depth];
@@ -104,9 +95,9 @@ DEVICE void scanTrainRows(const Product& product, TwoNearest* parts) {
                     if constexpr (Product::isExact) {
                         lowestOfRun[q] = d == 0 ? min(a, b) : __vimin3_s32(lowestOfRun[q], a, b);
                         if (d == depth - 1)
-                            keys[q].add(lowestOfRun[q]);
+                            keys[q] = withKey(keys[q], lowestOfRun[q]);
                     } else {
-                        keys[q].add(a, b);
+                        keys[q] = withKeys(keys[q], a, b);
                     }
                 }
             }
@@ -119,7 +110,7 @@ DEVICE void scanTrainRows(const Product& product, TwoNearest* parts) {
                                     : NO_RANK;
             };
             TwoNearest& slot = ownParts[8 * q * PART_SLOTS];
-            slot = withRank(withRank(slot, rankOfKey(keys[q].first)), rankOfKey(keys[q].second));
+            slot = nearestOfBoth(slot, {rankOfKey(keys[q].first), rankOfKey(keys[q].second)});
         }
     }
 }

@@ -30,10 +30,21 @@ DEVICE uint addQuad(int metric, uint sum, uint4 a, uint4 b) {
     return addWord(metric, sum, a.w, b.w);
 }
 
+/// Runs CALL(m) with the metric as a constant m, so that each metric has a loop of its own.
+#define FOR_METRIC(metric, CALL)                                                                             \
+    ((metric) == METRIC_BITS        ? CALL(METRIC_BITS)                                                      \
+     : (metric) == METRIC_BYTES_L1  ? CALL(METRIC_BYTES_L1)                                                  \
+     : (metric) == METRIC_BYTES_L2  ? CALL(METRIC_BYTES_L2)                                                  \
+     : (metric) == METRIC_FLOATS_L1 ? CALL(METRIC_FLOATS_L1)                                                 \
+                                    : CALL(METRIC_FLOATS_L2))
+
 /// The distance, but for any root.
 DEVICE float valueOfSum(int metric, int finish, uint sum) {
     return metric >= METRIC_FLOATS_L1 ? as_float(sum) : (finish == FINISH_HALF ? 0.5f : 1.0f) * (float)sum;
 }
+
+/// From here on, unequal whole numbers can have the same float root.
+#define FIRST_AMBIGUOUS_ROOT 2048.0f
 
 DEVICE float distanceOfSum(int metric, int finish, uint sum) {
     const float value = valueOfSum(metric, finish, sum);

@@ -6,10 +6,28 @@ BEGIN_SHARED_TYPES
 
 enum {
     MATCH_THREADS = 256,
-    SEARCH_TILE = 64,   // queries of a group, and train rows of a step
-    QUAD_BYTES = 16,    // rows are padded with zeros to whole quads, and aligned to one
-    MERGE_QUERIES = 16, // of a group
+    QUAD_BYTES = 16,       // rows are padded with zeros to whole quads, and aligned to one
+    SEARCH_TILE = 64,      // the train rows that a group scans at a step
+    DIRECT_QUERIES = 64,   // of a group that sums differences
+    PRODUCT_QUERIES = 128, // of a group that multiplies
+    SPLIT_PARTS = 8,       // part p of a split has rows 2p and 2p + 1 of every 16
+    PART_BYTES = 16,       // its two nearest
+    MERGE_QUERIES = 16,    // of a group
+    NARROW_QUERIES = 16,   // of a group, in the fast kernels for few queries
+    SHORT_LIST_THREADS = 32,
+    LONG_LIST_THREADS = 128,
+    ROUND_RANKS = 2,  // that a selection yields at a time, for each of its threads
+    REDUCE_BLOCK = 4, // rows that a team takes at a time
+    REDUCE_TEAMS = MATCH_THREADS / 32,
+    MAX_REDUCE_GROUPS = 2 * MATCH_THREADS,
+    MAX_BYTE_PRODUCTS = 256 // in a sum that leaves a key room for its place
 };
+
+/// Queries of a group in the fast kernels for many: as many as its registers hold.
+#define WIDE_QUERIES(rowBytes) ((rowBytes) > 512 ? 32 : 64)
+
+/// A reduced row has its halves, its bytes and its RowTerms, at these multiples of the bytes' length.
+enum { REDUCED_BYTES_AT = 2, REDUCED_TERMS_AT = 3 };
 
 /// What is summed along two rows.
 enum { METRIC_BITS, METRIC_BYTES_L1, METRIC_BYTES_L2, METRIC_FLOATS_L1, METRIC_FLOATS_L2 };
@@ -28,6 +46,7 @@ typedef struct {
     RowLayout rows;
     RowLayout points;
     RowLayout summaries; // a FeatureSummary for each set; without their buffer every set is full
+    RowLayout reduced;   // floats in the forms that tensor cores multiply
     Offset maskStride;   // between neighbouring rows of this side
     int capacity;
     int pairColumn;   // where the table of pairs names this side's set
@@ -48,35 +67,56 @@ typedef struct {
     int spreadsCells; // for NORM_HAMMING2
 } PackParams;
 
-/// Group (x, y, z) takes tile x of the queries and split y of the train rows of pair z.
+/// A matrix on CUDA, and its place among others.
+typedef struct {
+    Offset address;
+    Offset step;
+    Offset place;
+    int rowBytes;
+    int rows;
+} GatheredPiece;
+
+/// What the buffer of reduced floats starts with.
+typedef struct {
+    int isWholeInGroup[MAX_REDUCE_GROUPS]; // whether the bytes equal the floats
+    int isWhole;                           // all of those, which the scan works out for the selection
+} ReducedHeader;
+
+typedef struct {
+    float lowNorm; // the squared length, less the most that rounding can cost a distance
+    float scale;   // from the halves back to the floats
+} RowTerms;
+
 typedef struct {
     SideLayout query;
     SideLayout train;
-    NeighbourLayout found; // a set for each pair and split; with k = 0, every distance of a strip of queries
+    unsigned int queryBlocks; // of all sets, full or not
+    unsigned int allBlocks;
+    int quads;
+    int byteQuads; // of a reduced row, which is padded with zeros
+} ReduceParams;
+
+/// A strip of the queries of some pairs. The scan leaves the two nearest in each part of the train rows: its
+/// group (x, y, z) takes tile x of the strip's queries, split y of the train rows and the strip's pair z.
+typedef struct {
+    SideLayout query;
+    SideLayout train;
+    NeighbourLayout found;
+    RowLayout counts;
     Offset mask;
+    float maxDistance;
     float squaredRadius;
     int firstQuery;
+    int stripQueries;
+    int firstPair;
     int splits;
+    int partCount; // of a query
     int quads;
     int metric;
     int finish;
+    int byteQuads; // these two are as for reduceFloats, if it ran
+    int reduceGroups;
 } SearchParams;
-
-typedef struct {
-    SideLayout query;
-    NeighbourLayout splitLists;
-    NeighbourLayout merged;
-    int splits;
-} MergeParams;
-
-typedef struct {
-    NeighbourLayout found;
-    RowLayout counts;
-    Offset stripStep;
-    float maxDistance;
-    int firstQuery;
-    int trainCount;
-} SelectParams;
 
 /// cv::DMatch has this order.
 typedef struct {

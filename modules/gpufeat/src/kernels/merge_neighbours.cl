@@ -1,43 +1,44 @@
-// Joins what the splits of the train rows found for each query.
+// The selection of at most two neighbours from parts that hide no nearer row.
 
-#include "kernels/ranks.cl"
+#include "kernels/search.cl"
 
 BEGIN_SHARED_TYPES
 
-// Lists that a thread reads before it uses any, so that the reads overlap.
-enum { MERGE_BATCH = 8 };
+enum {
+    MERGE_LANES = MATCH_THREADS / MERGE_QUERIES, // the threads that share a query
+    MERGE_SLOTS = MERGE_LANES + 1,               // spreads the queries over the memory banks
+    MERGE_BATCH = 8                              // parts that a thread reads before it uses any
+};
 
-KERNEL(mergeNeighbours, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL const int* pairs,
-                                       GLOBAL uchar* splitLists, GLOBAL uchar* indices,
-                                       GLOBAL uchar* distances, MergeParams p) {
-    SHARED TwoNearest slots[MERGE_QUERIES * QUERY_SLOTS];
-    const int pair = groupY();
-    const int own = threadIndex() % MERGE_QUERIES;
-    const int lane = threadIndex() / MERGE_QUERIES;
-    const int query = groupX() * MERGE_QUERIES + own;
-    const bool isQuery = query < summaryOfPair(querySummaries, pairs, p.query, pair).count;
+KERNEL(mergeNeighbours, MATCH_THREADS)(SEARCH_ARGUMENTS) {
+    SHARED TwoNearest slots[MERGE_QUERIES * MERGE_SLOTS];
+    const int pair = p.firstPair + groupZ();
+    const int firstQuery = p.firstQuery + groupX() * MERGE_QUERIES;
+    const int end =
+        min(summaryOfPair(querySummaries, pairs, p.query, pair).count, p.firstQuery + p.stripQueries);
+    const int own = threadIndex() / MERGE_LANES;
+    const int lane = threadIndex() % MERGE_LANES;
 
+    GLOBAL const TwoNearest* ownParts = partsOfQuery(parts, firstQuery + own, p);
+    const int partCount = firstQuery + own < end ? p.partCount : 0;
     TwoNearest nearest = noNeighbours();
-    const int splits = isQuery ? p.splits : 0;
-    for (int first = lane; first < splits; first += MERGE_BATCH * QUERY_LANES) {
+    for (int first = lane; first < partCount; first += MERGE_BATCH * MERGE_LANES) {
         TwoNearest batch[MERGE_BATCH];
         UNROLL
-        for (int i = 0; i < MERGE_BATCH; ++i) {
-            const int split = first + i * QUERY_LANES;
-            const NeighbourRow row =
-                neighbourRow(splitLists, splitLists, p.splitLists, pair * splits + split, query);
-            batch[i].first = split < splits ? loadRank(row, 0) : NO_RANK;
-            batch[i].second = split < splits ? loadRank(row, 1) : NO_RANK;
-        }
+        for (int i = 0; i < MERGE_BATCH; ++i)
+            batch[i] = partOrNone(ownParts, first + i * MERGE_LANES, partCount);
         UNROLL
         for (int i = 0; i < MERGE_BATCH; ++i)
-            nearest = withRank(withRank(nearest, batch[i].first), batch[i].second);
+            nearest = nearestOfBoth(nearest, batch[i]);
     }
-    slots[own * QUERY_SLOTS + lane] = nearest;
+    slots[own * MERGE_SLOTS + lane] = nearest;
     syncGroup();
-    if (isQuery && lane == 0)
-        storeNearest(neighbourRow(indices, distances, p.merged, pair, query),
-                     nearestOfLanes(slots + own * QUERY_SLOTS));
+    if (threadIndex() < MERGE_QUERIES && firstQuery + threadIndex() < end) {
+        nearest = noNeighbours();
+        for (int other = 0; other < min(p.partCount, (int)MERGE_LANES); ++other)
+            nearest = nearestOfBoth(nearest, slots[threadIndex() * MERGE_SLOTS + other]);
+        storeNearest(neighbourRow(indices, distances, p.found, pair, firstQuery + threadIndex()), nearest);
+    }
 }
 
 END_SHARED_TYPES

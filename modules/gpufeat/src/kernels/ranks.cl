@@ -21,7 +21,7 @@ DEVICE Rank rankOf(float distance, int index) {
     return as_uint(distance) < bitsOfRank(NO_RANK) ? rankOfBits(as_uint(distance), index) : NO_RANK;
 }
 
-typedef struct {
+typedef struct __attribute__((aligned(PART_BYTES))) {
     Rank first;
     Rank second;
 } TwoNearest;
@@ -39,6 +39,10 @@ DEVICE TwoNearest withRank(TwoNearest nearest, Rank rank) {
     return nearest;
 }
 
+DEVICE TwoNearest nearestOfBoth(TwoNearest a, TwoNearest b) {
+    return withRank(withRank(a, b.first), b.second);
+}
+
 /// A cheaper withRank(), for an index above all earlier ones.
 DEVICE TwoNearest withLaterRow(TwoNearest nearest, float distance, int index) {
     const uint bits = as_uint(distance);
@@ -47,16 +51,6 @@ DEVICE TwoNearest withLaterRow(TwoNearest nearest, float distance, int index) {
     const Rank second = bits < bitsOfRank(nearest.second) ? rank : nearest.second;
     const TwoNearest updated = {beatsFirst ? rank : nearest.first, beatsFirst ? nearest.first : second};
     return updated;
-}
-
-// The threads that share a query. A query's slots are one more, to spread them over the memory banks.
-enum { QUERY_LANES = 16, QUERY_SLOTS = QUERY_LANES + 1 };
-
-DEVICE TwoNearest nearestOfLanes(LOCAL const TwoNearest* slots) {
-    TwoNearest nearest = slots[0];
-    for (int lane = 1; lane < QUERY_LANES; ++lane)
-        nearest = withRank(withRank(nearest, slots[lane].first), slots[lane].second);
-    return nearest;
 }
 
 typedef struct {

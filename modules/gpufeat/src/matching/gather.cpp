@@ -1,11 +1,16 @@
 #include "matching/gather.hpp"
 
+#include "kernels/matching.h"
+#include "matching/kernels.hpp"
+
 namespace cv::gpufeat::impl {
 namespace {
 
 size_t stepWithin(const Piece& piece, size_t matrixStep) {
     return piece.array.size().height == 1 ? piece.bytes.width : matrixStep;
 }
+
+size_t placeOf(const Piece& piece, size_t step) { return piece.row * step + piece.column; }
 
 DeviceRows bindPiece(Job& job, const Piece& piece) {
     DeviceRows rows = piece.array.bind(job);
@@ -26,6 +31,28 @@ DeviceRows gatherOnHost(Job& job, const std::vector<Piece>& pieces, Size bytes) 
     return Array(whole, "the gathered matrices").bind(job);
 }
 
+void gatherInOneLaunch(Job& job, const std::vector<Piece>& pieces, DeviceRows whole) {
+    std::vector<GatheredPiece> table;
+    size_t mostBytes = 0;
+    for (const Piece& piece : pieces) {
+        if (piece.bytes.empty())
+            continue;
+        // With fast kernels, a handle is an address.
+        const DeviceRows from = bindPiece(job, piece);
+        table.push_back({reinterpret_cast<Offset>(from.buffer) + from.offset, from.step,
+                         placeOf(piece, whole.step), piece.bytes.width, piece.bytes.height});
+        mostBytes = std::max(mostBytes, size_t{1} * piece.bytes.width * piece.bytes.height);
+    }
+    if (table.empty())
+        return;
+    BufferHandle onDevice = job.scratch(table.size() * sizeof(GatheredPiece));
+    job.upload(onDevice, 0, table);
+    const size_t shares =
+        std::min<size_t>(divUp(mostBytes, MATCH_THREADS * QUAD_BYTES), job.device().computeUnits());
+    job.launch(kernel::gatherPieces, {static_cast<int>(table.size()), static_cast<int>(shares)}, onDevice,
+               whole.buffer, Offset{whole.step});
+}
+
 } // namespace
 
 DeviceRows gather(Job& job, const std::vector<Piece>& pieces, size_t rows, size_t rowBytes) {
@@ -36,12 +63,16 @@ DeviceRows gather(Job& job, const std::vector<Piece>& pieces, size_t rows, size_
     const auto isOnHost = [](const Piece& piece) { return piece.array.residence() == Residence::host; };
     if (std::all_of(pieces.begin(), pieces.end(), isOnHost))
         return gatherOnHost(job, pieces, {static_cast<int>(rowBytes), static_cast<int>(rows)});
-    BufferHandle whole = job.scratch(rows * rowBytes);
+    const DeviceRows whole{job.scratch(rows * rowBytes), 0, rowBytes};
+    if (job.hasFastKernels() && pieces.size() > 2) {
+        gatherInOneLaunch(job, pieces, whole);
+        return whole;
+    }
     for (const Piece& piece : pieces)
         if (!piece.bytes.empty())
-            job.copy({whole, piece.row * rowBytes + piece.column, rowBytes}, bindPiece(job, piece),
+            job.copy({whole.buffer, placeOf(piece, whole.step), whole.step}, bindPiece(job, piece),
                      piece.bytes.width, piece.bytes.height);
-    return {whole, 0, rowBytes};
+    return whole;
 }
 
 } // namespace cv::gpufeat::impl

@@ -4,17 +4,21 @@
 
 #define GPUFEAT_MATCHING_KERNELS(X)                                                                          \
     X(packDescriptors, "pack_descriptors")                                                                   \
-    X(searchNeighbours, "search_neighbours")                                                                 \
+    X(reduceFloats, "reduce_floats")                                                                         \
+    X(scanBits, "scan_products")                                                                             \
+    X(scanBytes, "scan_products")                                                                            \
+    X(scanFloats, "scan_products")                                                                           \
+    X(scanDirectly, "scan_directly")                                                                         \
     X(mergeNeighbours, "merge_neighbours")                                                                   \
-    X(selectNeighbours, "select_neighbours")                                                                 \
+    X(selectShortLists, "select_neighbours")                                                                 \
+    X(selectLongLists, "select_neighbours")                                                                  \
     X(testMatches, "test_matches")                                                                           \
     X(listMatches, "list_matches")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_MATCHING_KERNELS)
 
 // Ask Job::hasFastKernels() first.
 #define GPUFEAT_FAST_MATCHING_KERNELS(X)                                                                     \
-    X(reduceFloats128, "")                                                                                   \
-    X(reduceFloats256, "")                                                                                   \
+    X(gatherPieces, "")                                                                                      \
     X(searchBits256Narrow, "")                                                                               \
     X(searchBits256Wide, "")                                                                                 \
     X(searchBits512Narrow, "")                                                                               \

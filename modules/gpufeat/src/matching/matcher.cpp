@@ -6,6 +6,22 @@
 namespace cv::gpufeat {
 using namespace impl;
 
+namespace {
+
+/// GpuMat::clone() knows no CudaScope, and needs an OpenCV with CUDA.
+cuda::GpuMat copyOf(const cuda::GpuMat& original) {
+    cuda::GpuMat copy;
+    if (original.empty())
+        return copy;
+    const Array from(original, "descriptors");
+    Call call({}, nullptr, {from}, {copy});
+    writeOutput(call.job(), {from.size(), from.type(), from.bind(call.job())}, copy);
+    call.finish();
+    return copy;
+}
+
+} // namespace
+
 /// Turns a matcher's members into calls, which keeps the private types out of the public header.
 class BFMatcher::Calls {
 public:
@@ -65,10 +81,9 @@ Ptr<DescriptorMatcher> BFMatcher::clone(bool emptyTrainData) const {
     copy->backend_ = backend_;
     copy->device_ = device_;
     for (size_t i = 0; !emptyTrainData && i < trainDescCollection.size(); ++i) {
-        const cuda::GpuMat& onCuda = gpuTrainDescCollection_[i];
         copy->trainDescCollection.push_back(trainDescCollection[i].clone());
         copy->utrainDescCollection.push_back(utrainDescCollection[i].clone());
-        copy->gpuTrainDescCollection_.push_back(onCuda.empty() ? onCuda : onCuda.clone());
+        copy->gpuTrainDescCollection_.push_back(copyOf(gpuTrainDescCollection_[i]));
     }
     return copy;
 }

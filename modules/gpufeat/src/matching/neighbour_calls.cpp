@@ -2,7 +2,6 @@
 
 #include "matching/checks.hpp"
 #include "matching/device_matches.hpp"
-#include "runtime/device_choice.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
@@ -13,39 +12,16 @@ constexpr int usualRadiusCount = 16;
 // Of a matrix of neighbours.
 constexpr int maxColumns = 1 << 24;
 
-const uchar* fetchTable(Job& job, const NeighbourTable& table) {
-    return job.download(table.indices, 0, 2 * table.layout.distances.first);
+FetchedTable fetch(Job& job, const NeighbourTable& table) {
+    const size_t half = table.layout.distances.first;
+    const uchar* fetched = job.download(table.indices, 0, 2 * half);
+    return {reinterpret_cast<const int*>(fetched), reinterpret_cast<const float*>(fetched + half)};
 }
 
 void dropEmptyLists(MatchLists& matches) {
     const auto isEmpty = [](const std::vector<DMatch>& list) { return list.empty(); };
     matches.erase(std::remove_if(matches.begin(), matches.end(), isEmpty), matches.end());
 }
-
-/// Where a kernel writes an output: in place if it can, or else in scratch memory.
-class DeviceOutput {
-public:
-    DeviceOutput(Job& job, OutputArray output, Size size, int type, const SearchInput& input)
-        : output_(output), result_{size, type, {}} {
-        const std::optional<DeviceRows> own =
-            output.needed() ? createOutput(job, size, type, output) : std::nullopt;
-        isInPlace_ = own && own->buffer != input.query.rows && own->buffer != input.train.rows;
-        const size_t step = size.width * sizeof(int);
-        result_.onDevice = isInPlace_ ? *own : DeviceRows{job.scratch(step * size.height), 0, step};
-    }
-
-    DeviceRows rows() const { return result_.onDevice; }
-
-    void deliver(Job& job) const {
-        if (!isInPlace_)
-            writeOutput(job, result_, output_);
-    }
-
-private:
-    _OutputArray output_;
-    Result result_;
-    bool isInPlace_;
-};
 
 } // namespace
 
@@ -63,14 +39,16 @@ NeighbourCall::NeighbourCall(MatcherSettings settings, InputArray query, std::ve
     }
 }
 
-Target NeighbourCall::target(OutputArray output, const Queue& queue) const {
-    return chooseTarget(settings_, std::max(residenceOf(query_, masks_, output), residenceOf(images_, {})),
-                        queue);
+Call NeighbourCall::open(const Queue* queue, OutputArray output) const {
+    std::vector<Array> inputs = query_;
+    inputs.insert(inputs.end(), images_.begin(), images_.end());
+    inputs.insert(inputs.end(), masks_.begin(), masks_.end());
+    return {settings_, queue, std::move(inputs), {output}};
 }
 
 SearchInput NeighbourCall::bind(Job& job) const {
-    SearchInput input{settings_.norm, format_, Side::joining(job, query_, format_),
-                      Side::joining(job, images_, format_)};
+    const auto [query, train] = Side::joiningBoth(job, query_, images_, format_);
+    SearchInput input{settings_.norm, format_, query, train};
     input.mask = joinMasks(job, masks_, images_, queryCount_);
     return input;
 }
@@ -80,13 +58,16 @@ DMatch NeighbourCall::matchOf(int query, int train, float distance) const {
     return {query, train - *start, static_cast<int>(start - imageStarts_.begin()), distance};
 }
 
-void NeighbourCall::readList(const uchar* table, const NeighbourLayout& layout, size_t start, size_t length,
-                             int query, std::vector<DMatch>& list) const {
-    const int* indices = reinterpret_cast<const int*>(table) + start;
-    const float* distances = reinterpret_cast<const float*>(table + layout.distances.first) + start;
-    list.resize(std::find(indices, indices + length, -1) - indices);
-    for (size_t i = 0; i < list.size(); ++i)
-        list[i] = matchOf(query, indices[i], distances[i]);
+FetchedTable NeighbourCall::fetchNearest(Job& job, int k) const {
+    const NeighbourTable table = NeighbourTable::inScratch(job, 1, queryCount_, k);
+    MatchStages(job, bind(job), k).findNearest(table);
+    return fetch(job, table);
+}
+
+void NeighbourCall::appendList(FetchedTable table, size_t start, size_t length, int query,
+                               std::vector<DMatch>& list) const {
+    for (size_t i = start; i < start + length && table.indices[i] >= 0; ++i)
+        list.push_back(matchOf(query, table.indices[i], table.distances[i]));
 }
 
 bool NeighbourCall::prepare(MatchLists& matches) const {
@@ -101,10 +82,19 @@ void NeighbourCall::nearest(std::vector<DMatch>& matches) const {
     matches.clear();
     if (queryCount_ == 0 || imageStarts_.back() == 0)
         return;
-    Job job(target());
-    matches = std::move(filterBlocking(job, bind(job), MatchFilter(0, settings_.crossCheck))[0]);
-    for (DMatch& match : matches)
-        match = matchOf(match.queryIdx, match.trainIdx, match.distance);
+    Call call = open();
+    Job& job = call.job();
+    if (settings_.crossCheck) {
+        matches = std::move(filterBlocking(job, bind(job), MatchFilter(0, true))[0]);
+        for (DMatch& match : matches)
+            match = matchOf(match.queryIdx, match.trainIdx, match.distance);
+        return;
+    }
+    const FetchedTable fetched = fetchNearest(job, 1);
+    job.wait();
+    matches.reserve(queryCount_);
+    for (int query = 0; query < queryCount_; ++query)
+        appendList(fetched, query, 1, query, matches);
 }
 
 void NeighbourCall::nearest(int k, bool compact, MatchLists& matches) const {
@@ -118,13 +108,14 @@ void NeighbourCall::nearest(int k, bool compact, MatchLists& matches) const {
             matches[match.queryIdx].push_back(match);
     } else if (hasWork) {
         k = std::min(k, imageStarts_.back());
-        Job job(target());
-        const NeighbourTable table = NeighbourTable::inScratch(job, 1, queryCount_, k);
-        MatchStages(job, bind(job), k).findNearest(table);
-        const uchar* fetched = fetchTable(job, table);
-        job.wait();
+        Call call = open();
+        const FetchedTable fetched = fetchNearest(call.job(), k);
+        // While the device works.
+        for (std::vector<DMatch>& list : matches)
+            list.reserve(k);
+        call.job().wait();
         for (int query = 0; query < queryCount_; ++query)
-            readList(fetched, table.layout, size_t{1} * query * k, k, query, matches[query]);
+            appendList(fetched, size_t{1} * query * k, k, query, matches[query]);
     }
     if (compact)
         dropEmptyLists(matches);
@@ -133,14 +124,15 @@ void NeighbourCall::nearest(int k, bool compact, MatchLists& matches) const {
 void NeighbourCall::within(float maxDistance, bool compact, MatchLists& matches) const {
     checkMaxDistance(maxDistance);
     if (prepare(matches)) {
-        Job job(target());
+        Call call = open();
+        Job& job = call.job();
         MatchStages stages(job, bind(job), INT_MAX);
         NeighbourTable table = NeighbourTable::inScratch(job, 1, queryCount_, usualRadiusCount);
         const DeviceRows counted{job.scratch(queryCount_ * sizeof(int)), 0, sizeof(int)};
-        stages.findWithin(table, {maxDistance, counted});
+        stages.findWithin(table, {maxDistance, counted}, usualRadiusCount);
         const auto* counts =
             reinterpret_cast<const int*>(job.download(counted.buffer, 0, queryCount_ * sizeof(int)));
-        const uchar* fetched = fetchTable(job, table);
+        FetchedTable fetched = fetch(job, table);
         job.wait();
 
         const bool fits = *std::max_element(counts, counts + queryCount_) <= usualRadiusCount;
@@ -151,12 +143,14 @@ void NeighbourCall::within(float maxDistance, bool compact, MatchLists& matches)
             table = NeighbourTable::inScratch(job, 1, starts.back(), 1);
             const RadiusLimit exact{maxDistance, {}, job.scratch(starts.size() * sizeof(Offset))};
             job.upload(exact.starts, 0, starts);
-            stages.findWithin(table, exact);
-            fetched = fetchTable(job, table);
+            stages.findWithin(table, exact, static_cast<int>(starts.back() / queryCount_));
+            fetched = fetch(job, table);
             job.wait();
         }
-        for (int query = 0; query < queryCount_; ++query)
-            readList(fetched, table.layout, starts[query], counts[query], query, matches[query]);
+        for (int query = 0; query < queryCount_; ++query) {
+            matches[query].reserve(counts[query]);
+            appendList(fetched, starts[query], counts[query], query, matches[query]);
+        }
     }
     if (compact)
         dropEmptyLists(matches);
@@ -167,27 +161,30 @@ void NeighbourCall::enqueue(int k, std::optional<float> maxDistance, OutputArray
     const auto differ = [](OutputArray a, OutputArray b) { return !a.needed() || a.getObj() != b.getObj(); };
     GPUFEAT_REQUIRE(differ(indices, distances) && differ(indices, counts) && differ(distances, counts),
                     "two of indices, distances and counts are the same matrix; each must have its own");
-    Job job(target(indices, queue));
+    Call call = open(&queue, indices);
+    Job& job = call.job();
     if (queryCount_ == 0) {
         for (const _OutputArray* output : {&indices, &distances, &counts})
             writeOutput(job, {}, *output);
         return;
     }
     const SearchInput input = bind(job);
-    const DeviceOutput ownIndices(job, indices, {k, queryCount_}, CV_32S, input);
-    const DeviceOutput ownDistances(job, distances, {k, queryCount_}, CV_32F, input);
-    const NeighbourTable table{ownIndices.rows().buffer,
-                               ownDistances.rows().buffer,
-                               {layoutOf(ownIndices.rows()), layoutOf(ownDistances.rows()), k}};
-    if (maxDistance) {
-        const DeviceOutput ownCounts(job, counts, {1, queryCount_}, CV_32S, input);
-        MatchStages(job, input, INT_MAX).findWithin(table, {*maxDistance, ownCounts.rows()});
-        ownCounts.deliver(job);
-    } else {
+    // The kernels write both tables, wanted or not.
+    const auto tableFor = [&](OutputArray output, int type) {
+        const size_t step = rowBytesOf({k, 1}, type);
+        return output.needed() ? call.output(output, {k, queryCount_}, type)
+                               : DeviceRows{job.scratch(step * queryCount_), 0, step};
+    };
+    const DeviceRows ownIndices = tableFor(indices, CV_32S);
+    const DeviceRows ownDistances = tableFor(distances, CV_32F);
+    const NeighbourTable table{
+        ownIndices.buffer, ownDistances.buffer, {layoutOf(ownIndices), layoutOf(ownDistances), k}};
+    if (maxDistance)
+        MatchStages(job, input, INT_MAX)
+            .findWithin(table, {*maxDistance, call.output(counts, {1, queryCount_}, CV_32S)}, k);
+    else
         MatchStages(job, input, k).findNearest(table);
-    }
-    ownIndices.deliver(job);
-    ownDistances.deliver(job);
+    call.finish();
 }
 
 void NeighbourCall::enqueueNearest(int k, OutputArray indices, OutputArray distances,

@@ -2,10 +2,17 @@
 
 #include "matching/settings.hpp"
 #include "matching/stages.hpp"
+#include "runtime/call.hpp"
 
 namespace cv::gpufeat::impl {
 
 using MatchLists = std::vector<std::vector<DMatch>>;
+
+/// A NeighbourTable on the host, once its job has waited.
+struct FetchedTable {
+    const int* indices;
+    const float* distances;
+};
 
 /// One set of queries against a collection: the stock calls and their enqueue-only forms.
 class NeighbourCall {
@@ -23,13 +30,14 @@ public:
                        OutputArray counts, const Queue& queue) const;
 
 private:
-    Target target(OutputArray output = noArray(), const Queue& queue = Queue()) const;
+    Call open(const Queue* queue = nullptr, OutputArray output = noArray()) const;
     SearchInput bind(Job& job) const;
     /// `train` counts through all the images.
     DMatch matchOf(int query, int train, float distance) const;
-    /// Reads up to `length` neighbours from a fetched table, starting at that element.
-    void readList(const uchar* table, const NeighbourLayout& layout, size_t start, size_t length, int query,
-                  std::vector<DMatch>& list) const;
+    FetchedTable fetchNearest(Job& job, int k) const;
+    /// Takes up to `length` neighbours, starting at that element.
+    void appendList(FetchedTable table, size_t start, size_t length, int query,
+                    std::vector<DMatch>& list) const;
     /// Sizes the lists, and says whether there is anything to search.
     bool prepare(MatchLists& matches) const;
     void enqueue(int k, std::optional<float> maxDistance, OutputArray indices, OutputArray distances,

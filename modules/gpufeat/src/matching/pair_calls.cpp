@@ -71,8 +71,11 @@ Target PairCall::target(const Queue& queue) const {
 }
 
 SearchInput PairCall::bind(Job& job) const {
-    SearchInput input{settings_.norm, format_, Side::listing(job, queries_, format_),
-                      Side::listing(job, trains_, format_), pairs_};
+    const auto [query, train] =
+        queries_.size() == 1 && trains_.size() == 1
+            ? Side::joiningBoth(job, queries_, trains_, format_)
+            : std::pair(Side::listing(job, queries_, format_), Side::listing(job, trains_, format_));
+    SearchInput input{settings_.norm, format_, query, train, pairs_};
     input.searchRadius = filter_.searchRadius;
     if (input.searchRadius > 0) {
         input.query.setPoints(job, predictedPoints_, true);

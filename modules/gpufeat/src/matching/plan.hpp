@@ -1,30 +1,19 @@
 #pragma once
 
-// Which kernel searches, and how its work is divided. No choice here changes a result.
+// Which kernels search, and how their work is divided. No choice here changes a result.
 
 #include "features/feature_block.hpp"
 
 namespace cv::gpufeat::impl {
 
-/// The tensor-core kernels for one kind and length of row.
-struct TensorKernels {
-    int metric;
-    int rowBytes; // the longest
-    Kernel narrow;
-    Kernel wide;
-    std::optional<Kernel> reduce; // what floats need first
-};
-
-/// How rows are compared.
-struct Comparison {
-    /// @param mayUseTensorCores Whether the device has them, and the search has no mask or window.
-    Comparison(int norm, DescriptorFormat format, bool mayUseTensorCores);
-
-    int metric;
-    int finish;
-    int sourceBytes;
-    int rowBytes;                          // as the kernels read them
-    const TensorKernels* tensor = nullptr; // null for the shared kernel
+/// While one exists, the calling thread's searches run the kernels for tensor cores on any device, so that
+/// tests reach them there.
+class CV_EXPORTS AsIfWithTensorCores {
+public:
+    AsIfWithTensorCores();
+    AsIfWithTensorCores(const AsIfWithTensorCores&) = delete;
+    AsIfWithTensorCores& operator=(const AsIfWithTensorCores&) = delete;
+    ~AsIfWithTensorCores();
 };
 
 struct SearchShape {
@@ -33,13 +22,45 @@ struct SearchShape {
     int pairs;
 };
 
-struct SearchLaunch {
-    Kernel kernel;
-    Grid grid; // tiles of queries, splits of the train rows, pairs
+struct FastSearch;
+
+/// How rows are compared.
+struct Comparison {
+    /// @param isPlain Whether at most two neighbours are wanted, with no mask, window or radius.
+    Comparison(const Job& job, int norm, DescriptorFormat format, SearchShape shape, bool isPlain);
+
+    int quads() const;
+    bool reducesFloats() const;
+
+    int metric;
+    int finish;
+    int sourceBytes;
+    int rowBytes;  // as the kernels read them
+    int byteQuads; // of a row of floats, if they are reduced
+    bool usesProducts;
+    const FastSearch* fast = nullptr;
 };
 
-/// Whether converting floats for tensor cores costs less than it saves.
-bool paysToReduce(SearchShape shape);
-SearchLaunch planSearch(const TensorKernels* tensor, SearchShape shape, int computeUnits);
+/// A kernel, and the queries that each of its groups takes.
+struct TiledKernel {
+    Kernel kernel;
+    int queries;
+};
+
+/// The scan and the selection take turns on strips, whose parts stay in a large GPU's cache in between.
+struct SearchPlan {
+    /// @param length About how many neighbours a query will have.
+    /// @param isTwoAtMost Whether none has room for more than two, and they need not be counted.
+    SearchPlan(const Comparison& comparison, SearchShape shape, int length, bool isTwoAtMost,
+               int computeUnits);
+
+    TiledKernel scan;
+    std::optional<TiledKernel> select; // a fast search needs none for a single split
+    int splits;
+    int partCount;
+    int stripQueries;
+    int stripPairs;
+    size_t partBytes = 0; // of a strip
+};
 
 } // namespace cv::gpufeat::impl

@@ -6,6 +6,9 @@
 namespace cv::gpufeat::impl {
 namespace {
 
+// Up to this, one more copy on the host costs less than one more upload.
+constexpr size_t mostJoinedBytes = size_t{128} << 10;
+
 int bytesOf(DescriptorFormat format) { return format.length * CV_ELEM_SIZE(format.depth); }
 
 } // namespace
@@ -28,6 +31,22 @@ Side Side::joining(Job& job, const std::vector<Array>& images, DescriptorFormat 
     side.layout.rows = layoutOf(rows);
     side.layout.capacity = static_cast<int>(total);
     return side;
+}
+
+std::pair<Side, Side> Side::joiningBoth(Job& job, const std::vector<Array>& queries,
+                                        const std::vector<Array>& trains, DescriptorFormat format) {
+    const auto isSmallOnHost = [&](const std::vector<Array>& images) {
+        return images.size() == 1 && images[0].residence() == Residence::host &&
+               size_t{2} * rowsOf(images[0]) * bytesOf(format) <= mostJoinedBytes;
+    };
+    if (!isSmallOnHost(queries) || !isSmallOnHost(trains))
+        return {joining(job, queries, format), joining(job, trains, format)};
+    Side query = joining(job, {queries[0], trains[0]}, format);
+    Side train = query;
+    query.layout.capacity = rowsOf(queries[0]);
+    train.layout.capacity = rowsOf(trains[0]);
+    train.layout.rows.first += query.layout.capacity * query.layout.rows.step;
+    return {query, train};
 }
 
 Side Side::listing(Job& job, const std::vector<Array>& images, DescriptorFormat format) {

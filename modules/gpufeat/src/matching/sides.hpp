@@ -20,6 +20,9 @@ struct Side {
 
     /// One set, of all the images' rows.
     static Side joining(Job& job, const std::vector<Array>& images, DescriptorFormat format);
+    /// The same for the queries and the train rows, in a single upload if that is quicker.
+    static std::pair<Side, Side> joiningBoth(Job& job, const std::vector<Array>& queries,
+                                             const std::vector<Array>& trains, DescriptorFormat format);
     /// A set for each image.
     static Side listing(Job& job, const std::vector<Array>& images, DescriptorFormat format);
     static Side ofFeatures(const FeatureBlock& block, int imageCount, bool withPoints);

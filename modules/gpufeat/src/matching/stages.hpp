@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/tensor_search.h"
 #include "matching/plan.hpp"
 #include "matching/sides.hpp"
 
@@ -39,40 +38,37 @@ struct RadiusLimit {
 /// The launches of one search. Each method only enqueues.
 class MatchStages {
 public:
-    /// @param k The most neighbours that will be asked for.
+    /// @param k The most neighbours that will be asked for, or INT_MAX for a radius.
     MatchStages(Job& job, const SearchInput& input, int k);
 
-    /// The nearest table.layout.k of each query, for a single pair.
+    /// The nearest table.layout.k of each query.
     void findNearest(const NeighbourTable& table);
-    void findWithin(const NeighbourTable& table, const RadiusLimit& limit);
+    /// For a single pair.
+    /// @param usualLength About how many rows are within the limit. For speed alone.
+    void findWithin(const NeighbourTable& table, const RadiusLimit& limit, int usualLength);
     /// `results` has a set for each pair, of the layout that matchLayout() gives.
     void filter(const MatchFilter& filter, const FeatureBlock& results);
 
 private:
-    struct ReadySide {
-        Side side;
-        ReducedFloats reduced{};
-
-        TensorSide forTensorCores() const;
-    };
-
     void uploadPairs(const std::vector<Vec2i>& pairs);
     void pack(Side& side);
     void reduceFloats();
-    SearchParams paramsFor(const Side& query, const Side& train, const NeighbourTable& table,
-                           int splits) const;
-    void launchShared(Grid grid, const Side& query, const Side& train, const NeighbourTable& table,
-                      const SearchParams& params);
-    void findTwoNearest(const ReadySide& query, const ReadySide& train, const NeighbourTable& table);
+    void search(const Side& query, const Side& train, const NeighbourTable& table, const RadiusLimit& limit,
+                int usualLength);
 
     Job& job_;
-    Comparison comparison_;
-    ReadySide query_;
-    ReadySide train_;
+    Side query_;
+    Side train_;
     int pairCount_;
-    BufferHandle pairs_ = nullptr;
+    bool isTwoAtMost_;
+    Comparison comparison_;
     DeviceRows mask_;
     float searchRadius_;
+    BufferHandle pairs_ = nullptr;
+    BufferHandle reduced_ = nullptr;
+    int reduceGroups_ = 0;
+    BufferHandle parts_ = nullptr;
+    size_t partBytes_ = 0;
 };
 
 FeatureLayout matchLayout(int queryCapacity);

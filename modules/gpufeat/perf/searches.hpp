@@ -1,0 +1,107 @@
+#pragma once
+
+// The searches that the matching cases time, and their checks.
+
+#include "matches.hpp"
+#include "pictures.hpp"
+#include "sample_images.hpp"
+
+namespace opencv_test {
+
+inline void requireNoFault(const std::string& fault) {
+    if (!fault.empty())
+        CV_Error(cv::Error::StsError, fault);
+}
+
+/// Random descriptors, and how many neighbours to find.
+struct Search {
+    std::string name;
+    DescriptorKind kind;
+    int queries;
+    int trainRows;
+    int k = 2;
+    double offset = 0; // added to every value
+    bool isMasked = false;
+    float radius = 0; // for radiusMatch, of which k are kept
+
+    cv::Mat query() const { return kind.random(queries, 1) + offset; }
+    cv::Mat train() const { return kind.random(trainRows, 2) + offset; }
+    cv::Mat mask() const { return isMasked ? cv::Mat(noiseImage({trainRows, queries}, 3) > 127) : cv::Mat(); }
+    bool isHuge() const { return 1.0 * queries * trainRows > 1e9; }
+
+    std::string check(const MatchLists& all) const {
+        CV_Assert(all.size() == static_cast<size_t>(queries));
+        const int stride = isHuge() ? 397 : 1;
+        const cv::Mat allQueries = query();
+        cv::Mat sample;
+        MatchLists actual;
+        for (int q = 0; q < queries; q += stride) {
+            for (cv::DMatch& match : actual.emplace_back(all[q]))
+                match.queryIdx /= stride;
+            sample.push_back(allQueries.row(q));
+        }
+        const cv::Mat rows = train();
+        MatchLists expected = stockNearest(sample, rows, kind.norm, k, mask());
+        for (Matches& list : expected)
+            while (radius > 0 && !list.empty() && list.back().distance > radius)
+                list.pop_back();
+        requireNoFault(kind.values == Values::floats
+                           ? differenceBeyondRounding(actual, expected, sample, rows, kind.norm)
+                           : difference(actual, expected));
+        return cv::format("%d queries agree with stock; gpufeat holds %.1f MB", sample.rows,
+                          1e-6 * static_cast<double>(cv::gpufeat::deviceMemoryInUse()));
+    }
+
+    /// A peer is timed even if it disagrees.
+    std::string remarkOn(const MatchLists& all) const try {
+        return check(all);
+    } catch (const cv::Exception& error) {
+        return "disagrees with stock: " + error.err;
+    }
+};
+
+inline void addSurvey(std::vector<Search>& all, const std::string& name, DescriptorKind kind, float radius,
+                      std::initializer_list<int> lengths) {
+    const auto add = [&](int queries, int trainRows, const char* axis) {
+        all.push_back(
+            {surveyName(name, axis, cv::format("%dx%d", queries, trainRows)), kind, queries, trainRows});
+    };
+    for (const int rows : {100, 300, 1000, 3001, 10000})
+        add(rows, rows, "size");
+    add(90, 100000, "shape");
+    add(100000, 90, "shape");
+    for (const int k : {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 64, 65, 200})
+        all.push_back({surveyName(name, "k", k), kind, 5000, 5000, k});
+    all.push_back({surveyName(name, "call", "masked"), kind, 5000, 5000, 2, 0, true});
+    all.push_back({surveyName(name, "call", "radius"), kind, 5000, 5000, 32, 0, false, radius});
+    for (const int length : lengths)
+        all.push_back({surveyName(name, "length", length), {kind.norm, kind.values, length}, 5000, 5000});
+}
+
+inline std::vector<Search> searches() {
+    std::vector<Search> all{{"knn2/hamming-500", orbKind, 500, 500},
+                            {"knn2/hamming-2000", orbKind, 2000, 2000},
+                            {"knn2/hamming-8192", orbKind, 8192, 8192},
+                            {"knn2/hamming-1x1000000", orbKind, 1, 1000000},
+                            {"knn2/hamming-100000", orbKind, 100000, 100000},
+                            {"knn2/hamming2-8192", {cv::NORM_HAMMING2, Values::bytes, 32}, 8192, 8192},
+                            {"knn2/sift-500", siftKind, 500, 500},
+                            {"knn2/sift-2000", siftKind, 2000, 2000},
+                            {"knn2/sift-8192", siftKind, 8192, 8192},
+                            {"knn2/sift-1x1000000", siftKind, 1, 1000000},
+                            {"knn2/sift-100000", siftKind, 100000, 100000},
+                            {"knn2/sift-bytes-8192", siftBytesKind, 8192, 8192},
+                            {"knn2/sift-l1-8192", {cv::NORM_L1, Values::wholeFloats, 128}, 8192, 8192},
+                            {"knn2/float128-8192", floatKind, 8192, 8192},
+                            {"knn2/float128-offset-8192", floatKind, 8192, 8192, 2, 10000},
+                            {"knn2/float256-8192", {cv::NORM_L2, Values::floats, 256}, 8192, 8192},
+                            {"knn10/hamming-8192", orbKind, 8192, 8192, 10},
+                            {"knn10/sift-8192", siftKind, 8192, 8192, 10}};
+    // About eight rows are within each radius.
+    addSurvey(all, "knn-hamming", orbKind, 104, {16, 32, 33, 61, 64, 65, 128});
+    addSurvey(all, "knn-sift", siftKind, 1000, {64, 128, 129, 256});
+    addSurvey(all, "knn-float", floatKind, 3.9F, {3, 32, 64, 128, 129, 256, 257, 512});
+    return all;
+}
+
+} // namespace opencv_test
