@@ -14,7 +14,7 @@ namespace gpufeat {
 That saves `cudaMalloc` and `cudaFree` where results are made anew, or change their size, on every call. It
 applies to outputs that have the default allocator. Releasing such a result waits for the device, and so must
 not happen while a graph is being captured. deviceMemoryInUse() counts these results, and
-releaseDeviceMemory() frees the released ones.
+releaseDeviceMemory() frees the released ones. In Python it also applies to large NumPy results.
 */
 CV_EXPORTS_W void setRecycleResults(bool recycle);
 
