@@ -135,6 +135,9 @@ DEVICE uint dotOfBytes(uint a, uint b) { return __dp4a(a, b, 0U); }
 /// The four bytes that start `skipped` bytes (0 to 3) into `low` and run on into `high`.
 DEVICE uint bytesAcross(uint low, uint high, int skipped) { return __funnelshift_r(low, high, 8 * skipped); }
 
+/// Each byte is the one of `low` (0 to 3) or `high` (4 to 7) that its hexadecimal digit of `places` names.
+DEVICE uint pickBytes(uint low, uint high, uint places) { return __byte_perm(low, high, places); }
+
 DEVICE uint bytesApart(uint a, uint b) { return __vabsdiffu4(a, b); }
 DEVICE uint addDotOfBytes(uint a, uint b, uint sum) { return __dp4a(a, b, sum); }
 

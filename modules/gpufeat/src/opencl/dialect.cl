@@ -59,6 +59,10 @@ DEVICE uint bytesAcross(uint low, uint high, int skipped) {
 
 #ifdef HAS_PTX_BYTE_INSTRUCTIONS
 // NVIDIA's compiler does not find these instructions by itself.
+DEVICE uint pickBytes(uint low, uint high, uint places) {
+    asm("prmt.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(places));
+    return low;
+}
 DEVICE uint bytesApart(uint a, uint b) {
     uint apart;
     asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(apart) : "r"(a), "r"(b), "r"(0));
@@ -78,6 +82,10 @@ DEVICE uint ptxAddress(LOCAL const void* pointer) { return (uint)(size_t)pointer
 #define native_sqrt sqrt
 #define native_exp2 exp2
 
+DEVICE uint pickBytes(uint low, uint high, uint places) {
+    const ulong4 bytes = (ulong4)upsample(high, low) >> ((ulong4)places >> (ulong4)(0, 4, 8, 12) & 7) * 8;
+    return as_uint(convert_uchar4(bytes));
+}
 DEVICE uint bytesApart(uint a, uint b) { return as_uint(abs_diff(as_uchar4(a), as_uchar4(b))); }
 DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
