@@ -68,6 +68,7 @@ public:
     std::string description() const override { return description_; }
     size_t largestBuffer() const override { return memoryBytes_; }
     bool groupsCanWait() const override { return true; }
+    bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     bool hasFastKernels() const override { return compiledFor_ >= 80; }
     int slownessOfDoubles() const override { return slownessOfDoubles_; }

@@ -177,6 +177,13 @@ void convertToMat(Job& job, const Result& result, int type, OutputArray output) 
         job.downloadInBands(result.onDevice, result.size.height, convert);
 }
 
+void copyToOutput(const Mat& from, OutputArray output) {
+    if (output.isGpuMat())
+        uploadGpuMat(from, output);
+    else if (output.needed())
+        from.copyTo(output);
+}
+
 void writeElsewhere(Job& job, const Result& result, OutputArray output) {
     if (output.isMat()) {
         convertToMat(job, result, result.type, output);
@@ -184,10 +191,7 @@ void writeElsewhere(Job& job, const Result& result, OutputArray output) {
     }
     Mat rows;
     convertToMat(job, result, result.type, rows);
-    if (output.isGpuMat())
-        uploadGpuMat(rows, output);
-    else
-        rows.copyTo(output);
+    copyToOutput(rows, output);
 }
 
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {

@@ -80,6 +80,9 @@ void convertToMat(Job& job, const Result& result, int type, OutputArray output);
 /// Fills an output that is not on the job's device. It waits if the result has not been fetched.
 void writeElsewhere(Job& job, const Result& result, OutputArray output);
 
+/// Mat::copyTo for any container, or for noArray().
+void copyToOutput(const Mat& from, OutputArray output);
+
 /// Gives an output that size and type, and says where its elements are if they are on the job's device.
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output);
 

@@ -10,7 +10,7 @@ using BufferHandle = void*;
 /// A cudaStream_t or a cl_command_queue.
 using QueueHandle = void*;
 
-/// Counted memory is device memory that starts with a counter; see Job::countedScratch().
+/// Counted memory is device memory that is zero between calls; see Job::countedScratch().
 enum class Memory { device, pinnedHost, counted };
 inline constexpr Memory allMemories[] = {Memory::device, Memory::pinnedHost, Memory::counted};
 

@@ -24,7 +24,7 @@ Call::Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
            std::initializer_list<_OutputArray> outputs)
     : inputs_(std::move(inputs)), job_(targetFor(preferred, queue, inputs_, outputs)), blocks_(!queue) {}
 
-DeviceRows Call::output(OutputArray output, Size size, int type) {
+DeviceRows Call::bindOutput(OutputArray output, Size size, int type, bool isSummary) {
     if (!output.needed())
         return {};
     GPUFEAT_REQUIRE(!output.fixedType() || output.type() == type,
@@ -38,8 +38,11 @@ DeviceRows Call::output(OutputArray output, Size size, int type) {
             return *place;
     }
     const size_t rowBytes = rowBytesOf(size, type);
-    const DeviceRows scratch{job_.scratch(rowBytes * size.height), 0, rowBytes};
-    deliveries_.push_back({output, {size, type, scratch}, place});
+    const size_t bytes = rowBytes * size.height;
+    constexpr size_t largestWrittenToHost = 1 << 16;
+    uchar* onHost = isSummary && !place && bytes <= largestWrittenToHost ? job_.hostScratch(bytes) : nullptr;
+    const DeviceRows scratch{onHost ? onHost : job_.scratch(bytes), 0, rowBytes};
+    deliveries_.push_back({output, {size, type, scratch, onHost}, place});
     return scratch;
 }
 
@@ -52,7 +55,8 @@ void Call::finish() {
         if (place) {
             job_.copy(*place, result.onDevice, result.onDevice.step, result.size.height);
         } else if (bytes <= largestFetchedWhole) {
-            result.onHost = job_.download(result.onDevice.buffer, 0, bytes);
+            if (!result.onHost)
+                result.onHost = job_.download(result.onDevice.buffer, 0, bytes);
             hasFetched = true;
         }
     }

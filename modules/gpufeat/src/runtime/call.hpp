@@ -20,7 +20,14 @@ public:
 
     /// Creates `output` and says where kernels write it: in place if it is on the device and is not also an
     /// input, otherwise in scratch memory that finish() copies from. For noArray() the buffer is null.
-    DeviceRows output(OutputArray output, Size size, int type);
+    DeviceRows output(OutputArray output, Size size, int type) {
+        return bindOutput(output, size, type, false);
+    }
+    /// The same for a few numbers that kernels store once and never read. If they are for the host, they may
+    /// be written straight there, which saves a download.
+    DeviceRows summary(OutputArray output, Size size, int type) {
+        return bindOutput(output, size, type, true);
+    }
 
     /// Fills the outputs. It waits if the call is a blocking one, or if an output is not on the device.
     void finish();
@@ -31,6 +38,8 @@ private:
         Result result;
         std::optional<DeviceRows> place;
     };
+
+    DeviceRows bindOutput(OutputArray output, Size size, int type, bool isSummary);
 
     std::vector<Array> inputs_;
     Job job_;

@@ -61,6 +61,8 @@ public:
     virtual bool isBorrowed() const { return false; }
     /// Whether a group may wait for an earlier group of the same launch.
     virtual bool groupsCanWait() const = 0;
+    /// Whether a kernel can take the address of pinned memory as a buffer.
+    virtual bool writesPinnedMemory() const { return false; }
     /// Multiprocessors or cores: how many groups it takes to give each some work.
     virtual int computeUnits() const = 0;
     /// Whether it can launch the kernels that are for CUDA on sm_80 and later.

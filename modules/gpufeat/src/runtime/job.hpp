@@ -38,9 +38,12 @@ public:
 
     /// Device memory with undefined contents.
     BufferHandle scratch(size_t bytes) { return borrow(Memory::device, bytes); }
-    /// The same, but its first 8 bytes are zero, and the kernels must leave them so. That saves a launch to
+    /// The same, but it is all zero, and the kernels must leave it so. That saves a launch to
     /// clear it.
     BufferHandle countedScratch(size_t bytes) { return borrow(Memory::counted, bytes); }
+
+    /// Host memory that kernels write, to be read after wait(); or null if this device's cannot.
+    uchar* hostScratch(size_t bytes) { return device().writesPinnedMemory() ? staging(bytes) : nullptr; }
 
     /// Arguments are buffer handles and plain structs, in the kernel's order. An empty grid does nothing.
     template <class... Arguments>
