@@ -49,8 +49,8 @@ void checkEachSetting(const Mat& bytes, std::initializer_list<int> blockSizes,
 }
 
 TEST(CornerResponse, AgreesOnAPhotographWithEverySetting) {
-    checkEachSetting(sampleImage("building.jpg")(Rect(300, 200, 270, 90)).clone(), {2, 3, 4, 7, 12, 31},
-                     {1, 3, 5, 7, -1}, borders);
+    checkEachSetting(sampleImage("building.jpg")(Rect(300, 200, 270, 90)).clone(),
+                     {2, 3, 4, 5, 7, 9, 14, 31, 35}, {1, 3, 5, 7, -1}, borders);
 }
 
 TEST(CornerResponse, TakesABlockFarLargerThanTheImage) {
@@ -60,7 +60,9 @@ TEST(CornerResponse, TakesABlockFarLargerThanTheImage) {
 
 TEST(CornerResponseKernels, ReachInnerStripsAndSeveralChunks) {
     checkEachSetting(noiseImage({259, 19}), {2, 3}, {3}, {BORDER_DEFAULT});
-    checkEachSetting(noiseImage({20, 9}), {13}, {7}, {BORDER_REFLECT});
+    checkEachSetting(noiseImage({21, 33}), {13}, {7}, {BORDER_REFLECT});
+    checkEachSetting(noiseImage({19, 12}), {5, 7}, {3}, {BORDER_CONSTANT});
+    checkEachSetting(noiseImage({13, 9}), {3, 34}, {5}, {BORDER_REPLICATE});
     checkEachSetting(noiseImage({5, 4}), {4}, {3}, {BORDER_REFLECT_101});
 }
 

@@ -7,7 +7,9 @@
     X(respondBytes3, "respond_small_block")                                                                  \
     X(respondFloats2, "respond_small_block")                                                                 \
     X(respondFloats3, "respond_small_block")                                                                 \
-    X(respondAnyBlock, "respond_any_block")
+    X(respondWith3Taps, "respond_any_block")                                                                 \
+    X(respondWith5Taps, "respond_any_block")                                                                 \
+    X(respondWith7Taps, "respond_any_block")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_CORNER_RESPONSE_KERNELS)
 
 #define GPUFEAT_GOOD_FEATURES_KERNELS(X)                                                                     \

@@ -13,23 +13,23 @@ namespace {
 static_assert(int{MEASURE_HARRIS} == CORNER_HARRIS && int{MEASURE_MIN_EIGENVALUE} == CORNER_MIN_EIGENVALUE);
 
 struct Taps {
-    std::array<float, MAX_GRADIENT_TAPS> smoothing;
-    std::array<float, MAX_GRADIENT_TAPS / 2> differencing;
+    std::array<float, MAX_GRADIENT_TAPS / 2 + 1> smoothing;
+    std::array<float, MAX_GRADIENT_TAPS / 2 - 1> differencing;
     double divisor; // stock's
 };
 
 Taps tapsFor(int aperture) {
     switch (aperture) {
     case 1:
-        return {{0, 1, 0}, {1}, 1};
+        return {{1, 0}, {}, 1};
     case 3:
-        return {{1, 2, 1}, {1}, 4};
+        return {{2, 1}, {}, 4};
     case 5:
-        return {{1, 4, 6, 4, 1}, {2, 1}, 16};
+        return {{6, 4, 1}, {2}, 16};
     case 7:
-        return {{1, 6, 15, 20, 15, 6, 1}, {5, 4, 1}, 64};
+        return {{20, 15, 6, 1}, {5, 4}, 64};
     default:
-        return {{1, 10.F / 3, 1}, {1}, 8. / 3};
+        return {{10.F / 3, 1}, {}, 8. / 3};
     }
 }
 
@@ -41,7 +41,6 @@ ResponseParams paramsFor(Size size, bool isFloat, const ResponseSettings& settin
     params.height = size.height;
     params.border = settings.borderType & ~BORDER_ISOLATED;
     params.blockSize = settings.blockSize;
-    params.taps = std::max(settings.aperture, 3);
     std::copy(taps.smoothing.begin(), taps.smoothing.end(), params.smoothing);
     std::copy(taps.differencing.begin(), taps.differencing.end(), params.differencing);
     const double divisor = taps.divisor * settings.blockSize * (isFloat ? 1 : 255);
@@ -101,9 +100,10 @@ void enqueueResponse(Job& job, const Array& image, const InputRange& range, cons
     const bool isFloat = image.type() == CV_32FC1 && !range.automatic && !range.isFixed();
     const bool isReadInPlace = isFloat || image.type() == CV_8UC1;
     ResponseParams params = paramsFor(image.size(), isFloat, settings);
+    const int reach = std::max(settings.aperture / 2, 1);
     // Stock reads around a view, but not around one that had to be converted first.
     const bool readsParent = isReadInPlace && (settings.borderType & BORDER_ISOLATED) == 0;
-    const Margins margins = image.parentMargins(readsParent ? params.taps / 2 : 0);
+    const Margins margins = image.parentMargins(readsParent ? reach : 0);
     const Array source = image.widened(margins);
     const DeviceRows rows = isReadInPlace ? source.bind(job) : importedGray(job, image, range);
     params.source = rows.layout();
@@ -118,16 +118,19 @@ void enqueueResponse(Job& job, const Array& image, const InputRange& range, cons
     if (outputs.size() == 3)
         params.measure = MEASURE_PRODUCTS;
 
-    if (params.measure != MEASURE_PRODUCTS && params.taps == 3 && params.smoothing[0] == 1 &&
+    if (params.measure != MEASURE_PRODUCTS && reach == 1 && settings.aperture != 1 &&
         (params.blockSize == 2 || params.blockSize == 3) && params.width > 1 && params.height > 1) {
         params.tilesAcross = divUp(params.width, RESPONSE_STRIP_WIDTH);
         job.launch(smallBlockKernel(params),
                    {params.tilesAcross * divUp(params.height, RESPONSE_STRIP_HEIGHT * RESPONSE_STRIPS)},
                    rows.buffer, buffers[0], params);
     } else {
-        params.tilesAcross = divUp(params.width, RESPONSE_TILE);
-        job.launch(kernel::respondAnyBlock, {params.tilesAcross * divUp(params.height, RESPONSE_TILE)},
-                   rows.buffer, buffers[0], buffers[1], buffers[2], params);
+        params.tilesAcross = divUp(params.width, BLOCK_TILE_WIDTH);
+        job.launch(
+            std::array{kernel::respondWith3Taps, kernel::respondWith5Taps, kernel::respondWith7Taps}.at(
+                reach - 1),
+            {params.tilesAcross * divUp(params.height, BLOCK_TILE_HEIGHT)}, rows.buffer, buffers[0],
+            buffers[1], buffers[2], params);
     }
 }
 

@@ -24,6 +24,11 @@ DEVICE Moments addGradient(Moments sum, float dx, float dy) {
     return momentsOf(fma(dx, dx, sum.xx), fma(dx, dy, sum.xy), fma(dy, dy, sum.yy));
 }
 
+/// Sums for 4 neighbours in a row.
+typedef struct {
+    Moments at[4];
+} MomentQuad;
+
 DEVICE float harrisOf(Moments m, float k) {
     const float trace = m.xx + m.yy;
     return fma(-k * trace, trace, m.xx * m.yy - m.xy * m.xy);
@@ -38,12 +43,44 @@ DEVICE float twiceMinEigenvalueOf(Moments m) {
     return m.xx + m.yy - fma(fma(-rough, rough, square), 0.5f * inverse, rough);
 }
 
-DEVICE float responseSample(GLOBAL const uchar* row, int x, bool isFloat) {
-    return isFloat ? ((GLOBAL const float*)row)[x] : convert_float_rte((int)row[x]);
+/// borderIndex() with no branch, for less than `length` steps outside.
+DEVICE int nearBorderIndex(int index, int length, int border) {
+    const int edge = clamp(index, 0, length - 1);
+    const int mirrored = 2 * edge - index + (border != EDGE_REFLECT ? 0 : index < 0 ? -1 : 1);
+    return index == edge || border == EDGE_REPLICATE ? edge : border == EDGE_CONSTANT ? -1 : mirrored;
 }
 
-DEVICE GLOBAL float* responseRow(GLOBAL uchar* output, Rows rows, int y) {
-    return (GLOBAL float*)(output + rows.offset + y * rows.step);
+/// The position is in the source. An index of -1 gives 0.
+DEVICE float responseSample(GLOBAL const uchar* source, ResponseParams p, int x, int y, bool isFloat) {
+    GLOBAL const uchar* row = source + p.source.offset + (uint)max(y, 0) * p.source.step;
+    const float sample =
+        isFloat ? ((GLOBAL const float*)row)[max(x, 0)] : convert_float_rte((int)row[max(x, 0)]);
+    return (x | y) < 0 ? 0.0f : sample;
+}
+
+DEVICE float4 quadOf(const float* values) {
+    const float4 quad = {values[0], values[1], values[2], values[3]};
+    return quad;
+}
+
+DEVICE GLOBAL uchar* responseAt(GLOBAL uchar* output, Rows rows, int x, int y) {
+    return output + (rows.offset + (uint)y * rows.step + (uint)x * 4);
+}
+
+DEVICE bool takesQuads(Rows output) { return (output.offset | output.step) % 16 == 0; }
+
+/// Those of 4 values from column `x` on that are in the image. `isWhole`: all are, and the output takes
+/// quads.
+DEVICE void storeResponses(GLOBAL uchar* to, float4 quad, ResponseParams p, int x, bool isWhole) {
+    const float responses[4] = {quad.x, quad.y, quad.z, quad.w};
+    if (isWhole) {
+        streamQuad((GLOBAL float4*)to, quad);
+    } else {
+        UNROLL
+        for (int i = 0; i < 4; ++i)
+            if (x + i < p.width)
+                ((GLOBAL float*)to)[i] = responses[i];
+    }
 }
 
 END_SHARED_TYPES

@@ -12,10 +12,6 @@ typedef struct {
     float at[SLID_SAMPLES];
 } SlidSamples;
 
-typedef struct {
-    Moments at[4];
-} SlidSums;
-
 /// What stands one step outside the image, given the values on its edge and one step inside.
 DEVICE float beyondEdge(float edge, float inside, int border) {
     return border == EDGE_CONSTANT ? 0.0f : border == EDGE_REFLECT_101 ? inside : edge;
@@ -30,12 +26,12 @@ DEVICE SlidSamples slidSamplesAt(LOCAL const float* first) {
 }
 
 DEVICE float smoothThree(float before, float middle, float after, ResponseParams p) {
-    return fma(p.smoothing[1], middle, before + after);
+    return fma(p.smoothing[0], middle, before + after);
 }
 
 /// The products of one row's gradients, summed across each block.
-DEVICE SlidSums sumAcross(SlidSamples above, SlidSamples middle, SlidSamples below, ResponseParams p, int x,
-                          int blockSize, bool isInner) {
+DEVICE MomentQuad sumAcross(SlidSamples above, SlidSamples middle, SlidSamples below, ResponseParams p, int x,
+                            int blockSize, bool isInner) {
     float dx[SLID_GRADIENTS];
     float dy[SLID_GRADIENTS];
     UNROLL
@@ -57,7 +53,7 @@ DEVICE SlidSums sumAcross(SlidSamples above, SlidSamples middle, SlidSamples bel
                 dy[i] = beyondEdge(dy[i - 1], dy[i - 2], p.border);
             }
     }
-    SlidSums sums;
+    MomentQuad sums;
     UNROLL
     for (int i = 0; i < 4; i += 2) {
         // What the blocks of two neighbours have in common.
@@ -82,25 +78,10 @@ DEVICE float4 responsesOfRow(const Moments* sums, ResponseParams p) {
         for (int i = 0; i < 4; ++i)
             responses[i] = twiceMinEigenvalueOf(sums[i]) * (0.5f * p.scale);
     }
-    const float4 quad = {responses[0], responses[1], responses[2], responses[3]};
-    return quad;
+    return quadOf(responses);
 }
 
-DEVICE bool hasAlignedOutput(ResponseParams p) { return (p.outputs[0].offset | p.outputs[0].step) % 16 == 0; }
-
-DEVICE void storeResponses(GLOBAL uchar* to, float4 quad, ResponseParams p, int x, bool isWhole) {
-    const float responses[4] = {quad.x, quad.y, quad.z, quad.w};
-    if (isWhole) {
-        streamQuad((GLOBAL float4*)to, quad);
-    } else {
-        UNROLL
-        for (int i = 0; i < 4; ++i)
-            if (x + i < p.width)
-                ((GLOBAL float*)to)[i] = responses[i];
-    }
-}
-
-DEVICE SlidSums sumsBeyondEdge(SlidSums edge, SlidSums inside, int border) {
+DEVICE MomentQuad sumsBeyondEdge(MomentQuad edge, MomentQuad inside, int border) {
     UNROLL
     for (int i = 0; i < 4; ++i)
         edge.at[i] = momentsOf(beyondEdge(edge.at[i].xx, inside.at[i].xx, border),
@@ -113,7 +94,7 @@ DEVICE SlidSums sumsBeyondEdge(SlidSums edge, SlidSums inside, int border) {
 /// the one above a pair to the one below it.
 typedef struct {
     SlidSamples rows[4];
-    SlidSums sums[4];
+    MomentQuad sums[4];
     GLOBAL uchar* to;
 } Slide;
 
@@ -121,7 +102,7 @@ typedef struct {
 DEVICE void respondToPair(Slide* slide, LOCAL const float* samples, ResponseParams p, int x, int y,
                           int blockSize, bool isInner) {
     SlidSamples* rows = slide->rows;
-    SlidSums* sums = slide->sums;
+    MomentQuad* sums = slide->sums;
     UNROLL
     for (int i = 0; i < 2; ++i) {
         rows[i] = rows[i + 2];
@@ -145,7 +126,7 @@ DEVICE void respondToPair(Slide* slide, LOCAL const float* samples, ResponsePara
         upper[i] = addMoments(shared, sums[0].at[i]);
         lower[i] = addMoments(shared, sums[blockSize].at[i]);
     }
-    const bool isWhole = isInner || (hasAlignedOutput(p) && x + 4 <= p.width);
+    const bool isWhole = isInner || (takesQuads(p.outputs[0]) && x + 4 <= p.width);
     storeResponses(slide->to, responsesOfRow(upper, p), p, x, isWhole);
     if (isInner || y + 1 < p.height)
         storeResponses(slide->to + p.outputs[0].step, responsesOfRow(lower, p), p, x, isWhole);
@@ -162,7 +143,7 @@ DEVICE void slideDown(LOCAL const float* samples, GLOBAL uchar* output, Response
     for (int i = 0; i < 2; ++i)
         slide.sums[i + 2] =
             sumAcross(slide.rows[i], slide.rows[i + 1], slide.rows[i + 2], p, x, blockSize, isInner);
-    slide.to = (GLOBAL uchar*)(responseRow(output, p.outputs[0], top) + x);
+    slide.to = responseAt(output, p.outputs[0], x, top);
     if (isInner) {
         UNROLL
         for (int y = 0; y < RESPONSE_STRIP_HEIGHT; y += 2)
@@ -186,7 +167,7 @@ DEVICE void respondInStrips(GLOBAL const uchar* source, GLOBAL uchar* output, Re
     LOCAL const float* samples = tile + y * SLID_PITCH + SLID_MARGIN + x;
     // Away from the edges a strip has a version without their tests.
     if (left > 0 && top + y > 0 && left + RESPONSE_STRIP_WIDTH < p.width &&
-        top + y + RESPONSE_STRIP_HEIGHT < p.height && hasAlignedOutput(p))
+        top + y + RESPONSE_STRIP_HEIGHT < p.height && takesQuads(p.outputs[0]))
         slideDown(samples, output, p, left + x, top + y, blockSize, true);
     else if (left + x < p.width && top + y < p.height)
         slideDown(samples, output, p, left + x, top + y, blockSize, false);

@@ -21,20 +21,15 @@ DEVICE int slidIndex(int index, int length, int border) {
     return (uint)index < (uint)length ? index : outside;
 }
 
-DEVICE GLOBAL const uchar* slidRow(GLOBAL const uchar* source, ResponseParams p, int row) {
-    return source + p.source.offset + (uint)max(row, 0) * p.source.step;
-}
-
 /// `x` and `row` are the source's, and the latter comes from slidIndex().
 DEVICE float slidSample(GLOBAL const uchar* source, ResponseParams p, int x, int row, bool isFloat) {
-    const int column = slidIndex(x, p.sourceWidth, p.border);
-    const float sample = responseSample(slidRow(source, p, row), max(column, 0), isFloat);
-    return (row | column) < 0 ? 0.0f : sample;
+    return responseSample(source, p, slidIndex(x, p.sourceWidth, p.border), row, isFloat);
 }
 
 DEVICE float4 slidQuad(GLOBAL const uchar* source, ResponseParams p, int x, int row, bool isFloat,
                        bool isWhole) {
-    GLOBAL const uchar* first = slidRow(source, p, row) + x * (isFloat ? 4 : 1);
+    GLOBAL const uchar* first =
+        source + p.source.offset + (uint)max(row, 0) * p.source.step + x * (isFloat ? 4 : 1);
     if (isWhole && isFloat) {
         const float4 zeros = {0.0f, 0.0f, 0.0f, 0.0f};
         const float4 quad = *(GLOBAL const float4*)first;
