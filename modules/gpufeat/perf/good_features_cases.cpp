@@ -116,6 +116,9 @@ std::vector<BenchmarkCase> goodFeaturesCases() {
             return surveyName("gftt", count == 0 ? "unlimited" : "content", pattern);
         };
         addWorkload(cases, name("dots"), [=] { return dotGrid(size); }, {count});
+        for (const int square : {8, 12, 40})
+            addWorkload(cases, name("checkerboard-") + std::to_string(square),
+                        [=] { return checkerboard(size, square); }, {count});
         addWorkload(
             cases, name("plateau"), [=] { return plateauPattern(size); }, {count}, 30000);
     }

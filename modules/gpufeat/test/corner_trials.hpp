@@ -188,4 +188,12 @@ inline cv::Mat plateauPattern(cv::Size size) {
     return image;
 }
 
+/// Four peaks tie at each crossing, and all crossings tie.
+inline cv::Mat checkerboard(cv::Size size, int square) {
+    cv::Mat image(size, CV_8U);
+    image.forEach<uchar>(
+        [=](uchar& pixel, const int* at) { pixel = (at[0] / square + at[1] / square) % 2 * 255; });
+    return image;
+}
+
 } // namespace opencv_test

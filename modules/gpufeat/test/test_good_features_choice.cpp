@@ -164,6 +164,11 @@ TEST(GoodFeatures, BreakTiesAsStockDoes) {
     }
 }
 
+TEST(GoodFeatures, AreGreedyOnCheckerboardsAroundTheDistance) {
+    for (const int square : {8, 10, 11, 12})
+        EXPECT_GT(expectGreedy(checkerboard({320, 240}, square), {0}), 200U);
+}
+
 TEST(GoodFeatures, LoseNoneWhenEveryPixelIsAPeak) {
     const Mat plateau = plateauPattern({300, 200});
     EXPECT_GT(expectGreedy(plateau, {0, 0.01, 0}), plateau.total() * 9 / 10);

@@ -9,8 +9,8 @@ namespace {
 
 constexpr int pixelsForEachPeak = 24; // in a detailed photograph; noise has one in 12
 
-// On an H100 one more costs about 5 us, which is more than it then saves finishChoice on photographs.
-constexpr int parallelRounds = 4;
+// On an H100 one more costs about 5 us, which is about what it then saves finishChoice on photographs.
+constexpr int parallelRounds = 3;
 
 /// Stock compares a squared distance in float with the square of minDistance in double.
 float conflictSquareOf(double minDistance) {
@@ -57,7 +57,7 @@ PeakParams paramsFor(const GoodFeaturesSettings& settings, Size size) {
     p.responses = reserve(sizeof(float) * p.pitch * p.height);
     for (Offset& list : p.lists)
         list = reserve(sizeof(uint) * p.listWords);
-    p.cells = reserve(3 * sizeof(uint) * p.cellCount);
+    p.cells = reserve(CELL_PLANES * sizeof(uint) * p.cellCount);
     return p;
 }
 
@@ -101,11 +101,12 @@ public:
     void choosePeaks() {
         if (p_.cellCount == 0)
             return;
+        int step = 0;
         for (int round = 0; round < parallelRounds; ++round) {
-            job_.launch(kernel::chooseUnrivalledPeaks, threadForEachPeak(), work_, p_, list_, round);
-            job_.launch(kernel::dropBeatenPeaks, threadForEachPeak(), work_, p_, list_, round);
+            job_.launch(kernel::challengeLeaders, threadForEachPeak(), work_, p_, list_, step++);
+            job_.launch(kernel::dropBeatenPeaks, threadForEachPeak(), work_, p_, list_, step++);
         }
-        job_.launch(kernel::finishChoice, {1, imageCount_}, work_, p_, list_);
+        job_.launch(kernel::finishChoice, {1, imageCount_}, work_, p_, list_, step + 1);
         list_ = 1 - list_;
     }
 

@@ -18,7 +18,7 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_CORNER_RESPONSE_KERNELS)
     X(listPeaks, "find_peaks")                                                                               \
     X(sortPeakRuns, "sort_peaks")                                                                            \
     X(mergePeakRuns, "sort_peaks")                                                                           \
-    X(chooseUnrivalledPeaks, "thin_peaks")                                                                   \
+    X(challengeLeaders, "thin_peaks")                                                                        \
     X(dropBeatenPeaks, "thin_peaks")                                                                         \
     X(finishChoice, "finish_choice")                                                                         \
     X(writePeaks, "write_peaks")

@@ -41,7 +41,7 @@ KERNEL(findStrongestResponse, PEAK_THREADS)(GLOBAL uchar* batch, Offset image, G
         }
     }
     for (uint i = firstPeakOfThread(); i < 2U * p.cellCount; i += peakThreadsInGrid())
-        chosenInCells(work, p)[i] = 0;
+        peakCells(work, p, 0)[i] = 0;
     strongest = groupStrongest(strongest, &shared);
     if (threadIndex() == 0)
         peakTally(work, p)->strongest[groupX()] = strongest;

@@ -11,53 +11,50 @@ enum { CHOICE_EACH = 16, CHOICE_STEP = CHOICE_EACH * PEAK_THREADS, RIVAL_WORDS =
 
 /// Undecided peaks, in order, that no chosen one is near. Sets of them are bits.
 typedef struct {
-    uint later[PEAK_THREADS][RIVAL_WORDS]; // the weaker rivals in conflict with each
+    uint later[RIVAL_WORDS][PEAK_THREADS]; // the weaker rivals in conflict with each
     float x[PEAK_THREADS];
     float y[PEAK_THREADS];
-    uint haveLater[RIVAL_WORDS];
     uint beaten[RIVAL_WORDS];
 } Rivals;
 
-DEVICE void findConflicts(LOCAL Rivals* rivals, int count, PeakParams p) {
-    // As many threads share a rival as its words allow.
-    const int words = (count + 31) / 32;
-    for (int task = threadIndex(); task < count * words; task += PEAK_THREADS) {
-        const int rival = task % count;
-        const int word = task / count;
-        if (word < rival / 32)
+/// Teams take turns at the pairs of words. Bits and words past the last rival hold anything, and beat no
+/// rival.
+DEVICE void findConflicts(LOCAL Rivals* rivals, int words, PeakParams p) {
+    for (int word = 0, own = threadIndex() / 32; word < words;) {
+        if (own > word) {
+            own -= ++word;
             continue;
-        uint bits = 0;
-        UNROLL_BY(8)
-        for (int bit = 0; bit < 32; ++bit) {
-            const int other = min(word * 32 + bit, count - 1);
-            bits |=
-                (uint)inConflict(rivals->x[other] - rivals->x[rival], rivals->y[other] - rivals->y[rival], p)
-                << bit;
         }
-        bits &= word == rival / 32 ? ~1U << rival % 32 : ~0U;
-        bits &= word == count / 32 ? (1U << count % 32) - 1 : ~0U;
-        rivals->later[rival][word] = bits;
-        if (bits)
-            atomic_or(&rivals->haveLater[rival / 32], 1U << rival % 32);
+        const int rival = own * 32 + threadIndex() % 32;
+        uint bits = 0;
+        UNROLL
+        for (int bit = 0; bit < 32; ++bit)
+            if (inConflict(rivals->x[word * 32 + bit] - rivals->x[rival],
+                           rivals->y[word * 32 + bit] - rivals->y[rival], p))
+                bits |= 1U << bit;
+        rivals->later[word][rival] = bits & (own == word ? ~1U << rival % 32 : ~0U);
+        own += RIVAL_WORDS;
     }
 }
 
-/// The sequential choice, by one thread. It visits only chosen rivals that beat others.
-DEVICE void settleConflicts(LOCAL Rivals* rivals) {
-    uint beaten[RIVAL_WORDS] = {0};
-    UNROLL
-    for (int word = 0; word < RIVAL_WORDS; ++word) {
-        uint waiting = rivals->haveLater[word] & ~beaten[word];
-        while (waiting) {
-            const int rival = word * 32 + popcount((waiting - 1) & ~waiting);
-            // Words past the last rival hold anything, and beat no one.
-            UNROLL
-            for (int other = word; other < RIVAL_WORDS; ++other)
-                beaten[other] |= rivals->later[rival][other];
-            waiting &= (waiting - 1) & ~beaten[word];
-        }
-        rivals->beaten[word] = beaten[word];
+/// The sequential choice, a word at a time. Every thread makes it within the word, and each team then passes
+/// it on to one later word. Returns whether that rival is chosen.
+DEVICE bool settleConflicts(LOCAL Rivals* rivals, int words, int rival) {
+    const int team = threadIndex() / 32;
+    const int lane = threadIndex() % 32;
+    bool isChosen = false;
+    for (int word = 0; word < words; ++word) {
+        const uint passedOn = team > word && team < words ? rivals->later[team][word * 32 + lane] : 0;
+        uint beaten = rivals->beaten[word];
+        UNROLL
+        for (int bit = 0; bit < 31; ++bit)
+            beaten |= rivals->later[word][word * 32 + bit] & ~(uint)((int)(beaten << (31 - bit)) >> 31);
+        if (passedOn && !(beaten >> lane & 1))
+            atomic_or(&rivals->beaten[team], passedOn);
+        isChosen |= word == rival / 32 && !(beaten >> rival % 32 & 1);
+        syncGroup();
     }
+    return isChosen;
 }
 
 /// The sum over earlier threads, and in `total` over all, until the next call.
@@ -70,29 +67,29 @@ DEVICE int sumWithTotal(int value, LOCAL int* scratch, LOCAL int* total) {
 }
 
 /// Each thread brings an undecided position, in order, or 0. Returns what its entry becomes.
-DEVICE uint decideBatch(GLOBAL uchar* work, PeakParams p, uint position, LOCAL Rivals* rivals,
+DEVICE uint decideBatch(GLOBAL uint* cells, PeakParams p, uint position, LOCAL Rivals* rivals,
                         LOCAL int* scratch, LOCAL int* total) {
-    const bool isRival = position && !isNearAChosenPeak(work, p, position);
+    const bool isRival = position && !chosenPeakNear(cells, p, position);
     const int rival = sumWithTotal(isRival, scratch, total);
     if (isRival) {
         rivals->x[rival] = peakX(position, p);
         rivals->y[rival] = peakY(position, p);
     }
     if (threadIndex() < RIVAL_WORDS)
-        rivals->haveLater[threadIndex()] = 0;
-    syncGroup();
-    findConflicts(rivals, *total, p);
-    syncGroup();
-    if (threadIndex() == 0)
-        settleConflicts(rivals);
+        rivals->beaten[threadIndex()] = 0;
+    const int words = (*total + 31) / 32;
     syncGroupGlobally(); // The cells were read above, and are written below.
-    const bool isChosen = isRival && !(rivals->beaten[rival / 32] >> rival % 32 & 1);
+    findConflicts(rivals, words, p);
+    syncGroup();
+    const bool isChosen = settleConflicts(rivals, words, rival) && isRival;
     if (isChosen)
-        chosenInCells(work, p)[cellOf(position, p)] = position;
+        cells[cellOf(position, p)] = position;
     return isChosen ? position | PEAK_CHOSEN : 0;
 }
 
-TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, int sorted) {
+/// No undecided peak is near one that the rounds chose, so it starts from the plane of cells that they left
+/// clear.
+TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, int sorted, int clearStep) {
     SHARED Rivals rivals;
     SHARED uint open[CHOICE_STEP];
     SHARED int scratch[PEAK_THREADS];
@@ -126,7 +123,8 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
 
         for (int batch = 0; batch < openCount; batch += PEAK_THREADS) {
             const int own = batch + threadIndex();
-            open[own] = decideBatch(work, p, own < openCount ? open[own] : 0, &rivals, scratch, &total);
+            open[own] = decideBatch(peakCells(work, p, clearStep), p, own < openCount ? open[own] : 0,
+                                    &rivals, scratch, &total);
             syncGroupGlobally();
         }
 

@@ -11,6 +11,7 @@ enum {
     STRONGEST_GROUPS = PEAK_THREADS,
     PEAK_RUN = PEAK_THREADS, // peaks that a group sorts
     PEAK_MERGE = 16,         // runs that a merge joins, unless it is the last
+    CELL_PLANES = 3,
 };
 
 /// The start of an image's workspace.
@@ -27,7 +28,7 @@ typedef struct {
     // The parts of an image's workspace, in bytes from its start.
     Offset responses;
     Offset lists[2]; // each has 4 bytes a pixel
-    Offset cells;    // three words a cell, in planes: the peak chosen there, and two rounds' claims
+    Offset cells;    // planes of a word a cell, which the steps of the choice use in turn
     int width;
     int height;
     int pitch; // of the responses, in floats: a multiple of 4

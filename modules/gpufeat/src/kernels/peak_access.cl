@@ -35,19 +35,16 @@ DEVICE int peakThreadsInGrid(void) { return groupsInX() * PEAK_THREADS; }
 
 DEVICE bool inConflict(float dx, float dy, PeakParams p) { return dx * dx + dy * dy < p.conflictSquare; }
 
-// A cell holds the complement of the best rank that claims it, so that 0 means none, as it does for a choice.
-DEVICE GLOBAL uint* chosenInCells(GLOBAL uchar* work, PeakParams p) {
-    return (GLOBAL uint*)peakPart(work, p, p.cells);
-}
-
-DEVICE GLOBAL uint* claimsOnCells(GLOBAL uchar* work, PeakParams p, int round) {
-    return chosenInCells(work, p) + (Offset)p.cellCount * (1 + round % 2);
+/// The plane of cells that a step of the choice reads. In any plane, 0 stands for no peak.
+DEVICE GLOBAL uint* peakCells(GLOBAL uchar* work, PeakParams p, int step) {
+    return (GLOBAL uint*)peakPart(work, p, p.cells) + (Offset)p.cellCount * (step % CELL_PLANES);
 }
 
 DEVICE int cellOf(uint position, PeakParams p) {
     return (uint)peakY(position, p) / p.cellSide * p.cellsAcross + (uint)peakX(position, p) / p.cellSide;
 }
 
+/// A claim is the complement of a rank, so the best one stays.
 DEVICE void claimCell(GLOBAL uint* claims, PeakParams p, uint position, int rank) {
     atomic_max(&claims[cellOf(position, p)], ~(uint)rank);
 }

@@ -99,7 +99,7 @@ TUNED_KERNEL(mergePeakRuns, PEAK_THREADS, 3)(GLOBAL uchar* work, PeakParams p, i
             rank = begin + countKeysAbove(work, p, list, begin, end, length, key, true, 4);
         storePeakKey(peakList(work, p, 1 - from), rank, key, holdsKeys && !isLast);
         if (isLast && p.cellCount > 0)
-            claimCell(claimsOnCells(work, p, 0), p, (uint)key, rank);
+            claimCell(peakCells(work, p, 0), p, (uint)key, rank);
     }
 }
 
