@@ -91,7 +91,7 @@ TEST(TemplateMatcher, AllocatesNothingOncePrepared) {
 
 TEST(TemplateMatcherLarge, NeedsAtMost48BytesForEachSample) {
     for (const int type : {CV_8UC1, CV_8UC3, CV_32FC1}) {
-        for (const int side : {16, 128, 256}) {
+        for (const int side : {16, 128, 256, 400, 512, 700, 1000}) {
             const Mat image = noiseImage({1920, 1080}, 1, type);
             gpufeat::releaseDeviceMemory();
             const size_t before = gpufeat::deviceMemoryInUse();

@@ -7,6 +7,7 @@
 #include "runtime/require.hpp"
 #include "strips/strip_plan.hpp"
 #include "templates/score_checks.hpp"
+#include "templates/score_maps.hpp"
 
 namespace cv::gpufeat {
 namespace impl {
@@ -35,11 +36,9 @@ Grid directGrid(const DirectParams& p) {
     return {p.tilesAcross * divUp(p.map.height, DIRECT_TILE_HEIGHT), p.image.channels};
 }
 
-/// Microseconds, fitted to an H100.
 double directCost(const Device& device, const DirectParams& p) {
-    const double groupsInTurn =
-        std::max(1.0 * directGrid(p).x * p.image.channels / device.computeUnits(), 2.0);
-    return 10 + groupsInTurn * (1.5 + 0.017 * p.templ.pixels.width * (p.templ.pixels.height + 2));
+    return timeOfSweeps(device.computeUnits(), 1.0 * directGrid(p).x * p.image.channels,
+                        0.019 * p.templ.pixels.width * p.templ.pixels.height);
 }
 
 StripPlan stripPlanFor(const Device& device, const DirectParams& p, size_t memoryBudget) {

@@ -14,14 +14,12 @@ DEVICE bool isInside(SourceImage image, int x, int y) {
 DEVICE void loadSamples(float* samples, int count, GLOBAL const uchar* buffer, SourceImage image, int x,
                         int y, int stepX, int stepY, int channel) {
 #define LOAD_SAMPLES(Sample)                                                                                 \
-    const Offset first =                                                                                     \
-        image.offset + (Long)y * image.step + (x * image.channels + channel) * (int)sizeof(Sample);          \
-    const Offset stride = stepY * image.step + stepX * image.channels * (int)sizeof(Sample);                 \
+    buffer += image.offset + (Long)y * image.step + (x * image.channels + channel) * (int)sizeof(Sample);    \
+    const Long stride = stepY * image.step + stepX * image.channels * (int)sizeof(Sample);                   \
     UNROLL                                                                                                   \
-    for (int i = 0; i < count; ++i)                                                                          \
-        samples[i] = isInside(image, x + i * stepX, y + i * stepY)                                           \
-                         ? *(GLOBAL const Sample*)(buffer + (first + i * stride))                            \
-                         : (Sample)0;
+    for (int i = 0; i < count; ++i, buffer = opaqueGlobal(buffer + stride))                                  \
+        samples[i] =                                                                                         \
+            isInside(image, x + i * stepX, y + i * stepY) ? *(GLOBAL const Sample*)buffer : (Sample)0;
     if (image.sampleType == SAMPLE_32F) {
         LOAD_SAMPLES(float)
     } else if (image.sampleType == SAMPLE_8U) {

@@ -30,17 +30,18 @@ DEVICE void addChannel(Sweep s, DirectParams p, int kind, int channel, Window* w
     UNROLL
     for (int i = 0; i < (kind == SWEEP_PRODUCTS ? THREAD_WINDOWS : 0); ++i)
         windows[i].score =
-            addCompensated(windows[i].score, windows[0].level * s.terms->channels[channel].productSum);
+            addCompensated(windows[i].score, windows[0].level * floatOfDouble(s.exactFactors[PIECE_AREA]));
 }
 
 /// A bit for each of the thread's windows whose score is to be computed.
 DEVICE uint wantedWindows(GLOBAL uchar* scores, DirectParams p, int x, int y) {
-    uint wanted = 0;
-    UNROLL
-    for (int i = 0; i < THREAD_WINDOWS; ++i)
-        if (x < p.map.width && y + i < p.map.height &&
-            (!p.repairs || isnan(*scoreAt(scores, p.map, x, y + i))))
-            wanted |= 1U << i;
+    uint wanted = windowsInMap(p.map, x, y);
+    if (p.repairs) {
+        UNROLL
+        for (int i = 0; i < THREAD_WINDOWS; ++i)
+            if (wanted >> i & 1 && !isnan(*scoreAt(scores, p.map, x, y + i)))
+                wanted ^= 1U << i;
+    }
     return wanted;
 }
 
@@ -80,15 +81,15 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, L
         !hasEnergies(kind)
             ? 0.0f
             : floatOfDouble(doubleRoot(kind == SWEEP_CENTRED ? s.terms->spread : s.terms->energy));
+    float values[THREAD_WINDOWS];
     UNROLL
     for (int i = 0; i < THREAD_WINDOWS; ++i) {
-        float score = isfinite(windows[i].score.sum) ? windows[i].score.sum : noScore();
+        values[i] = isfinite(windows[i].score.sum) ? windows[i].score.sum : noScore();
         if (hasEnergies(kind) && p.map.isNormed)
-            score = normalisedScore(p.map.measure, score, sqrtRounded(windows[i].energy.sum) * norm,
-                                    norm == 0.0f);
-        if (wanted >> i & 1)
-            *scoreAt(scores, p.map, x, y + i) = score;
+            values[i] = normalisedScore(p.map.measure, values[i], sqrtRounded(windows[i].energy.sum) * norm,
+                                        norm == 0.0f);
     }
+    storeColumn(values, wanted, scores, p.map, x, y);
 }
 
 #define DIRECT_KERNEL(name, kind, resident)                                                                  \
@@ -97,7 +98,7 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, L
      GLOBAL const TemplateTerms* terms, GLOBAL uchar* scores, GLOBAL const uint* needsRepair,                \
      DirectParams p) {                                                                                       \
         SHARED uint flags[TILE_FLAGS];                                                                       \
-        DECLARE_SWEEP(groupX(), image, templ, mask, terms, p);                                               \
+        DECLARE_SWEEP(image, templ, mask, terms, p);                                                         \
         for (int turn = 0; turn < (int)(!p.repairs || *needsRepair != 0); ++turn)                            \
             scoreTile(s, scores, p, kind, flags);                                                            \
     }

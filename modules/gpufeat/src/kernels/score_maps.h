@@ -28,7 +28,7 @@ typedef struct {
     int padding;
 } SourceTemplate;
 
-enum { MOMENTS_THREADS = 256, MOMENTS_MAX_GROUPS = MOMENTS_THREADS / 4 };
+enum { MOMENTS_THREADS = 256, MOMENTS_MAX_GROUPS = 256 };
 
 /// The bits of doubles, for part of a channel. D is a sample minus the pivot, so a flat part has exact zeros.
 typedef struct {
@@ -49,10 +49,10 @@ typedef struct {
     Offset weightSum;
     Offset mean;       // by M
     Offset centredSum; // of W (T - mean)
-    float productSum;  // of W T
     float greatestWeight;
     int anchorX; // where that weight is
     int anchorY;
+    int padding;
 } ChannelTerms;
 
 typedef struct {

@@ -77,10 +77,13 @@ KERNEL(summariseTemplate, MOMENTS_THREADS)
     SHARED Moments cells[MOMENTS_THREADS];
     const SourceImage pixels = templ.pixels;
     Moments own = momentsOfSample(0.0f, 0.0f, 0);
-    if (threadIndex() % 4 < pixels.channels && partCount == 0)
-        own = momentsOfShare(samples, mask, templ, threadIndex() % 4, threadIndex() / 4, MOMENTS_MAX_GROUPS);
-    else if (threadIndex() % 4 < pixels.channels && threadIndex() / 4 < partCount)
-        own = parts[threadIndex()];
+    if (threadIndex() % 4 < pixels.channels) {
+        if (partCount == 0)
+            own = momentsOfShare(samples, mask, templ, threadIndex() % 4, threadIndex() / 4,
+                                 MOMENTS_THREADS / 4);
+        for (int i = threadIndex(); i < 4 * partCount; i += MOMENTS_THREADS)
+            own = mergeMoments(own, parts[i]);
+    }
     mergeAcrossGroup(own, 4, cells);
     if (threadIndex() != 0)
         return;
@@ -97,10 +100,10 @@ KERNEL(summariseTemplate, MOMENTS_THREADS)
                                     all.weightSum,
                                     doubleSum(pivot, meanFromPivot),
                                     centred.weightedSum,
-                                    floatOfDouble(plain.weightedSum),
                                     all.pivotWeight,
                                     all.pivotIndex % pixels.width,
-                                    all.pivotIndex / pixels.width};
+                                    all.pivotIndex / pixels.width,
+                                    0};
         terms->channels[channel] = found;
         energy = doubleSum(energy, plain.squares);
         spread = doubleSum(spread, centred.squares);

@@ -13,6 +13,7 @@ enum {
     PIECE_WIDTH = 32,
     PIECE_HEIGHT = DIRECT_THREADS / PIECE_WIDTH,
     RUN_COLUMNS = 4, // summed plainly, which loses less than a millionth
+    PIECE_AREA = PIECE_WIDTH * PIECE_HEIGHT,
     PATCH_WIDTH = DIRECT_TILE_WIDTH + PIECE_WIDTH,
     PATCH_HEIGHT = DIRECT_TILE_HEIGHT + PIECE_HEIGHT
 };
@@ -60,7 +61,8 @@ typedef struct {
     LOCAL float* patch;
     LOCAL float* factors; // of the piece, by column
     LOCAL float* weights;
-    int left; // of the tile's first window, in the image
+    LOCAL Double* exactFactors; // for SWEEP_PRODUCTS; the last is their sum over the pieces so far
+    int left;                   // of the tile's first window, in the image
     int top;
 } Sweep;
 
@@ -97,6 +99,11 @@ DEVICE void loadPiece(Sweep s, DirectParams p, int kind, int channel, int left, 
             const float roughMean = floatOfDouble(mean);
             sample = (sample - roughMean) - floatOfDouble(doubleDifference(mean, doubleOfFloat(roughMean)));
         }
+        if (kind == SWEEP_PRODUCTS)
+            s.exactFactors[threadIndex()] =
+                mask == 0.0f ? 0
+                             : doubleProduct(doubleProduct(doubleOfFloat(mask), doubleOfFloat(mask)),
+                                             doubleOfFloat(sample));
         s.weights[threadIndex()] = mask * mask;
         s.factors[threadIndex()] = kind == SWEEP_MEANS || mask == 0.0f ? mask
                                    : kind <= SWEEP_DIFFERENCES         ? sample
@@ -184,6 +191,15 @@ DEVICE void addPiece(Sweep s, int kind, int columns, int rows, Window* windows) 
     }
 }
 
+/// The level is multiplied by this sum, so its terms must cancel without loss.
+DEVICE void sumFactors(Sweep s, int columns, bool isFirstPiece) {
+    Double sum = isFirstPiece ? 0 : s.exactFactors[PIECE_AREA];
+    UNROLL_BY(8)
+    for (int i = 0; i < columns * PIECE_HEIGHT; ++i)
+        sum = doubleSum(sum, s.exactFactors[i]);
+    s.exactFactors[PIECE_AREA] = sum;
+}
+
 DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
     for (int left = 0, top = 0; top < p.templ.pixels.height;) {
         const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
@@ -192,6 +208,8 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
         syncGroup();
         if (kind == SWEEP_PRODUCTS && left + top == 0)
             windows[0].level = commonLevel(s, p, columns, rows);
+        if (kind == SWEEP_PRODUCTS && threadIndex() == 0)
+            sumFactors(s, columns, left + top == 0);
         addPiece(s, kind, columns, rows, windows);
         syncGroup();
         left = left + columns < p.templ.pixels.width ? left + columns : 0;
@@ -199,13 +217,28 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
     }
 }
 
-/// Declares `s`, for the tile of that index.
-#define DECLARE_SWEEP(tile, image, templ, mask, terms, p)                                                    \
+/// Stores those of a thread's results that have a bit in `wanted`, from (x, y) down.
+DEVICE void storeColumn(const float* values, uint wanted, GLOBAL uchar* scores, ScoreMap map, int x, int y) {
+    GLOBAL uchar* target = (GLOBAL uchar*)scoreAt(scores, map, x, y);
+    UNROLL
+    for (int i = 0; i < THREAD_WINDOWS; ++i, target = opaqueGlobal(target + map.rows.step))
+        if (wanted >> i & 1)
+            *(GLOBAL float*)target = values[i];
+}
+
+/// A bit for each of the thread's windows.
+DEVICE uint windowsInMap(ScoreMap map, int x, int y) {
+    return x < map.width ? (1U << clamp(map.height - y, 0, (int)THREAD_WINDOWS)) - 1 : 0;
+}
+
+/// Declares `s`, for the group's tile.
+#define DECLARE_SWEEP(image, templ, mask, terms, p)                                                          \
     SHARED float patch[PATCH_WIDTH * PATCH_HEIGHT];                                                          \
-    SHARED float factors[PIECE_WIDTH * PIECE_HEIGHT];                                                        \
-    SHARED float weights[PIECE_WIDTH * PIECE_HEIGHT];                                                        \
-    const int left = (uint)(tile) % (p).tilesAcross * DIRECT_TILE_WIDTH - (p).left;                          \
-    const int top = (uint)(tile) / (p).tilesAcross * DIRECT_TILE_HEIGHT - (p).top;                           \
-    const Sweep s = {image, templ, mask, terms, patch, factors, weights, left, top}
+    SHARED float factors[PIECE_AREA];                                                                        \
+    SHARED float weights[PIECE_AREA];                                                                        \
+    SHARED Double exactFactors[PIECE_AREA + 1];                                                              \
+    const int left = (uint)groupX() % (p).tilesAcross * DIRECT_TILE_WIDTH - (p).left;                        \
+    const int top = (uint)groupX() / (p).tilesAcross * DIRECT_TILE_HEIGHT - (p).top;                         \
+    const Sweep s = {image, templ, mask, terms, patch, factors, weights, exactFactors, left, top}
 
 END_SHARED_TYPES

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int columnBlocks = FFT_LENGTH / STRIP_LINES;
 
-int wholeLines(int rows) { return divUp(rows, STRIP_LINES) * STRIP_LINES; }
+int wholeLines(int rows) { return roundUp(rows, STRIP_LINES); }
 
 /// The least that divides `count` into as many shares as `most` would.
 int evenShare(int count, int most) { return divUp(count, divUp(count, most)); }
@@ -106,7 +106,7 @@ double StripPlan::costOf(const Cut& cut, const Device& device) const {
                                          task_.templatePlanes * pieceCount);
     // Transforms wait for memory more than for arithmetic, unless doubles are very slow.
     const double each = task_.depth == CV_64F ? std::max(1.0, slowness / 8.0) : 0.5;
-    return 15 + 8 * batches + each * (0.55 * rows + 0.37 * columns) / device.computeUnits();
+    return 18 + 8 * batches + each * (0.55 * rows + 0.37 * columns) / device.computeUnits();
 }
 
 Pieces StripPlan::piecesOf(Size templ) const { return piecesFor(templ, cut_.piece); }

@@ -1,11 +1,6 @@
 #include "templates/byte_plan.hpp"
 
 namespace cv::gpufeat::impl {
-namespace {
-
-int roundUp(int value, int step) { return divUp(value, step) * step; }
-
-} // namespace
 
 Scoring productsOf(const Scoring& scoring) {
     Scoring products = scoring;
@@ -58,7 +53,7 @@ void BytePlan::chooseBands(const Scoring& scoring) {
 }
 
 void BytePlan::considerStrips(const Scoring& scoring) {
-    const double time = costInStrips(productsOf(scoring), *task) - 13; // the call's own start counts once
+    const double time = costInStrips(productsOf(scoring), *task) - 16; // the call's own start counts once
     if (time < cost)
         std::tie(cost, usesStrips, productMaps) =
             std::tuple(time, true, templ.area() * channels <= MAX_PRODUCTS_IN_WORD ? 1 : 2);

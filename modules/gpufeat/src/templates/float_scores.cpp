@@ -4,7 +4,6 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-/// Such a task needs no terms.
 bool isPlainDifference(const Scoring& scoring, const ScoreTask& task) {
     return scoring.settings.method == TM_SQDIFF && !hasWeights(task);
 }
@@ -32,13 +31,16 @@ void launchDirect(const Scoring& scoring, const ScoreTask& task, const Buffer& t
 
 } // namespace
 
-Buffer termsOf(Job& job, const ScoreTask& task) {
+Buffer termsOf(const Scoring& scoring, const ScoreTask& task) {
+    if (scoring.settings.method == TM_CCORR)
+        return {};
+    Job& job = scoring.job;
     const auto fill = [&](BufferHandle terms) {
         const SourceTemplate templ = sourceTemplateOf(task);
         const int area = task.templ.size.area();
         const int partCount =
-            area <= MOMENTS_THREADS ? 0 : std::min<int>(divUp(area, MOMENTS_THREADS), MOMENTS_MAX_GROUPS);
-        BufferHandle parts = partCount > 0 ? job.scratch(sizeof(Moments) * MOMENTS_THREADS) : nullptr;
+            area <= MOMENTS_THREADS ? 0 : std::min<int>(divUp(area, 2 * MOMENTS_THREADS), MOMENTS_MAX_GROUPS);
+        BufferHandle parts = partCount > 0 ? job.scratch(sizeof(Moments) * 4 * MOMENTS_MAX_GROUPS) : nullptr;
         job.launch(kernel::tallyTemplate, {partCount, templ.pixels.channels}, task.templ.rows.buffer,
                    task.mask.rows.buffer, parts, templ);
         job.launch(kernel::summariseTemplate, {}, task.templ.rows.buffer, task.mask.rows.buffer, parts, terms,
@@ -49,16 +51,16 @@ Buffer termsOf(Job& job, const ScoreTask& task) {
 
 double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
     // For a tile and one sample of the template, by method.
-    constexpr std::array<double, 6> sampleCosts{0.03, 0.063, 0.022, 0.038, 0.102, 0.102};
+    constexpr std::array<double, 6> sampleCosts{0.028, 0.055, 0.021, 0.036, 0.09, 0.09};
     const double samples = 1.0 * task.templ.size.area() * scoring.channels();
-    return 12 + scoring.timeOfGroups(tilesOf(scoring.mapSize(task)).area(),
-                                     2 + samples * sampleCosts.at(scoring.settings.method));
+    return timeOfSweeps(scoring.computeUnits, tilesOf(scoring.mapSize(task)).area(),
+                        samples * sampleCosts.at(scoring.settings.method));
 }
 
 void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks) {
     for (const ScoreTask* task : tasks)
-        launchDirect(scoring, *task,
-                     isPlainDifference(scoring, *task) ? Buffer() : termsOf(scoring.job, *task), nullptr);
+        launchDirect(scoring, *task, isPlainDifference(scoring, *task) ? Buffer() : termsOf(scoring, *task),
+                     nullptr);
 }
 
 void repairScores(const Scoring& scoring, const ScoreTask& task, const Buffer& terms,

@@ -18,7 +18,7 @@ double costInOnePass(const Scoring& scoring, const ScoreTask& task) {
         templ.height > DOT_PIECE_ROWS)
         return impossible;
 
-    const int rows = divUp(templ.height, CORRELATE_ROW_STEP) * CORRELATE_ROW_STEP;
+    const int rows = roundUp(templ.height, CORRELATE_ROW_STEP);
     const double summedRows = scoring.settings.method == TM_CCORR ? 0 : templ.height + 15;
     const double each = (scoring.isNormed() ? 9 : 4.5) + 0.07 * words * (rows + summedRows / 3);
     // A group that has a compute unit to itself does not keep it busy.

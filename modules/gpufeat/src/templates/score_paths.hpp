@@ -59,8 +59,8 @@ inline bool hasPlainMask(const ScoreTask& task) { return !hasMask(task) || task.
 SourceImage sourceImageOf(const DeviceImage& image);
 SourceTemplate sourceTemplateOf(const ScoreTask& task);
 
-/// Holds the task's TemplateTerms.
-Buffer termsOf(Job& job, const ScoreTask& task);
+/// Holds the task's TemplateTerms, except under TM_CCORR, which needs none.
+Buffer termsOf(const Scoring& scoring, const ScoreTask& task);
 
 /// Exact sums of bytes under a plain mask. The products come directly or from strips, as the path allows.
 double costAsBytes(const Scoring& scoring, const ScoreTask& task);

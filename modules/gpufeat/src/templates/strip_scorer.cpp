@@ -56,8 +56,7 @@ StripScorer::StripScorer(const Scoring& scoring, const ScoreTasks& tasks)
 }
 
 StripScorer::Template StripScorer::transformTemplate(const ScoreTask& task) {
-    const bool needsTerms = scoring_.settings.method != TM_CCORR || scoring_.mayNeedRepair(task);
-    const Buffer terms = needsTerms ? termsOf(job_, task) : Buffer();
+    const Buffer terms = termsOf(scoring_, task);
     const Point inset = scoring_.inset(task, plan_.task().templ);
     const Pieces pieces = plan_.piecesOf(task.templ.size + Size(inset));
     const auto fill = [&](BufferHandle spectra) {
@@ -115,7 +114,7 @@ void StripScorer::storeProducts(const Template& templ, BufferHandle maps, Planes
 double costInStrips(const Scoring& scoring, const ScoreTask& task) {
     const ScoreTasks tasks{&task};
     return planFor(scoring, tasks, scorePlanesOf(scoring, tasks)).cost() +
-           (scoring.mayNeedRepair(task) ? 10 : 0);
+           (scoring.mayNeedRepair(task) ? 3 : 0) + (scoring.settings.method != TM_CCORR ? 8 : 0);
 }
 
 /// Each batch of the image serves all the templates before the next is transformed.
