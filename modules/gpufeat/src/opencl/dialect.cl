@@ -101,6 +101,37 @@ DEVICE Pair pairMax(Pair a, Pair b) { return max(a, b); }
 DEVICE Pair pairMin3(Pair a, Pair b, Pair c) { return min(min(a, b), c); }
 DEVICE Pair pairMax3(Pair a, Pair b, Pair c) { return max(max(a, b), c); }
 
+#ifdef HAS_PTX_BYTE_INSTRUCTIONS
+// There a team is a warp.
+DEVICE int ofOtherLane(int value, int flippedBits) {
+    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(flippedBits));
+    return value;
+}
+
+DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
+    UNROLL
+    for (int distance = 1; distance < 32; distance *= 2) {
+        int earlier;
+        asm volatile("shfl.sync.up.b32 %0, %1, %2, 0, -1;" : "=r"(earlier) : "r"(value), "r"(distance));
+        value += threadIndex() % 32 >= distance ? earlier : 0;
+    }
+    return value;
+}
+
+DEVICE int teamSum(int value, LOCAL int* scratch) {
+    UNROLL
+    for (int distance = 1; distance < 32; distance *= 2)
+        value += ofOtherLane(value, distance);
+    return value;
+}
+
+DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
+    UNROLL
+    for (int distance = 1; distance < 32; distance *= 2)
+        value += as_float(ofOtherLane(as_int(value), distance));
+    return value;
+}
+#else
 DEVICE int teamSumUpTo(int value, int lastLane, LOCAL int* scratch) {
     scratch[threadIndex()] = value;
     syncGroup();
@@ -127,6 +158,7 @@ DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
     syncGroup();
     return sum;
 }
+#endif
 
 DEVICE void syncTeams(void) { syncGroup(); }
 
