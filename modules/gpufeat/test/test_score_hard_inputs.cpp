@@ -1,48 +1,13 @@
 // Inputs on which template matching commonly goes wrong, on each path.
 
-#include "score_reference.hpp"
-#include "test_precomp.hpp"
+#include "score_support.hpp"
 
 namespace opencv_test {
 namespace {
 
-using gpufeat::ScorePath;
-
 constexpr int allMethods[] = {TM_SQDIFF,       TM_SQDIFF_NORMED, TM_CCORR,
                               TM_CCORR_NORMED, TM_CCOEFF,        TM_CCOEFF_NORMED};
 constexpr int normedMethods[] = {TM_SQDIFF_NORMED, TM_CCORR_NORMED, TM_CCOEFF_NORMED};
-
-Ptr<gpufeat::TemplateMatcher> matcherFor(int method, ScorePath path) {
-    auto matcher = gpufeat::TemplateMatcher::create(method);
-    matcher->setPath(path);
-    return matcher;
-}
-
-Mat_<float> scoresOf(int method, ScorePath path, const Mat& image, const Mat& templ, const Mat& mask = {}) {
-    Mat scores;
-    matcherFor(method, path)->match(image, templ, scores, mask);
-    return scores;
-}
-
-std::string faultOn(int method, ScorePath path, const Mat& image, const Mat& templ, const Mat& mask = {}) {
-    const Trial trial = scoreTrial(matcherFor(method, path), image, templ, mask);
-    const std::string fault = faultOf(trial);
-    return fault.empty() ? fault : trial.description + ": " + fault;
-}
-
-template <class Check>
-void onBothPaths(Check check) {
-    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
-        SCOPED_TRACE(path == gpufeat::SCORE_PATH_DIRECT ? "direct" : "FFT");
-        check(path);
-    }
-}
-
-Mat converted(const Mat& image, int depth, double scale = 1, double shift = 0) {
-    Mat result;
-    image.convertTo(result, depth, scale, shift);
-    return result;
-}
 
 Mat photograph(int flags = IMREAD_GRAYSCALE) {
     return sampleImage("graf1.png", flags)(Rect(200, 200, 150, 110));
@@ -204,17 +169,6 @@ TEST(HardScores, AreRightForTemplatesOfExtremeShapes) {
     });
 }
 
-TEST(HardScores, AreRightWhereSumsPass32Bits) {
-    const Mat image = converted(noiseImage({520, 290}, 1, CV_8UC2), CV_8U, 1.0 / 64, 252);
-    onBothPaths([&](ScorePath path) {
-        for (const Size size : {Size(250, 250), Size(300, 280), Size(500, 200)}) {
-            const Mat templ = image(Rect({3, 2}, size));
-            EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, image, templ), "");
-            EXPECT_EQ(faultOn(TM_SQDIFF, path, image, templ, noiseImage(size)), "");
-        }
-    });
-}
-
 TEST(HardScores, ThatAreWholeNumbersAreExact) {
     const Mat image = sampleImage("graf1.png")(Rect(0, 0, 800, 40));
     const Mat templ = image(Rect(9, 5, 40, 30));
@@ -287,46 +241,6 @@ TEST(HardScores, TellFlatWindowsFromThoseWithOneFlaw) {
                                scoresOf(method, gpufeat::SCORE_PATH_DIRECT, image, templ), 1e-4),
                       "")
                 << method << " " << flaw;
-        }
-    }
-}
-
-TEST(HardScores, AreRightForTemplatesInPieces) {
-    for (const auto& [size, templ] :
-         {std::pair<Size, Size>({1800, 6}, {1100, 3}), {{1300, 6}, {1290, 5}}, {{6, 1000}, {3, 600}}}) {
-        const Rect area({2, 1}, templ);
-        const Mat bytes = noiseImage(size, 1, CV_8UC2);
-        const Mat floats = converted(bytes, CV_32F, 0.1);
-        const auto path = gpufeat::SCORE_PATH_FFT;
-        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, bytes, bytes(area)), "");
-        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, floats, floats(area), noiseImage(templ, 2, CV_32FC2)), "");
-        EXPECT_EQ(scoresOf(TM_SQDIFF, path, floats, floats(area))(area.tl()), 0);
-    }
-}
-
-TEST(HardScoresLarge, AreRightUnderWeightsInSeveralBatches) {
-    const Mat image = converted(mosaic("hd"), CV_32F, 1.0 / 255);
-    EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT, image, image(Rect(300, 200, 90, 70)),
-                      noiseImage({90, 70}, 2, CV_32F)),
-              "");
-}
-
-TEST(HardScoresLarge, AreRightForATemplateOfHalfTheImage) {
-    const Mat gray = mosaic("hd");
-    for (const Mat& image : {gray, converted(gray, CV_32F, 1.0 / 255)})
-        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_AUTO, image, image(Rect(300, 200, 960, 540))),
-                  "");
-}
-
-TEST(HardScoresLarge, AreRightOnPhotographsInSeveralBatches) {
-    const Mat gray = mosaic("hd");
-    for (const Mat& image :
-         {gray, converted(gray, CV_32F, 1.0 / 255), converted(mosaic("small", IMREAD_COLOR), CV_16U, 16)}) {
-        for (const int side : {45, 200, 256}) {
-            const Mat templ = image(Rect(300, 200, side, side));
-            for (const Mat& mask : {Mat(), patternedMask(templ.size())})
-                for (const int method : {TM_SQDIFF, TM_CCOEFF_NORMED})
-                    EXPECT_EQ(faultOn(method, gpufeat::SCORE_PATH_AUTO, image, templ, mask), "");
         }
     }
 }

@@ -93,6 +93,7 @@ void checkEveryKernel(gpufeat::ScorePath path) {
     };
     for (const int method : {TM_SQDIFF, TM_SQDIFF_NORMED, TM_CCORR, TM_CCORR_NORMED})
         check(method, CV_32FC1, {2, 2});
+    check(TM_CCORR, CV_16SC2, {2, 9});
     check(TM_CCOEFF_NORMED, CV_16UC1, {33, 8}, CV_32FC1);
     check(TM_CCOEFF_NORMED, CV_8UC1, {5, 3});
     check(TM_CCOEFF_NORMED, CV_8UC1, {100, 3});

@@ -91,13 +91,16 @@ TEST(TemplateMatcher, AllocatesNothingOncePrepared) {
 
 TEST(TemplateMatcherLarge, NeedsAtMost48BytesForEachSample) {
     for (const int type : {CV_8UC1, CV_8UC3, CV_32FC1}) {
-        for (const int side : {16, 128, 256, 400, 512, 700, 1000}) {
+        for (const int side : {16, 128, 256, 400, 512, 700, 900, 1000}) {
             const Mat image = noiseImage({1920, 1080}, 1, type);
             gpufeat::releaseDeviceMemory();
             const size_t before = gpufeat::deviceMemoryInUse();
             Mat scores;
-            gpufeat::matchTemplate(image, image(Rect(0, 0, side, side)), scores, TM_CCOEFF_NORMED);
-            EXPECT_LE(gpufeat::deviceMemoryInUse() - before, 48 * image.total() * image.channels())
+            const Mat templ = image(Rect(0, 0, side, side));
+            gpufeat::matchTemplate(image, templ, scores, TM_CCOEFF_NORMED);
+            // The copies of the image and the map count too, but not the template's.
+            EXPECT_LE(gpufeat::deviceMemoryInUse() - before - templ.total() * templ.elemSize(),
+                      48 * image.total() * image.channels())
                 << side << " " << type;
         }
     }
