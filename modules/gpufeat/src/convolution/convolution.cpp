@@ -1,24 +1,15 @@
 #include "convolution/convolution.hpp"
 
 #include "convolution/kernels.hpp"
-#include "image/import.hpp"
-#include "kernels/score_maps.h"
 #include "runtime/call.hpp"
 #include "runtime/require.hpp"
 #include "strips/strip_plan.hpp"
 #include "templates/score_checks.hpp"
-#include "templates/score_maps.hpp"
+#include "templates/score_paths.hpp"
 
 namespace cv::gpufeat {
 namespace impl {
 namespace {
-
-struct ConvolutionTask {
-    BufferHandle image;
-    BufferHandle weights;
-    BufferHandle result;
-    DirectParams params;
-};
 
 void checkArguments(const Array& image, const Array& templ, OutputArray result, bool sameSize) {
     checkScorable(image.size(), image.type(), "the image");
@@ -32,15 +23,6 @@ void checkArguments(const Array& image, const Array& templ, OutputArray result, 
     GPUFEAT_REQUIRE(result.needed(), "the result is noArray(); it must be a Mat, UMat or GpuMat");
 }
 
-Grid directGrid(const DirectParams& p) {
-    return {p.tilesAcross * divUp(p.map.height, DIRECT_TILE_HEIGHT), p.image.channels};
-}
-
-double directCost(const Device& device, const DirectParams& p) {
-    return timeOfSweeps(device.computeUnits(), 1.0 * directGrid(p).x * p.image.channels,
-                        0.019 * p.templ.pixels.width * p.templ.pixels.height);
-}
-
 StripPlan stripPlanFor(const Device& device, const DirectParams& p, size_t memoryBudget) {
     StripTask task{CV_32F,
                    {p.map.width, p.map.height},
@@ -52,8 +34,9 @@ StripPlan stripPlanFor(const Device& device, const DirectParams& p, size_t memor
     return {device, task};
 }
 
-void correlateInStrips(Job& job, const ConvolutionTask& task, const StripPlan& plan) {
-    const DirectParams& p = task.params;
+void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const DirectParams& p,
+                      const StripPlan& plan) {
+    Job& job = scoring.job;
     const auto roots = job.plan<StripRoots>(CV_32F);
     BufferHandle table = roots->table.handle();
     const Pieces pieces = plan.piecesOf(plan.task().templ);
@@ -61,17 +44,17 @@ void correlateInStrips(Job& job, const ConvolutionTask& task, const StripPlan& p
     BufferHandle image = job.scratch(plan.imageBytes());
     BufferHandle results = job.scratch(plan.resultBytes());
 
-    job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.weights, table, weights, p.templ,
-               pieces);
+    job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.templ.rows.buffer, table,
+               weights, p.templ, pieces);
     job.launch(kernel::transformWeightColumns, plan.pieceColumnsGrid(pieces), table, weights, pieces);
     for (int batch = 0; batch < plan.batchCount(); ++batch) {
         const Strips strips = plan.batch(batch);
-        job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), task.image, table, image,
-                   p.image, strips);
+        job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), scoring.image.rows.buffer, table,
+                   image, p.image, strips);
         job.launch(kernel::weighColumns, plan.columnsGrid(strips), image, weights, table, results, strips,
                    pieces, plan.task().results);
         job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, p.image.channels), results,
-                   table, task.result, p.map, p.image.channels, strips);
+                   table, task.scores.buffer, p.map, p.image.channels, strips);
     }
 }
 
@@ -83,30 +66,29 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
     const Array templ(templArgument, "templ");
     checkArguments(image, templ, result, options.sameSize);
     const int channels = CV_MAT_CN(image.type());
-    const Size size = options.sameSize ? image.size() : image.size() - templ.size() + Size(1, 1);
-    const Size margin = options.sameSize ? templ.size() / 2 : Size();
 
+    // It is TM_CCORR with the channels kept apart.
     Call call(BACKEND_AUTO, queue, {image, templ}, {result});
     Job& job = call.job();
-    const DeviceRows pixels = image.bind(job);
-    const DeviceRows weights = templ.bind(job);
-    const DeviceRows sums = call.output(result, size, CV_32FC(channels));
-    const DirectParams params{
-        sourceImageOf(pixels, image.size(), image.type()),
-        {sourceImageOf(weights, templ.size(), templ.type()), {}, !options.correlates, 0},
-        {sums.layout(), size.width, size.height, MEASURE_CCORR, 0, 0},
-        margin.width,
-        margin.height,
-        divUp(size.width, DIRECT_TILE_WIDTH),
-        0};
-    const ConvolutionTask task{pixels.buffer, weights.buffer, sums.buffer, params};
+    const Scoring scoring{job,
+                          {TM_CCORR, options.sameSize},
+                          bound(job, image),
+                          job.device().computeUnits(),
+                          options.memoryBudget};
+    const Size size = scoreMapSize(scoring.settings, image.size(), templ.size());
+    const ScoreTask task{bound(job, templ), {}, call.output(result, size, CV_32FC(channels))};
+    DirectParams params = scoring.directParamsOf(task, DIRECT_TILE_WIDTH);
+    params.templ.isTurned = !options.correlates;
+
     const StripPlan plan = stripPlanFor(job.device(), params, options.memoryBudget);
-    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost(job.device(), params)
+    const Grid grid{params.tilesAcross * divUp(size.height, DIRECT_TILE_HEIGHT), channels};
+    const double directCost = scoring.timeOfSweeps(1.0 * grid.x * grid.y, templ.size(), 1, 0.008);
+    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost
                                                   : options.path == ConvolutionPath::fft)
-        correlateInStrips(job, task, plan);
+        convolveInStrips(scoring, task, params, plan);
     else
-        job.launch(kernel::convolveDirectly, directGrid(params), task.image, task.weights, task.result,
-                   params);
+        job.launch(kernel::convolveDirectly, grid, scoring.image.rows.buffer, task.templ.rows.buffer,
+                   task.scores.buffer, params);
     call.finish();
 }
 

@@ -67,16 +67,19 @@ DEVICE uint needsSweep(Sweep s, DirectParams p, int kind, uint wanted, LOCAL uin
     return flags[NEEDS_SWEEP];
 }
 
-DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, LOCAL uint* flags) {
+DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, bool isIdle,
+                      LOCAL uint* flags) {
     const int x = s.left + p.left + columnInTile();
     const int y = s.top + p.top + firstRowInTile();
-    const uint wanted = wantedWindows(scores, p, x, y);
-    int channels = p.image.channels;
-    for (int turn = 0; turn < p.repairs; ++turn) // a loop, since it holds barriers
+    const uint wanted = isIdle ? 0 : wantedWindows(scores, p, x, y);
+    int channels = isIdle ? 0 : p.image.channels;
+    for (int turn = 0; turn < (isIdle ? 0 : p.repairs); ++turn) // a loop, since it holds barriers
         channels *= needsSweep(s, p, kind, wanted, flags);
     Window windows[THREAD_WINDOWS] = {{{0.0f}}};
     for (int channel = 0; channel < channels; ++channel)
         addChannel(s, p, kind, channel, windows);
+    if (wanted == 0)
+        return;
     const float norm =
         !hasEnergies(kind)
             ? 0.0f
@@ -99,8 +102,7 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, L
      DirectParams p) {                                                                                       \
         SHARED uint flags[TILE_FLAGS];                                                                       \
         DECLARE_SWEEP(image, templ, mask, terms, p);                                                         \
-        for (int turn = 0; turn < (int)(!p.repairs || *needsRepair != 0); ++turn)                            \
-            scoreTile(s, scores, p, kind, flags);                                                            \
+        scoreTile(s, scores, p, kind, p.repairs != 0 && *needsRepair == 0, flags);                           \
     }
 
 DIRECT_KERNEL(scorePlainDifferences, SWEEP_PLAIN_DIFFERENCES, 4)

@@ -73,6 +73,8 @@ typedef struct {
 } ScorePlanes;
 
 enum { DIRECT_THREADS = 256, DIRECT_TILE_WIDTH = 64, DIRECT_TILE_HEIGHT = 32 };
+/// How much of the template is in local memory at once: a sample for each thread.
+enum { PIECE_WIDTH = 32, PIECE_HEIGHT = DIRECT_THREADS / PIECE_WIDTH };
 
 typedef struct {
     SourceImage image;

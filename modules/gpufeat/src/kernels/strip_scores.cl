@@ -14,7 +14,8 @@ DEVICE void restoreEnergies(double* energies, GLOBAL const Complex* results,
                             GLOBAL const TemplateTerms* terms, Strips s, ScorePlanes planes, bool hasMasks,
                             GLOBAL const Complex* roots, LOCAL Complex* cells) {
     double weighted[ROW_VALUES] = {0.0};
-    for (int plane = 1; plane < 2 + planes.sums * (hasMasks ? 2 : 1); ++plane) {
+    int plane = 1;
+    do { // PoCL compiles what follows twice if a loop with barriers might not run
         double values[ROW_VALUES];
         restoreRow(values, results, plane, s, roots, cells);
         GLOBAL const ChannelTerms* own = terms->channels + max(plane - 2, 0) / (hasMasks ? 2 : 1);
@@ -31,7 +32,7 @@ DEVICE void restoreEnergies(double* energies, GLOBAL const Complex* results,
                 energies[i] = fma(-mean, fma(-mean, weightSum, 2.0 * weighted[i]), energies[i]);
             weighted[i] = values[i];
         }
-    }
+    } while (++plane < 2 + planes.sums * (hasMasks ? 2 : 1));
 }
 
 /// A squared difference that some window of the map is known to reach. A narrow map leaves a thread one
@@ -39,14 +40,13 @@ DEVICE void restoreEnergies(double* energies, GLOBAL const Complex* results,
 DEVICE float differenceReached(const double* products, const double* energies, Precision precision, Strips s,
                                ScoreMap map, LOCAL Complex* cells) {
     float largest = 0.0f;
-    for (int turn = 0; turn < (int)!map.isNormed; ++turn) { // a loop, since it holds barriers
+    if (!map.isNormed) {
         UNROLL
         for (int i = 0; i < ROW_VALUES; ++i)
             if (isResult(s, i, map.width, map.height))
                 largest = fmax(largest, (float)squaredDifference(products[i], energies[i], precision));
-        largest = fmax(largest, sumOverStripGroup(largest / STRIP_THREADS, (LOCAL int*)cells));
     }
-    return largest;
+    return fmax(largest, sumOverStripGroup(largest / STRIP_THREADS, (LOCAL int*)cells));
 }
 
 TUNED_KERNEL(scorePlainRows, STRIP_THREADS, 3)

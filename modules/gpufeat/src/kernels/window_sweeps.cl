@@ -10,8 +10,6 @@ BEGIN_SHARED_TYPES
 // A thread has a column of windows, and the template passes through local memory in pieces.
 enum {
     THREAD_WINDOWS = DIRECT_TILE_WIDTH * DIRECT_TILE_HEIGHT / DIRECT_THREADS,
-    PIECE_WIDTH = 32,
-    PIECE_HEIGHT = DIRECT_THREADS / PIECE_WIDTH,
     RUN_COLUMNS = 4, // summed plainly, which loses less than a millionth
     PIECE_AREA = PIECE_WIDTH * PIECE_HEIGHT,
     PATCH_WIDTH = DIRECT_TILE_WIDTH + PIECE_WIDTH,
@@ -173,14 +171,15 @@ DEVICE void addPiece(Sweep s, int kind, int columns, int rows, Window* windows) 
     for (int first = 0; first < columns; first += RUN_COLUMNS) {
         float scores[THREAD_WINDOWS] = {0.0f};
         float energies[THREAD_WINDOWS] = {0.0f};
-        // A loop for each count of rows, so that none has a branch or a load to spare.
+        // Where a row is little work, each count of rows has a loop with no branch or load to spare.
+        const bool isLight = !hasEnergies(kind) && kind != SWEEP_MEANS;
         UNROLL
-        for (int known = 1; known <= PIECE_HEIGHT; ++known) {
-            if (known != rows)
+        for (int known = 1; known <= (isLight ? PIECE_HEIGHT : 1); ++known) {
+            if (isLight && known != rows)
                 continue;
             UNROLL_BY(1)
             for (int column = first; column < min(first + RUN_COLUMNS, columns); ++column)
-                addColumn(s, kind, column, known, windows, scores, energies);
+                addColumn(s, kind, column, isLight ? known : rows, windows, scores, energies);
         }
         UNROLL
         for (int i = 0; i < THREAD_WINDOWS; ++i) {
@@ -201,7 +200,9 @@ DEVICE void sumFactors(Sweep s, int columns, bool isFirstPiece) {
 }
 
 DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* windows) {
-    for (int left = 0, top = 0; top < p.templ.pixels.height;) {
+    int left = 0;
+    int top = 0;
+    do {
         const int rows = min((int)PIECE_HEIGHT, p.templ.pixels.height - top);
         const int columns = min((int)PIECE_WIDTH, p.templ.pixels.width - left);
         loadPiece(s, p, kind, channel, left, top, columns);
@@ -214,7 +215,7 @@ DEVICE void sweep(Sweep s, DirectParams p, int kind, int channel, Window* window
         syncGroup();
         left = left + columns < p.templ.pixels.width ? left + columns : 0;
         top += left == 0 ? rows : 0;
-    }
+    } while (top < p.templ.pixels.height);
 }
 
 /// Stores those of a thread's results that have a bit in `wanted`, from (x, y) down.

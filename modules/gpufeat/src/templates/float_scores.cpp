@@ -49,12 +49,17 @@ Buffer termsOf(const Scoring& scoring, const ScoreTask& task) {
     return DerivedBuffers::get(task.kept, job, {Derived::terms}, sizeof(TemplateTerms), fill);
 }
 
+double Scoring::timeOfSweeps(double tiles, Size templ, int sweeps, double sampleTime) const {
+    const double band = 0.33 * divUp(templ.width, PIECE_WIDTH) + 0.053 * templ.width;
+    const double sweep = band * divUp(templ.height, PIECE_HEIGHT) + sampleTime * templ.area();
+    return 11 + (std::ceil(tiles / computeUnits) + 0.5) * sweeps * sweep;
+}
+
 double costAsFloats(const Scoring& scoring, const ScoreTask& task) {
-    // For a tile and one sample of the template, by method.
-    constexpr std::array<double, 6> sampleCosts{0.028, 0.055, 0.021, 0.036, 0.09, 0.09};
-    const double samples = 1.0 * task.templ.size.area() * scoring.channels();
-    return timeOfSweeps(scoring.computeUnits, tilesOf(scoring.mapSize(task)).area(),
-                        samples * sampleCosts.at(scoring.settings.method));
+    constexpr std::array<double, 6> sampleTimeOfMethod{0.019, 0.047, 0.012, 0.028, 0.037, 0.037};
+    const int sweeps = scoring.channels() * (scoring.measure() == MEASURE_CCOEFF ? 2 : 1);
+    return scoring.timeOfSweeps(tilesOf(scoring.mapSize(task)).area(), task.templ.size, sweeps,
+                                sampleTimeOfMethod.at(scoring.settings.method));
 }
 
 void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks) {

@@ -40,11 +40,6 @@ inline Size scoreMapSize(const ScoreSettings& settings, Size image, Size templ) 
     return settings.sameSize ? image : image - templ + Size(1, 1);
 }
 
-/// Microseconds on an H100 for direct sums over so many tiles, if the sums of one take `each`.
-inline double timeOfSweeps(int computeUnits, double tiles, double each) {
-    return 11 + (std::ceil(tiles / computeUnits) + 0.5) * (0.8 + each);
-}
-
 /// The arguments must pass templates/score_checks.hpp, and no map may be empty. The tasks share the work on
 /// the image and their working memory.
 void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage& image,

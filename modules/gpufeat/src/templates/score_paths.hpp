@@ -33,6 +33,9 @@ struct Scoring {
 
     /// The time for so many groups, of which a compute unit runs one in `each`.
     double timeOfGroups(double groups, double each) const { return std::ceil(groups / computeUnits) * each; }
+    /// The time of a call that sums directly in floats. `sampleTime` is for a tile and a sample of the
+    /// template.
+    double timeOfSweeps(double tiles, Size templ, int sweeps, double sampleTime) const;
     /// The time to write so many bytes and read them back.
     double timeOfTraffic(double bytes) const { return bytes / (11e3 * computeUnits); }
 
