@@ -33,6 +33,17 @@ DEVICE TwoNearest nearestInLanes(TwoNearest own) {
     return own;
 }
 
+/// By one thread, which has the registers to wait for half of a row at once.
+DEVICE Rank exactRank(int metric, const Search& search, int query, int train, const SearchParams& p) {
+    const uint4* a = quadsOfRow(search.query, query);
+    const uint4* b = quadsOfRow(search.train, train);
+    uint sum = 0;
+    UNROLL_BY(16)
+    for (int quad = 0; quad < search.quads; ++quad)
+        sum = addQuad(metric, sum, a[quad], b[quad]);
+    return rankOf(distanceOfSum(metric, p.finish, sum), train);
+}
+
 /// The warp computes the train rows from each lane's `firstRow` on, `step` apart, but for one.
 DEVICE TwoNearest nearestByComputing(int metric, const Search& search, int query, int firstRow, int step,
                                      int skipped, const SearchParams& p) {

@@ -12,6 +12,9 @@ constexpr int maxSide = 1 << 22;
 constexpr double maxPixels = 1.8e9;
 // Each group of joinSegments reads the counts of all tiles before it.
 constexpr int maxJoiningGroups = 2048;
+// Corners crowd into a few runs of segments, so units that would idle help to write them.
+constexpr int joiningGroupsPerUnit = 6;
+constexpr int maxJoiningShares = 8;
 
 SegmentLayout segmentsFor(Size size) {
     // An image too small for any corner still has a tile, which counts none.
@@ -42,8 +45,11 @@ void enqueueBatch(Job& job, const FastSettings& settings, const Frames& batch, c
 
     const int segmentsPerGroup =
         divUp(layout.segmentCount, maxJoiningGroups * CORNER_THREADS) * CORNER_THREADS;
-    job.launch(kernel::joinSegments, {divUp(layout.segmentCount, segmentsPerGroup), imageCount}, segments,
-               results.buffer, JoinParams{layout, results.layout, segmentsPerGroup});
+    const int runs = divUp(layout.segmentCount, segmentsPerGroup);
+    const int shares = std::clamp(joiningGroupsPerUnit * job.device().computeUnits() / runs / imageCount, 1,
+                                  maxJoiningShares);
+    job.launch(kernel::joinSegments, {runs, imageCount, shares}, segments, results.buffer,
+               JoinParams{layout, results.layout, segmentsPerGroup, shares});
 }
 
 } // namespace

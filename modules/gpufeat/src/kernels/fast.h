@@ -36,6 +36,7 @@ typedef struct {
     SegmentLayout segments;
     FeatureLayout features;
     int segmentsPerGroup; // a multiple of CORNER_THREADS
+    int shares;           // the groups of each run of segments
 } JoinParams;
 
 END_SHARED_TYPES

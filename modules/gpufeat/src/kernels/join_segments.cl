@@ -1,5 +1,6 @@
 // Turns the segments' corners into one list of keypoints. Each group adds up what comes before its run of
-// segments by itself, so that none waits for another and no counter needs zeroing.
+// segments by itself, so that none waits for another and no counter needs zeroing. Groups that differ only in
+// z share the writing.
 
 #include "kernels/fast.h"
 #include "kernels/group.cl"
@@ -60,7 +61,8 @@ KERNEL(joinSegments, CORNER_THREADS)(GLOBAL const uchar* allSegments, GLOBAL uch
         const int next = first + CORNER_THREADS + threadIndex();
         count = next < end ? counts[next] : 0;
         const int stop = min(starts[CORNER_THREADS], p.features.capacity);
-        for (int place = listed + threadIndex(); place < stop; place += CORNER_THREADS) {
+        for (int place = listed + groupZ() * CORNER_THREADS + threadIndex(); place < stop;
+             place += p.shares * CORNER_THREADS) {
             const int holder = segmentHolding(starts, place);
             const uint segment = first + holder;
             const SegmentCorner corner = corners[(Offset)segment * SEGMENT_SLOTS + (place - starts[holder])];
@@ -71,7 +73,7 @@ KERNEL(joinSegments, CORNER_THREADS)(GLOBAL const uchar* allSegments, GLOBAL uch
         }
         listed = starts[CORNER_THREADS];
     }
-    if (end == p.segments.segmentCount && threadIndex() == 0) {
+    if (end == p.segments.segmentCount && groupZ() + threadIndex() == 0) {
         const FeatureSummary summary = {listed,
                                         listed > p.features.capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
         *(GLOBAL FeatureSummary*)results = summary;

@@ -91,9 +91,10 @@ DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* to, Reduce
         inverseScales[row] = isSafe ? as_float((127 - exponent) << 23) : 0.0f;
         const RowTerms terms = {isSafe ? norm * (1 - errorShareOf(p.quads)) - UNDERFLOW_SLACK : -INFINITY,
                                 isSafe ? as_float((127 + exponent) << 23) : 0.0f};
-        if (lane == 0 && row < rows.count)
-            *(GLOBAL RowTerms*)((GLOBAL uint4*)(to + row * p.query.reduced.step) +
-                                REDUCED_TERMS_AT * p.byteQuads) = terms;
+        // Copies fill the rest of the row, because a cache sector that is written in part must first be read.
+        const Offset place = REDUCED_TERMS_AT * QUAD_BYTES * p.byteQuads + lane * sizeof(RowTerms);
+        if (place < p.query.reduced.step && row < rows.count)
+            *(GLOBAL RowTerms*)(to + row * p.query.reduced.step + place) = terms;
     }
 
     bool isWhole = true;

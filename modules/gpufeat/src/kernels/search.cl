@@ -108,21 +108,4 @@ DEVICE bool isInWindow(Search search, int query, int train, SearchParams p) {
     return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) <= p.squaredRadius;
 }
 
-DEVICE uint sumAlongRows(int metric, GLOBAL const uint4* a, GLOBAL const uint4* b, int quads) {
-    uint sum = 0;
-    UNROLL_BY(8)
-    for (int quad = 0; quad < quads; ++quad)
-        sum = addQuad(metric, sum, a[quad], b[quad]);
-    return sum;
-}
-
-/// By one thread.
-DEVICE Rank exactRank(int metric, Search search, int query, int train, SearchParams p) {
-    GLOBAL const uint4* a = quadsOfRow(search.query, query);
-    GLOBAL const uint4* b = quadsOfRow(search.train, train);
-#define SUM_ALONG_ROWS(constant) sumAlongRows(constant, a, b, search.quads)
-    return rankOf(distanceOfSum(metric, p.finish, FOR_METRIC(metric, SUM_ALONG_ROWS)), train);
-#undef SUM_ALONG_ROWS
-}
-
 END_SHARED_TYPES

@@ -35,6 +35,23 @@ typedef struct {
     LOCAL SelectCounts* counts;
 } Selection;
 
+DEVICE uint sumAlongRows(int metric, GLOBAL const uint4* a, GLOBAL const uint4* b, int quads) {
+    uint sum = 0;
+    UNROLL_BY(8)
+    for (int quad = 0; quad < quads; ++quad)
+        sum = addQuad(metric, sum, a[quad], b[quad]);
+    return sum;
+}
+
+/// By one thread.
+DEVICE Rank exactRank(int metric, Search search, int query, int train, SearchParams p) {
+    GLOBAL const uint4* a = quadsOfRow(search.query, query);
+    GLOBAL const uint4* b = quadsOfRow(search.train, train);
+#define SUM_ALONG_ROWS(constant) sumAlongRows(constant, a, b, search.quads)
+    return rankOf(distanceOfSum(metric, p.finish, FOR_METRIC(metric, SUM_ALONG_ROWS)), train);
+#undef SUM_ALONG_ROWS
+}
+
 DEVICE Rank rankIfAllowed(Selection s, int train, SearchParams p) {
     const bool isAllowed = train < s.search.train.end &&
                            (!s.search.mask || isUnmasked(s.search, s.query, train, p)) &&

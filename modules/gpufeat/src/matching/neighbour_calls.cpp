@@ -54,8 +54,11 @@ SearchInput NeighbourCall::bind(Job& job) const {
 }
 
 DMatch NeighbourCall::matchOf(int query, int train, float distance) const {
-    const auto start = std::upper_bound(imageStarts_.begin(), imageStarts_.end(), train) - 1;
-    return {query, train - *start, static_cast<int>(start - imageStarts_.begin()), distance};
+    // std::upper_bound would mispredict every other branch.
+    int image = 0;
+    for (auto count = static_cast<int>(images_.size()); count > 1; count -= count / 2)
+        image += count / 2 * static_cast<int>(imageStarts_[image + count / 2] <= train);
+    return {query, train - imageStarts_[image], image, distance};
 }
 
 FetchedTable NeighbourCall::fetchNearest(Job& job, int k) const {
