@@ -148,14 +148,13 @@ struct HalfProduct {
     }
 
     DEVICE QueryTerm queryTerm(const Fragment<steps>& /*fragment*/, int row) const {
-        return termsOfRow(query, row, length / QUAD_BYTES);
+        return termsOfRow(query, row);
     }
 
     DEVICE Loaded load(int firstRow) const {
         const int row = firstRow + 2 * laneInRow();
-        return {
-            Fragment<steps>::of(train, firstRow + rowOfLane()),
-            {termsOfRow(train, row, length / QUAD_BYTES), termsOfRow(train, row + 1, length / QUAD_BYTES)}};
+        return {Fragment<steps>::of(train, firstRow + rowOfLane()),
+                {termsOfRow(train, row), termsOfRow(train, row + 1)}};
     }
 
     DEVICE void trainTerms(const Loaded& loaded, int row, int place, TrainTerm (&terms)[2]) const {

@@ -166,12 +166,12 @@ DEVICE void searchInRegisters(SEARCH_ARGUMENTS) {
         constexpr bool isReduced = metric == METRIC_FLOATS_L2;
         constexpr int wholeMetric = isReduced ? METRIC_BYTES_L2 : metric;
         constexpr int wholeBytes = isReduced ? rowBytes / 4 : rowBytes;
-        const Search whole = isReduced ? inReducedForm(search, true, p) : search;
+        const Search whole = isReduced ? inReducedForm(search, reduced, true, p) : search;
         scanTrainRows<queries>(WholeProduct<wholeMetric, wholeBytes>{whole.query, whole.train}, ownParts);
         syncGroup();
         nearest = settleSums<warpQueries, wholeMetric, wholeBytes>(whole, firstQuery, warpParts, p);
     } else if constexpr (metric == METRIC_FLOATS_L2) {
-        const Search halves = inReducedForm(search, false, p);
+        const Search halves = inReducedForm(search, reduced, false, p);
         scanTrainRows<queries>(HalfProduct<rowBytes / 4>{halves.query, halves.train}, ownParts);
         syncGroup();
         nearest = settleBounds<warpQueries>(search, firstQuery, warpParts, p);

@@ -10,6 +10,10 @@ DEVICE Offset rowOffset(RowLayout layout, int set, int row) {
     return layout.first + set * layout.setStride + row * layout.step;
 }
 
+DEVICE Offset reducedRowOf(SideLayout side, int set, int row) {
+    return side.firstReduced + (Offset)set * side.capacity + row;
+}
+
 /// Without a table, pair i has set i of each side.
 DEVICE int setOfPair(GLOBAL const int* pairs, SideLayout side, int pair) {
     return pairs ? pairs[2 * pair + side.pairColumn] : pair;

@@ -26,9 +26,6 @@ enum {
 /// Queries of a group in the fast kernels for many: as many as its registers hold.
 #define WIDE_QUERIES(rowBytes) ((rowBytes) > 512 ? 32 : 64)
 
-/// A reduced row has its halves, its bytes and its RowTerms, at these multiples of the bytes' length.
-enum { REDUCED_BYTES_AT = 2, REDUCED_TERMS_AT = 3 };
-
 /// What is summed along two rows.
 enum { METRIC_BITS, METRIC_BYTES_L1, METRIC_BYTES_L2, METRIC_FLOATS_L1, METRIC_FLOATS_L2 };
 /// What turns that sum into a distance.
@@ -46,7 +43,7 @@ typedef struct {
     RowLayout rows;
     RowLayout points;
     RowLayout summaries; // a FeatureSummary for each set; without their buffer every set is full
-    RowLayout reduced;   // floats in the forms that tensor cores multiply
+    Offset firstReduced; // its place among the reduced rows
     Offset maskStride;   // between neighbouring rows of this side
     int capacity;
     int pairColumn;   // where the table of pairs names this side's set
@@ -87,13 +84,22 @@ typedef struct {
     float scale;   // from the halves back to the floats
 } RowTerms;
 
+/// Floats in the forms that tensor cores multiply. Each has the rows of both sides, padded with zeros.
+typedef struct {
+    Offset halves; // scaled by a power of two for each row
+    Offset bytes;
+    Offset terms;
+    int byteQuads; // of a row
+    int groups;    // that reduced them
+} ReducedLayout;
+
 typedef struct {
     SideLayout query;
     SideLayout train;
+    ReducedLayout reduced;
     unsigned int queryBlocks; // of all sets, full or not
     unsigned int allBlocks;
     int quads;
-    int byteQuads; // of a reduced row, which is padded with zeros
 } ReduceParams;
 
 /// A strip of the queries of some pairs. The scan leaves the two nearest in each part of the train rows: its
@@ -101,6 +107,7 @@ typedef struct {
 typedef struct {
     SideLayout query;
     SideLayout train;
+    ReducedLayout reduced;
     NeighbourLayout found;
     RowLayout counts;
     Offset mask;
@@ -114,8 +121,6 @@ typedef struct {
     int quads;
     int metric;
     int finish;
-    int byteQuads; // these two are as for reduceFloats, if it ran
-    int reduceGroups;
 } SearchParams;
 
 /// cv::DMatch has this order.

@@ -39,9 +39,7 @@ DEVICE int keyOfBound(float product, RowTerms query, RowTerms train, int place) 
 /// 0.
 DEVICE uint boundOfKey(int key) { return max(key, 0) & ~PLACE_MASK; }
 
-DEVICE RowTerms termsOfRow(SearchRange halves, int row, int byteQuads) {
-    return *(GLOBAL const RowTerms*)(quadsOfRow(halves, row) + REDUCED_TERMS_AT * byteQuads);
-}
+DEVICE RowTerms termsOfRow(SearchRange halves, int row) { return halves.terms[min(row, halves.end - 1)]; }
 
 /// A thread's share of whether every reduced float is a byte.
 DEVICE bool areWholeHere(GLOBAL const uchar* reduced, SearchParams p) {
@@ -49,7 +47,7 @@ DEVICE bool areWholeHere(GLOBAL const uchar* reduced, SearchParams p) {
     UNROLL
     for (int first = 0; first < MAX_REDUCE_GROUPS; first += MATCH_THREADS)
         areWhole &= ((GLOBAL const ReducedHeader*)reduced)
-                        ->isWholeInGroup[min(first + threadIndex(), p.reduceGroups - 1)];
+                        ->isWholeInGroup[min(first + threadIndex(), p.reduced.groups - 1)];
     return areWhole;
 }
 

@@ -67,9 +67,9 @@ DEVICE float addSquaredDistance(float sum, float4 a, float4 b) {
     return fma(a.w - b.w, a.w - b.w, fma(a.z - b.z, a.z - b.z, sum));
 }
 
-/// Returns whether this lane's share is all bytes. The rows at `to` are p.query.reduced.step apart.
-DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* to, ReduceParams p,
-                       LOCAL int* scratch) {
+/// Returns whether this lane's share is all bytes.
+DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* reduced, Offset firstRow,
+                       ReduceParams p, LOCAL int* scratch) {
     const int lane = threadIndex() % 32;
     float norms[REDUCE_BLOCK] = {0};
     UNROLL_BY(1)
@@ -91,15 +91,14 @@ DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* to, Reduce
         inverseScales[row] = isSafe ? as_float((127 - exponent) << 23) : 0.0f;
         const RowTerms terms = {isSafe ? norm * (1 - errorShareOf(p.quads)) - UNDERFLOW_SLACK : -INFINITY,
                                 isSafe ? as_float((127 + exponent) << 23) : 0.0f};
-        // Copies fill the rest of the row, because a cache sector that is written in part must first be read.
-        const Offset place = REDUCED_TERMS_AT * QUAD_BYTES * p.byteQuads + lane * sizeof(RowTerms);
-        if (place < p.query.reduced.step && row < rows.count)
-            *(GLOBAL RowTerms*)(to + row * p.query.reduced.step + place) = terms;
+        if (lane == 0 && row < rows.count)
+            ((GLOBAL RowTerms*)(reduced + p.reduced.terms))[firstRow + row] = terms;
     }
 
+    const int paddedQuads = 4 * p.reduced.byteQuads;
     bool isWhole = true;
     UNROLL_BY(1)
-    for (int quad = lane; quad < 4 * p.byteQuads; quad += 32) {
+    for (int quad = lane; quad < paddedQuads; quad += 32) {
         const float4 origin = originOf(three, quad, p);
         float4 values[REDUCE_BLOCK];
         UNROLL
@@ -111,11 +110,11 @@ DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* to, Reduce
             const float by = inverseScales[row];
             const uint2 halves = {by > 0 ? halvesOf((v.x - origin.x) * by, (v.y - origin.y) * by) : 0,
                                   by > 0 ? halvesOf((v.z - origin.z) * by, (v.w - origin.w) * by) : 0};
-            GLOBAL uint4* reduced = (GLOBAL uint4*)(to + row * p.query.reduced.step);
+            const Offset place = (firstRow + row) * paddedQuads + quad;
             isWhole &= isByte(v.x) & isByte(v.y) & isByte(v.z) & isByte(v.w);
             if (row < rows.count) {
-                ((GLOBAL uint2*)reduced)[quad] = halves;
-                ((GLOBAL uint*)(reduced + REDUCED_BYTES_AT * p.byteQuads))[quad] =
+                ((GLOBAL uint2*)(reduced + p.reduced.halves))[place] = halves;
+                ((GLOBAL uint*)(reduced + p.reduced.bytes))[place] =
                     byteOf(v.x) | byteOf(v.y) << 8 | byteOf(v.z) << 16 | byteOf(v.w) << 24;
             }
         }
@@ -127,7 +126,7 @@ KERNEL(reduceFloats, MATCH_THREADS)(GLOBAL const uchar* queryRows, GLOBAL const 
                                     GLOBAL const uchar* trainRows, GLOBAL const uchar* trainSummaries,
                                     GLOBAL uchar* reduced, ReduceParams p) {
     SHARED int scratch[MATCH_THREADS];
-    SHARED int isWhole;
+    SHARED uint isWhole;
     if (threadIndex() == 0)
         isWhole = 4 * p.quads <= MAX_BYTE_PRODUCTS;
     syncGroup();
@@ -149,8 +148,8 @@ KERNEL(reduceFloats, MATCH_THREADS)(GLOBAL const uchar* queryRows, GLOBAL const 
             block < p.allBlocks
                 ? summaryOfSet(isQuery ? querySummaries : trainSummaries, side, set).count - row
                 : 0};
-        if (!reduceRows(rows, three, reduced + rowOffset(side.reduced, set, row), p, scratch))
-            isWhole = false;
+        if (!reduceRows(rows, three, reduced, reducedRowOf(side, set, row), p, scratch))
+            atomic_min(&isWhole, 0U);
         first += groupsInX() * REDUCE_TEAMS;
     } while (first < p.allBlocks);
     syncGroup();

@@ -32,15 +32,15 @@ DEVICE Rank rankOfKey(int product, int key, KeyTerms query, int firstRow, Search
 }
 
 /// A thread looks after the terms of the row with its index in local memory. Returns the norm so far.
-DEVICE uint updateTerms(int product, uint norm, Search search, int tile, int quads, SearchParams p,
+DEVICE uint updateTerms(int product, uint norm, Search search, int tile, int quads,
                         LOCAL ProductMemory* memory) {
     const int row = threadIndex() - PRODUCT_QUERIES;
     if (quads == 0 || row >= SEARCH_TILE || (row < 0 && tile != search.train.begin))
         return 0;
     if (product == PRODUCT_OF_HALVES) {
         memory->terms[threadIndex()].ofHalves =
-            row < 0 ? termsOfRow(search.query, search.query.begin + threadIndex(), p.byteQuads)
-                    : termsOfRow(search.train, tile + row, p.byteQuads);
+            row < 0 ? termsOfRow(search.query, search.query.begin + threadIndex())
+                    : termsOfRow(search.train, tile + row);
         return 0;
     }
     LOCAL const uint4* own = memory->chunks + threadIndex() * CHUNK_STEP;
@@ -110,7 +110,7 @@ DEVICE void scanTile(int product, Search search, int tile, SearchParams p, LOCAL
         loadChunk(trains, SEARCH_TILE, search.train, tile, firstQuad, rowQuads);
         syncGroup();
         const int quads = min(rowQuads - firstQuad, (int)CHUNK_QUADS);
-        norm = updateTerms(product, norm, search, tile, quads, p, memory);
+        norm = updateTerms(product, norm, search, tile, quads, memory);
         UNROLL_BY(1)
         for (int quad = 0; hasQueries && quad < quads; quad += STEP_QUADS)
             addProducts(product, &sums, memory->chunks + teamQuery * CHUNK_STEP + quad,
@@ -163,18 +163,18 @@ TUNED_KERNEL(scanBytes, MATCH_THREADS, 3)(SEARCH_ARGUMENTS) {
 
 TUNED_KERNEL(scanFloats, MATCH_THREADS, 3)(SEARCH_ARGUMENTS) {
     SHARED ProductMemory memory;
-    SHARED int isWhole;
+    SHARED uint isWhole;
     if (threadIndex() == 0)
         isWhole = true;
     syncGroup();
     if (!areWholeHere(reduced, p))
-        isWhole = false;
+        atomic_min(&isWhole, 0U);
     syncGroup();
     if (threadIndex() + groupX() + groupY() + groupZ() == 0)
         ((GLOBAL ReducedHeader*)reduced)->isWhole = isWhole;
 
     const Search whole = SEARCH_OF_PAIR;
-    const Search search = inReducedForm(shareOfGroup(whole, PRODUCT_QUERIES, p), isWhole, p);
+    const Search search = inReducedForm(shareOfGroup(whole, PRODUCT_QUERIES, p), reduced, isWhole, p);
     scanProducts(isWhole ? PRODUCT_OF_BYTES : PRODUCT_OF_HALVES, search, parts, p, &memory);
 }
 

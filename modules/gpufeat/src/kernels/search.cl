@@ -10,9 +10,10 @@ BEGIN_SHARED_TYPES
 /// Rows `begin` to `end` of one set. The pointers are to its row 0.
 typedef struct {
     GLOBAL const uchar* rows;
-    GLOBAL const uchar* reduced;
     GLOBAL const uchar* points;
+    GLOBAL const RowTerms* terms; // in a reduced form
     Offset step;
+    Offset firstReduced;
     int begin;
     int end;
 } SearchRange;
@@ -35,19 +36,18 @@ typedef struct {
 /// Both whole sets of this group's pair, from those arguments.
 #define SEARCH_OF_PAIR                                                                                       \
     {                                                                                                        \
-        wholeSet(queryRows, reduced, querySummaries, queryPoints, pairs, p.query, p.firstPair + groupZ()),   \
-            wholeSet(trainRows, reduced, trainSummaries, trainPoints, pairs, p.train,                        \
-                     p.firstPair + groupZ()),                                                                \
-            mask, p.quads                                                                                    \
+        wholeSet(queryRows, querySummaries, queryPoints, pairs, p.query, p.firstPair + groupZ()),            \
+            wholeSet(trainRows, trainSummaries, trainPoints, pairs, p.train, p.firstPair + groupZ()), mask,  \
+            p.quads                                                                                          \
     }
 
-DEVICE SearchRange wholeSet(GLOBAL const uchar* rows, GLOBAL const uchar* reduced,
-                            GLOBAL const uchar* summaries, GLOBAL const uchar* points,
-                            GLOBAL const int* pairs, SideLayout side, int pair) {
+DEVICE SearchRange wholeSet(GLOBAL const uchar* rows, GLOBAL const uchar* summaries,
+                            GLOBAL const uchar* points, GLOBAL const int* pairs, SideLayout side, int pair) {
     const int set = setOfPair(pairs, side, pair);
     SearchRange range;
     range.rows = rows + rowOffset(side.rows, set, 0);
-    range.reduced = reduced + rowOffset(side.reduced, set, 0);
+    range.terms = 0;
+    range.firstReduced = reducedRowOf(side, set, 0);
     range.points = points ? points + rowOffset(side.points, side.pointsByPair ? pair : set, 0) : points;
     range.step = side.rows.step;
     range.begin = 0;
@@ -55,13 +55,20 @@ DEVICE SearchRange wholeSet(GLOBAL const uchar* rows, GLOBAL const uchar* reduce
     return range;
 }
 
+DEVICE SearchRange reducedRange(SearchRange range, GLOBAL const uchar* reduced, Offset form, int quads,
+                                SearchParams p) {
+    range.step = quads * QUAD_BYTES;
+    range.rows = reduced + form + range.firstReduced * range.step;
+    range.terms = (GLOBAL const RowTerms*)(reduced + p.reduced.terms) + range.firstReduced;
+    return range;
+}
+
 /// The same search on the halves or the bytes of reduced floats.
-DEVICE Search inReducedForm(Search search, bool asBytes, SearchParams p) {
-    const int offset = asBytes ? REDUCED_BYTES_AT * QUAD_BYTES * p.byteQuads : 0;
-    search.query.rows = search.query.reduced + offset;
-    search.train.rows = search.train.reduced + offset;
-    search.query.step = search.train.step = p.query.reduced.step;
-    search.quads = (asBytes ? 1 : 2) * p.byteQuads;
+DEVICE Search inReducedForm(Search search, GLOBAL const uchar* reduced, bool asBytes, SearchParams p) {
+    const Offset form = asBytes ? p.reduced.bytes : p.reduced.halves;
+    search.quads = (asBytes ? 1 : 2) * p.reduced.byteQuads;
+    search.query = reducedRange(search.query, reduced, form, search.quads, p);
+    search.train = reducedRange(search.train, reduced, form, search.quads, p);
     return search;
 }
 

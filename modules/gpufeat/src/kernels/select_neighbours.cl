@@ -97,7 +97,7 @@ DEVICE void listBatch(Selection s, int firstPart, int threads, Rank reach, bool 
             distanceOfRank(second) < s.firstAmbiguous ? second + 1 : rankOfBits(bitsOfRank(second), firstRow);
         const bool isDoubtful = second != NO_RANK && lowestHidden <= reach;
         if (isDoubtful)
-            s.counts->isInDoubt = true;
+            atomic_or(&s.counts->isInDoubt, 1U);
         if (isDoubtful && verifies) {
             s.doubtful[atomic_inc(&s.counts->doubtful)] = firstRow;
             continue;
@@ -192,7 +192,7 @@ DEVICE void fillRow(NeighbourRow row, Selection s, RankPool pool, bool counts, S
 }
 
 /// `memory` has SELECT_RANKS for each thread.
-DEVICE void selectNeighbours(int threads, Search search, GLOBAL const ReducedHeader* reduced,
+DEVICE void selectNeighbours(int threads, Search search, GLOBAL const uchar* reduced,
                              GLOBAL TwoNearest* parts, SearchParams p, GLOBAL const Offset* starts,
                              GLOBAL uchar* indices, GLOBAL uchar* distances, GLOBAL uchar* counts,
                              LOCAL Rank* memory, LOCAL SelectCounts* sharedCounts) {
@@ -206,9 +206,9 @@ DEVICE void selectNeighbours(int threads, Search search, GLOBAL const ReducedHea
     }
     row.k = exists ? row.k : 0;
 
-    const bool isWhole = reduced && reduced->isWhole;
+    const bool isWhole = reduced && ((GLOBAL const ReducedHeader*)reduced)->isWhole;
     Selection s;
-    s.search = isWhole ? inReducedForm(search, true, p) : search;
+    s.search = isWhole ? inReducedForm(search, reduced, true, p) : search;
     s.parts = partsOfQuery(parts, query, p);
     s.partCount = exists ? p.partCount : 0;
     s.splitRows = splitRowsOf(search.train, p);
@@ -237,8 +237,8 @@ enum { SELECT_RANKS = POOL_RANKS + 2 * PART_BATCH + PART_BATCH / 2 };
         SHARED Rank memory[SELECT_RANKS * (threads)];                                                        \
         SHARED SelectCounts sharedCounts;                                                                    \
         const Search search = SEARCH_OF_PAIR;                                                                \
-        selectNeighbours(threads, search, (GLOBAL const ReducedHeader*)reduced, parts, p, starts, indices,   \
-                         distances, counts, memory, &sharedCounts);                                          \
+        selectNeighbours(threads, search, reduced, parts, p, starts, indices, distances, counts, memory,     \
+                         &sharedCounts);                                                                     \
     }
 SELECT_KERNEL(selectShortLists, SHORT_LIST_THREADS, 32)
 SELECT_KERNEL(selectLongLists, LONG_LIST_THREADS, 8)

@@ -138,7 +138,8 @@ void NeighbourCall::within(float maxDistance, bool compact, MatchLists& matches)
         FetchedTable fetched = fetch(job, table);
         job.wait();
 
-        const bool fits = *std::max_element(counts, counts + queryCount_) <= usualRadiusCount;
+        const int longest = *std::max_element(counts, counts + queryCount_);
+        const bool fits = longest <= usualRadiusCount;
         std::vector<Offset> starts(queryCount_ + 1);
         for (int query = 0; query < queryCount_; ++query)
             starts[query + 1] = starts[query] + (fits ? usualRadiusCount : counts[query]);
@@ -146,7 +147,9 @@ void NeighbourCall::within(float maxDistance, bool compact, MatchLists& matches)
             table = NeighbourTable::inScratch(job, 1, starts.back(), 1);
             const RadiusLimit exact{maxDistance, {}, job.scratch(starts.size() * sizeof(Offset))};
             job.upload(exact.starts, 0, starts);
-            stages.findWithin(table, exact, static_cast<int>(starts.back() / queryCount_));
+            // A few very long lists would take longer than all the rest.
+            stages.findWithin(table, exact,
+                              std::max(static_cast<int>(starts.back() / queryCount_), longest / 8));
             fetched = fetch(job, table);
             job.wait();
         }

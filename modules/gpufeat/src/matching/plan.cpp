@@ -25,11 +25,12 @@ constexpr FastSearch fastSearches[] = {
 
 thread_local int asIfWithTensorCoresCount = 0;
 
+// Groups for each compute unit: as many as fit at once, or so many that the last leave few units idle.
 constexpr int productGroupsPerUnit = 3;
 constexpr int fastGroupsPerUnit = 4;
+constexpr int directGroupsPerUnit = 8;
 // A split of fewer train rows does not repay a fast search the launch that merges it.
 constexpr int minFastSplitRows = 2048;
-constexpr int directGroupsPerUnit = 8;
 // With fewer rows on a side, or shorter ones, reducing floats costs more than it saves.
 constexpr int minReducedRows = 32;
 constexpr int minReducedLength = 17;
@@ -91,7 +92,7 @@ TiledKernel fastScanFor(const FastSearch& fast, SearchShape shape, int computeUn
 /// computed again. This balances that against the cost of the parts themselves.
 double partsToAvoidDoubt(const Comparison& comparison, int trainRows, int length) {
     // The second nearest of floats can leave a doubt; that of whole numbers seldom does.
-    const double rivals = comparison.metric == METRIC_FLOATS_L2 ? length : length > 2 ? length : 0;
+    const double rivals = comparison.metric == METRIC_FLOATS_L2 || length > 2 ? length : 0;
     return std::max(
         std::cbrt(rivals * rivals * trainRows * (comparison.quads() + rowOverheadQuads) * quadCost),
         2 * rivals);
@@ -99,7 +100,7 @@ double partsToAvoidDoubt(const Comparison& comparison, int trainRows, int length
 
 /// About enough for `parts`, such that the scan's groups come in nearly whole waves.
 int splitsFor(const Comparison& comparison, SearchShape shape, double parts, int computeUnits) {
-    const int trainTiles = std::clamp(divUp(shape.trainRows, SEARCH_TILE), 1, INT_MAX);
+    const int trainTiles = std::max(divUp(shape.trainRows, SEARCH_TILE), 1);
     const int most = std::min(trainTiles, maxSplits);
     const int groupsInWave =
         computeUnits * (comparison.usesProducts ? productGroupsPerUnit : directGroupsPerUnit);
@@ -114,13 +115,13 @@ int splitsFor(const Comparison& comparison, SearchShape shape, double parts, int
 
 TiledKernel selectionFor(const Comparison& comparison, SearchShape shape, int length, bool isTwoAtMost,
                          int partCount, int computeUnits) {
-    const bool hasFewLongLists =
+    const bool hasFewQueriesOfManyParts =
         int64{shape.queries} * shape.pairs <= computeUnits && partCount > 4 * MATCH_THREADS;
     const bool partsAreSettled = comparison.finish != FINISH_ROOT && !comparison.reducesFloats();
-    if (comparison.fast || (isTwoAtMost && partsAreSettled && !hasFewLongLists))
+    if (comparison.fast || (isTwoAtMost && partsAreSettled && !hasFewQueriesOfManyParts))
         return {kernel::mergeNeighbours, MERGE_QUERIES};
-    return {hasFewLongLists || length > ROUND_RANKS * SHORT_LIST_THREADS ? kernel::selectLongLists
-                                                                         : kernel::selectShortLists,
+    return {hasFewQueriesOfManyParts || length > ROUND_RANKS * SHORT_LIST_THREADS ? kernel::selectLongLists
+                                                                                  : kernel::selectShortLists,
             1};
 }
 

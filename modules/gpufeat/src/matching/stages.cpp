@@ -5,6 +5,8 @@
 namespace cv::gpufeat::impl {
 namespace {
 
+constexpr int cacheLineBytes = 128;
+
 SearchShape shapeOf(const Side& query, const Side& train, int pairs) {
     return {query.layout.capacity, train.layout.capacity, pairs};
 }
@@ -73,25 +75,23 @@ void MatchStages::pack(Side& side) {
 }
 
 void MatchStages::reduceFloats() {
-    // Rows start at a cache sector.
-    const size_t step =
-        alignSize(size_t{REDUCED_TERMS_AT} * QUAD_BYTES * comparison_.byteQuads + sizeof(RowTerms), 32);
-    const size_t start = alignSize(sizeof(ReducedHeader), 128);
-    const size_t queryRows = size_t{1} * query_.setCount * query_.layout.capacity;
-    const size_t allRows = queryRows + size_t{1} * train_.setCount * train_.layout.capacity;
-    query_.layout.reduced = {start, query_.layout.capacity * step, step};
-    train_.layout.reduced = {start + queryRows * step, train_.layout.capacity * step, step};
-    reduced_ = job_.scratch(start + allRows * step);
+    const auto rowsOf = [](const Side& side) { return size_t{1} * side.setCount * side.layout.capacity; };
     const auto blocksOf = [](const Side& side) {
         return static_cast<unsigned>(side.setCount * divUp(side.layout.capacity, REDUCE_BLOCK));
     };
-    const unsigned allBlocks = blocksOf(query_) + blocksOf(train_);
-    reduceGroups_ =
-        static_cast<int>(std::min<size_t>(divUp(size_t{allBlocks}, REDUCE_TEAMS), MAX_REDUCE_GROUPS));
-    job_.launch(kernel::reduceFloats, {reduceGroups_}, query_.rows, query_.summaries, train_.rows,
+    const size_t rows = rowsOf(query_) + rowsOf(train_);
+    const size_t elements = rows * comparison_.byteQuads * QUAD_BYTES;
+    const unsigned blocks = blocksOf(query_) + blocksOf(train_);
+    const size_t start = alignSize(sizeof(ReducedHeader), cacheLineBytes);
+    train_.layout.firstReduced = rowsOf(query_);
+    reducedLayout_ = {
+        start, start + 2 * elements, start + 3 * elements, comparison_.byteQuads,
+        static_cast<int>(std::min<size_t>(divUp(size_t{blocks}, REDUCE_TEAMS), MAX_REDUCE_GROUPS))};
+    reduced_ = job_.scratch(reducedLayout_.terms + rows * sizeof(RowTerms));
+    job_.launch(kernel::reduceFloats, {reducedLayout_.groups}, query_.rows, query_.summaries, train_.rows,
                 train_.summaries, reduced_,
-                ReduceParams{query_.layout, train_.layout, blocksOf(query_), allBlocks, comparison_.quads(),
-                             comparison_.byteQuads});
+                ReduceParams{query_.layout, train_.layout, reducedLayout_, blocksOf(query_), blocks,
+                             comparison_.quads()});
 }
 
 void MatchStages::search(const Side& query, const Side& train, const NeighbourTable& table,
@@ -114,8 +114,7 @@ void MatchStages::search(const Side& query, const Side& train, const NeighbourTa
     params.quads = comparison_.quads();
     params.metric = comparison_.metric;
     params.finish = comparison_.finish;
-    params.byteQuads = comparison_.byteQuads;
-    params.reduceGroups = reduceGroups_;
+    params.reduced = reducedLayout_;
     params.found = table.layout;
     params.counts = layoutOf(limit.counts);
     params.maxDistance = limit.maxDistance;

@@ -66,7 +66,7 @@ private:
     float searchRadius_;
     BufferHandle pairs_ = nullptr;
     BufferHandle reduced_ = nullptr;
-    int reduceGroups_ = 0;
+    ReducedLayout reducedLayout_{};
     BufferHandle parts_ = nullptr;
     size_t partBytes_ = 0;
 };
