@@ -40,6 +40,11 @@ FeatureBlock DeviceFeatures::State::blockOf(int image) const {
     return block_.from(image);
 }
 
+FeatureSummary DeviceFeatures::State::fetchSummary(const FeatureBlock& block) const {
+    Job job(readingTarget());
+    return FetchedFeatures(job, block, 1, {}).summaries()[0];
+}
+
 Target DeviceFeatures::State::readingTarget() const {
     const Target target = targetOn(*device_);
     readyFor(target.queue);
@@ -61,13 +66,7 @@ int DeviceFeatures::imageCount() const { return state_->imageCount(); }
 
 int DeviceFeatures::capacity() const { return state_->capacity(); }
 
-int DeviceFeatures::count(int image) const {
-    const FeatureBlock block = state_->blockOf(image);
-    Job job(state_->readingTarget());
-    const uchar* fetched = job.download(block.buffer, block.layout.firstImage, sizeof(FeatureSummary));
-    job.wait();
-    return reinterpret_cast<const FeatureSummary*>(fetched)->count;
-}
+int DeviceFeatures::count(int image) const { return state_->fetchSummary(state_->blockOf(image)).count; }
 
 void DeviceFeatures::download(std::vector<KeyPoint>& keypoints, OutputArray descriptors, int image) const {
     const FeatureBlock block = state_->blockOf(image);

@@ -21,6 +21,8 @@ public:
 
     /// Refuses an image that is not there.
     impl::FeatureBlock blockOf(int image) const;
+    /// Of one of its blocks. It waits.
+    impl::FeatureSummary fetchSummary(const impl::FeatureBlock& block) const;
     impl::Device& device() const { return *device_; }
     /// A queue of the calling thread's on which the results are ready.
     impl::Target readingTarget() const;

@@ -10,8 +10,7 @@ namespace {
 static_assert(sizeof(MatchRow) == sizeof(DMatch));
 
 /// Refuses matches that were made from only some of an image's features.
-int completeCount(const uchar* fetched, int pair) {
-    const auto& summary = *reinterpret_cast<const FeatureSummary*>(fetched);
+int completeCount(FeatureSummary summary, int pair) {
     if (summary.status != FEATURES_COMPLETE)
         CV_Error(Error::StsOutOfRange, format("pair %d has an image whose features did not all fit their "
                                               "capacity; DeviceFeatures::download says what it needs",
@@ -21,7 +20,7 @@ int completeCount(const uchar* fetched, int pair) {
 
 void readMatches(const uchar* fetched, const FeatureLayout& layout, int pair, std::vector<DMatch>& matches) {
     const auto* rows = reinterpret_cast<const DMatch*>(fetched + layout.descriptors);
-    matches.assign(rows, rows + completeCount(fetched, pair));
+    matches.assign(rows, rows + completeCount(*reinterpret_cast<const FeatureSummary*>(fetched), pair));
 }
 
 FeatureBlock blockOfPair(const DeviceMatches& matches, int pair) {
@@ -64,11 +63,7 @@ DeviceMatches::DeviceMatches() = default;
 int DeviceMatches::pairCount() const { return rows_.imageCount(); }
 
 int DeviceMatches::count(int pair) const {
-    const FeatureBlock block = blockOfPair(*this, pair);
-    Job job(state().readingTarget());
-    const uchar* fetched = job.download(block.buffer, block.layout.firstImage, sizeof(FeatureSummary));
-    job.wait();
-    return completeCount(fetched, pair);
+    return completeCount(state().fetchSummary(blockOfPair(*this, pair)), pair);
 }
 
 void DeviceMatches::download(std::vector<DMatch>& matches, int pair) const {
