@@ -5,21 +5,27 @@
 #include "cuda/dialect.cuh"
 #include "runtime/kernel.hpp"
 
+#include <algorithm>
+
 namespace cv::gpufeat::impl {
 
-// The threads that a multiprocessor holds. Kernels are tuned for the most.
+// The threads and groups that a multiprocessor holds. Kernels are tuned for the most.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define GPUFEAT_RESIDENT_THREADS 2048
+constexpr int residentThreads = 2048;
+constexpr int residentGroups = 32;
 #elif __CUDA_ARCH__ > 800
-#define GPUFEAT_RESIDENT_THREADS 1536
+constexpr int residentThreads = 1536;
+constexpr int residentGroups = 16;
 #else
-#define GPUFEAT_RESIDENT_THREADS 1024
+constexpr int residentThreads = 1024;
+constexpr int residentGroups = 16;
 #endif
 
+template <int groupSize, int resident>
+constexpr int fittingGroups = std::min({resident, residentGroups, residentThreads / groupSize});
+
 template <auto stage, int groupSize, int resident, class... Arguments>
-__global__ void __launch_bounds__(groupSize, resident* groupSize <= GPUFEAT_RESIDENT_THREADS
-                                                 ? resident
-                                                 : GPUFEAT_RESIDENT_THREADS / groupSize)
+__global__ void __launch_bounds__(groupSize, (fittingGroups<groupSize, resident>))
     entry(Arguments... arguments) {
 #if __CUDA_ARCH__ >= 900
     // The grid may have been started early (see CudaDevice::launch), and lets the next one do the same.
