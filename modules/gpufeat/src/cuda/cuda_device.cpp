@@ -19,13 +19,41 @@ unsigned long long idOf(cudaStream_t stream) {
     return id;
 }
 
+/// Making an event and destroying it would add much to a short call. One can be recorded again at any time:
+/// that does not affect the streams that were told to wait for it.
+class SpareEvents {
+public:
+    struct GiveBack {
+        SpareEvents* to;
+        void operator()(cudaEvent_t event) const {
+            const std::lock_guard lock(to->mutex_);
+            to->events_.push_back(event);
+        }
+    };
+    using Event = std::unique_ptr<CUevent_st, GiveBack>;
+
+    Event take() {
+        const std::lock_guard lock(mutex_);
+        cudaEvent_t event = nullptr;
+        if (events_.empty()) {
+            check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+        } else {
+            event = events_.back();
+            events_.pop_back();
+        }
+        return {event, {this}};
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<cudaEvent_t> events_;
+};
+
 class CudaFence final : public Fence {
 public:
-    CudaFence(int ordinal, cudaStream_t stream) : ordinal_(ordinal), streamId_(idOf(stream)) {
-        cudaEvent_t event = nullptr;
-        check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
-        event_.reset(event);
-        check(cudaEventRecord(event, stream), "record an event");
+    CudaFence(int ordinal, cudaStream_t stream, SpareEvents::Event event)
+        : ordinal_(ordinal), streamId_(idOf(stream)), event_(std::move(event)) {
+        check(cudaEventRecord(event_.get(), stream), "record an event");
     }
 
     bool reached() override {
@@ -49,7 +77,7 @@ public:
 private:
     int ordinal_;
     unsigned long long streamId_;
-    std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> event_{nullptr, cudaEventDestroy};
+    SpareEvents::Event event_;
     std::atomic<bool> reached_{false};
 };
 
@@ -137,7 +165,7 @@ public:
 
     std::shared_ptr<Fence> mark(QueueHandle queue) override {
         const DeviceScope scope(ordinal_);
-        return std::make_shared<CudaFence>(ordinal_, streamOf(queue));
+        return std::make_shared<CudaFence>(ordinal_, streamOf(queue), spareEvents_.take());
     }
 
     void create(OutputArray output, Size size, int type) override {
@@ -201,6 +229,7 @@ private:
                         what, owner, ordinal_, owner);
     }
 
+    SpareEvents spareEvents_;
     bool hasPeers_ = cudaDeviceCount() > 1;
     int ordinal_;
     std::string description_;
