@@ -143,11 +143,24 @@ TEST(StatisticsKernels, MergeManyGroups) {
     EXPECT_EQ(faultOf(statisticsTrial(drawSamples({201, 70}, CV_8UC1, rng), {}, gpufeat::STAT_ALL)), "");
 }
 
-TEST(StatisticsKernels, SumGrayBytes) {
-    const int sums = gpufeat::STAT_COUNT | gpufeat::STAT_SUM | gpufeat::STAT_ABS_SUM | gpufeat::STAT_MEAN;
-    EXPECT_EQ(faultOf(statisticsTrial(noiseImage({301, 70}), {}, sums)), "");
-    EXPECT_EQ(faultOf(statisticsTrial(noiseImage({30, 19}), noiseImage({30, 19}, 2) & 1, gpufeat::STAT_ALL)),
-              "");
+TEST(StatisticsKernels, TakeRowsThatEndInsideAWord) {
+    RNG rng(1);
+    for (const auto& [type, size] :
+         {std::pair(CV_8UC1, Size(1, 9)), {CV_8UC2, {7, 10}}, {CV_8SC3, {7, 10}}, {CV_16UC1, {7, 10}}})
+        EXPECT_EQ(
+            faultOf(statisticsTrial(drawSamples(size, type, rng), noiseImage(size) & 1, gpufeat::STAT_ALL)),
+            "")
+            << typeToString(type);
+}
+
+TEST(Statistics, KeepChannelsApartWhenThreadsTakeSeveralColumns) {
+    RNG rng(1);
+    const Size size(1501, 1003);
+    for (const int type : {CV_8UC3, CV_16SC3, CV_32FC4})
+        EXPECT_EQ(
+            faultOf(statisticsTrial(drawSamples(size, type, rng), patternedMask(size), gpufeat::STAT_ALL)),
+            "")
+            << typeToString(type);
 }
 
 TEST(Statistics, AreZeroWhereNoPixelCounts) {

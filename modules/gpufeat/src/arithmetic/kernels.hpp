@@ -11,16 +11,16 @@
     X(integrate64Bits, "integrate_tiles")                                                                    \
     X(joinTileEdges, "integrate_tiles")                                                                      \
     X(multiplyFloatSpectra, "multiply_spectra")                                                              \
-    X(multiplyDoubleSpectra, "multiply_spectra")                                                             \
-    X(tallyGrayBytes, "tally_samples")                                                                       \
-    X(tallyBytes, "tally_samples")                                                                           \
-    X(tally8Bits, "tally_samples")                                                                           \
-    X(tally16Bits, "tally_samples")                                                                          \
-    X(tally32Bits, "tally_samples")                                                                          \
-    X(tally64Bits, "tally_samples")                                                                          \
-    X(finishStatistics, "tally_samples")
+    X(multiplyDoubleSpectra, "multiply_spectra")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_ARITHMETIC_KERNELS)
 
-// Ask Job::hasFastKernels() first.
-#define GPUFEAT_FAST_ARITHMETIC_KERNELS(X) X(sumGrayBytes, "")
-GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_ARITHMETIC_KERNELS)
+#define GPUFEAT_STATISTICS_KERNELS(X)                                                                        \
+    X(tally8U, "tally_bytes")                                                                                \
+    X(tally8S, "tally_rare_wholes")                                                                          \
+    X(tally16U, "tally_shorts")                                                                              \
+    X(tally16S, "tally_shorts")                                                                              \
+    X(tally32S, "tally_rare_wholes")                                                                         \
+    X(tally32F, "tally_floats")                                                                              \
+    X(tally64F, "tally_floats")                                                                              \
+    X(finishStatistics, "tally_columns")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_STATISTICS_KERNELS)

@@ -3,8 +3,8 @@
 #include "arithmetic/kernels.hpp"
 #include "arithmetic/samples.hpp"
 #include "image/input_range.hpp"
+#include "kernels/statistics.h"
 #include "runtime/call.hpp"
-#include "runtime/gpumat.hpp"
 
 #include <bitset>
 
@@ -14,10 +14,33 @@ namespace {
 
 static_assert(STAT_MEAN == 1 << WANT_MEAN && STAT_MIN == 1 << WANT_MIN && STAT_ALL + 1 == 1 << WANT_KINDS);
 
-int talliesFor(int which) {
-    const int forMean = which & (STAT_MEAN | STAT_STDDEV) ? STAT_COUNT | STAT_SUM : 0;
-    const int forDeviation = which & STAT_STDDEV ? STAT_SQR_SUM : 0;
-    return (which & (STAT_MEAN - 1)) | forMean | forDeviation | which >> WANT_MIN << TALLY_MIN;
+int talliesFor(int which, bool isUnsigned) {
+    const int ofWants[WANT_KINDS] = {1 << TALLY_COUNT,
+                                     1 << TALLY_SUM,
+                                     1 << (isUnsigned ? TALLY_SUM : TALLY_ABS_SUM),
+                                     1 << TALLY_SQR_SUM,
+                                     1 << TALLY_COUNT | 1 << TALLY_SUM,
+                                     1 << TALLY_COUNT | 1 << TALLY_SUM | 1 << TALLY_SQR_SUM,
+                                     1 << TALLY_MIN,
+                                     1 << TALLY_MAX,
+                                     1 << (isUnsigned ? TALLY_MIN : TALLY_ABS_MIN),
+                                     1 << TALLY_MIN | 1 << TALLY_MAX};
+    int tallies = 0;
+    for (int want = 0; want < WANT_KINDS; ++want)
+        tallies |= (which >> want & 1) * ofWants[want];
+    return tallies;
+}
+
+/// As few groups as give no thread more columns of rows than the most groups would.
+void shareOut(StatisticsParams& p, int sampleBytes) {
+    const Samples& image = p.source;
+    const bool startsInWord = sampleBytes < 4 && (image.rows.offset | image.rows.step) % 4 != 0;
+    const int words = divUp(image.samples * sampleBytes + (startsInWord ? 3 : 0), std::max(sampleBytes, 4));
+    p.columns = roundUp(words, image.channels);
+    const int rowsAtOnce = ROWS_AT_ONCE(sampleBytes, p.mask.step > 0);
+    const size_t tasks = size_t{1} * p.columns * divUp(image.height, ROW_PHASES * rowsAtOnce);
+    const int turns = std::max(static_cast<int>(divUp(tasks, STATISTICS_THREADS)), 1);
+    p.groups = ROW_PHASES * divUp(turns, divUp(turns, STATISTICS_MAX_GROUPS / ROW_PHASES));
 }
 
 void computeStatistics(InputArray src, OutputArray dst, int which, InputArray maskArray, const Queue* queue) {
@@ -35,33 +58,24 @@ void computeStatistics(InputArray src, OutputArray dst, int which, InputArray ma
     p.source = samplesOf(source, rows);
     if (source.empty())
         p.source = {{}, 1, 0, p.source.channels, p.source.number};
-    const DeviceRows target = call.output(
+    const DeviceRows target = call.summary(
         dst, {p.source.channels, static_cast<int>(std::bitset<WANT_KINDS>(which).count())}, CV_64FC1);
     if (!target.buffer)
         return;
     p.mask = maskRows.layout();
     p.target = target.layout();
-    p.hasMask = !mask.empty();
     p.wanted = which;
-    p.tallied = talliesFor(which);
+    p.tallied = talliesFor(which, p.source.number == NUMBER_UNSIGNED);
     p.sumsDoubles = CV_ELEM_SIZE1(source.type()) > 2;
-    const bool isGrayBytes = source.type() == CV_8UC1 && mask.empty();
-    const size_t samplesForGroup = size_t{STATISTICS_THREADS} * (isGrayBytes ? 96 : 16);
-    p.groups = static_cast<int>(std::clamp<size_t>(
-        divUp(size_t{1} * p.source.samples * p.source.height, samplesForGroup), 1, STATISTICS_MAX_GROUPS));
+    shareOut(p, CV_ELEM_SIZE1(source.type()));
 
-    BufferHandle scratch = job.countedScratch(STATISTICS_COUNTER_BYTES +
-                                              sizeof(Offset) * TALLY_KINDS * STATISTICS_MAX_GROUPS * 4);
-    Kernel tally = kernelForSamples(
-        source.type(), {kernel::tally8Bits, kernel::tally16Bits, kernel::tally32Bits, kernel::tally64Bits});
-    if (isGrayBytes)
-        tally =
-            p.tallied < STAT_SQR_SUM && job.hasFastKernels() ? kernel::sumGrayBytes : kernel::tallyGrayBytes;
-    else if (CV_MAT_DEPTH(source.type()) == CV_8U)
-        tally = kernel::tallyBytes;
-    job.launch(tally, {p.groups}, rows.buffer, maskRows.buffer, scratch, target.buffer, p);
+    constexpr Kernel ofDepths[] = {kernel::tally8U,  kernel::tally8S,  kernel::tally16U, kernel::tally16S,
+                                   kernel::tally32S, kernel::tally32F, kernel::tally64F};
+    BufferHandle ofGroups = job.countedScratch(sizeof(Offset) * TALLY_KINDS * STATISTICS_MAX_GROUPS * 4);
+    job.launch(ofDepths[CV_MAT_DEPTH(source.type())], {p.groups}, rows.buffer, maskRows.buffer, ofGroups,
+               target.buffer, p);
     if (!job.device().groupsCanWait())
-        job.launch(kernel::finishStatistics, {}, scratch, target.buffer, p);
+        job.launch(kernel::finishStatistics, {p.source.channels}, ofGroups, target.buffer, p);
     call.finish();
 }
 
@@ -82,11 +96,7 @@ void storeChannels(const Mat_<double>& row, OutputArray output) {
     GPUFEAT_REQUIRE(length >= row.cols, "an output has room for %d channels; src has %d", length, row.cols);
     Mat_<double> column(length, 1, 0.0);
     std::copy(row.begin(), row.end(), column.begin());
-    const Mat shaped = column.reshape(1, output.size() == Size(length, 1) ? 1 : length);
-    if (output.isGpuMat())
-        uploadGpuMat(shaped, output);
-    else
-        shaped.copyTo(output);
+    copyToOutput(column.reshape(1, output.size() == Size(length, 1) ? 1 : length), output);
 }
 
 } // namespace

@@ -53,46 +53,4 @@ typedef struct {
     float scale;
 } SpectrumParams;
 
-// Any number of channels divides the threads, so each thread stays with one channel.
-enum { STATISTICS_THREADS = 192, STATISTICS_MAX_GROUPS = 660, STATISTICS_COUNTER_BYTES = 16 };
-
-// Bit numbers of cv::gpufeat::Statistic.
-enum {
-    WANT_COUNT,
-    WANT_SUM,
-    WANT_ABS_SUM,
-    WANT_SQR_SUM,
-    WANT_MEAN,
-    WANT_STDDEV,
-    WANT_MIN,
-    WANT_MAX,
-    WANT_ABS_MIN,
-    WANT_ABS_MAX,
-    WANT_KINDS
-};
-// What is gathered for them. The extremes are keys that sort as whole numbers, and the lowest are inverted,
-// so that 0 stands for none and all four are maxima.
-enum {
-    TALLY_COUNT,
-    TALLY_SUM,
-    TALLY_ABS_SUM,
-    TALLY_SQR_SUM,
-    TALLY_MIN,
-    TALLY_MAX,
-    TALLY_ABS_MIN,
-    TALLY_ABS_MAX,
-    TALLY_KINDS
-};
-
-typedef struct {
-    Samples source;
-    Rows mask;
-    Rows target;
-    int hasMask;
-    int wanted;  // bits WANT_...
-    int tallied; // bits TALLY_...
-    int groups;
-    int sumsDoubles;
-} StatisticsParams;
-
 END_SHARED_TYPES
