@@ -1,15 +1,11 @@
 // Histograms of the residuals between spectra. A value's bin is the one that doubles give; floats find it
 // unless it lies close to an edge.
 
-#include "kernels/doubles.cl"
 #include "kernels/residuals.h"
 #include "kernels/rounding.cl"
+#include "kernels/sums.cl"
 
 BEGIN_SHARED_TYPES
-
-KERNEL(clearResidualCounts, RESIDUAL_COUNTS)(GLOBAL uchar* counts, Rows rows) {
-    ((GLOBAL uint*)(counts + rows.offset + groupX() * rows.step))[threadIndex()] = 0;
-}
 
 DEVICE uint squaredFrequency(uint index, uint length) {
     const uint frequency = min(index, length - index);
@@ -23,11 +19,11 @@ DEVICE int shellOf(uint squaredRadius) {
 
 /// A part of an element: a float's bits or a double's.
 DEVICE Offset partAt(GLOBAL const uchar* element, int index, bool isDouble) {
-    return isDouble ? ((GLOBAL const Offset*)element)[index] : ((GLOBAL const uint*)element)[index];
+    return isDouble ? bitsAt(element + 8 * index, 8) : bitsAt(element + 4 * index, 4);
 }
 
 DEVICE Double asDouble(Offset part, bool isDouble) {
-    return isDouble ? part : doubleOfFloat(as_float((uint)part));
+    return sumOfSample(part, isDouble ? 8 : 4, NUMBER_FLOAT, false);
 }
 
 DEVICE bool isFinitePart(Offset part, bool isDouble) {
@@ -65,7 +61,7 @@ DEVICE void tallyPart(LOCAL uint* own, Offset observed, Offset reference, GLOBAL
 /// A spectrum's threads cover some whole rows, and all move on by that many, so that each keeps its column.
 /// `tallies` has 32 words for each count, so that the threads of a team never meet in a bank.
 DEVICE void tallyResiduals(GLOBAL const uchar* observed, GLOBAL const uchar* reference,
-                           GLOBAL const ShellNoise* noises, GLOBAL uchar* counts, ResidualParams params,
+                           GLOBAL const ShellNoise* noises, GLOBAL uint* totals, ResidualParams params,
                            LOCAL uint* tallies, bool isDouble) {
     for (int i = threadIndex(); i < RESIDUAL_COUNTS * 32; i += RESIDUAL_THREADS)
         tallies[i] = 0;
@@ -122,23 +118,29 @@ DEVICE void tallyResiduals(GLOBAL const uchar* observed, GLOBAL const uchar* ref
     for (int i = 0; i < 32; ++i)
         count += tallies[32 * threadIndex() + (threadIndex() + i) % 32];
     if (count > 0)
-        atomic_add((GLOBAL uint*)(counts + params.counts.offset + spectrum * params.counts.step) +
-                       threadIndex(),
+        atomic_add(totals + (Offset)(params.firstSpectrum + spectrum) * RESIDUAL_COUNTS + threadIndex(),
                    count);
 }
 
 KERNEL(countFloatResiduals, RESIDUAL_THREADS)(GLOBAL const uchar* observed, GLOBAL const uchar* reference,
-                                              GLOBAL const ShellNoise* noises, GLOBAL uchar* counts,
+                                              GLOBAL const ShellNoise* noises, GLOBAL uint* totals,
                                               ResidualParams params) {
     SHARED uint tallies[RESIDUAL_COUNTS * 32];
-    tallyResiduals(observed, reference, noises, counts, params, tallies, false);
+    tallyResiduals(observed, reference, noises, totals, params, tallies, false);
 }
 
 KERNEL(countDoubleResiduals, RESIDUAL_THREADS)(GLOBAL const uchar* observed, GLOBAL const uchar* reference,
-                                               GLOBAL const ShellNoise* noises, GLOBAL uchar* counts,
+                                               GLOBAL const ShellNoise* noises, GLOBAL uint* totals,
                                                ResidualParams params) {
     SHARED uint tallies[RESIDUAL_COUNTS * 32];
-    tallyResiduals(observed, reference, noises, counts, params, tallies, true);
+    tallyResiduals(observed, reference, noises, totals, params, tallies, true);
+}
+
+/// Leaves the totals at 0 for the next call. Clearing them first would hold back the long kernel.
+KERNEL(moveResidualCounts, RESIDUAL_COUNTS)(GLOBAL uint* totals, GLOBAL uchar* counts, Rows rows) {
+    GLOBAL uint* total = totals + (Offset)groupX() * RESIDUAL_COUNTS + threadIndex();
+    ((GLOBAL uint*)(counts + rows.offset + groupX() * rows.step))[threadIndex()] = *total;
+    *total = 0;
 }
 
 END_SHARED_TYPES

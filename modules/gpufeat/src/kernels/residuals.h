@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     Rows observed;
     Rows reference;
-    Rows counts;
-    int width; // of one spectrum
+    int firstSpectrum; // of the call's
+    int width;         // of one spectrum
     int height;
     int depth;
     int shellsEnd; // stands for all shells above the range

@@ -3,7 +3,7 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_RESIDUAL_KERNELS(X)                                                                          \
-    X(clearResidualCounts, "count_residuals")                                                                \
     X(countFloatResiduals, "count_residuals")                                                                \
-    X(countDoubleResiduals, "count_residuals")
+    X(countDoubleResiduals, "count_residuals")                                                               \
+    X(moveResidualCounts, "count_residuals")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_RESIDUAL_KERNELS)

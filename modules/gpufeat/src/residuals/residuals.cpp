@@ -4,7 +4,6 @@
 #include "residuals/kernels.hpp"
 #include "residuals/spectra.hpp"
 #include "runtime/call.hpp"
-#include "runtime/gpumat.hpp"
 #include "runtime/require.hpp"
 
 #include <cstring>
@@ -98,19 +97,21 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
     Job& job = call.job();
     const auto noise = job.plan<NoisePlan>(model);
     const int spectra = static_cast<int>(observed.arrays.size()) * stacked;
-    DeviceRows countRows = call.output(counts, {RESIDUAL_COUNTS, spectra}, CV_32S);
-    job.launch(kernel::clearResidualCounts, {spectra}, countRows.buffer, countRows.layout());
+    const DeviceRows target = call.summary(counts, {RESIDUAL_COUNTS, spectra}, CV_32S);
+    BufferHandle totals = job.countedScratch(sizeof(int) * RESIDUAL_COUNTS * spectra);
 
     const int groupsEach = groupsForEach(observed, job.device());
-    for (size_t i = 0; i < observed.arrays.size(); ++i, countRows.offset += stacked * countRows.step) {
+    for (size_t i = 0; i < observed.arrays.size(); ++i) {
         const DeviceRows seen = observed.arrays[i].bind(job);
         const DeviceRows expected = reference.arrays[i].bind(job);
-        const ResidualParams params{seen.layout(),   expected.layout(), countRows.layout(), observed.width,
-                                    observed.height, observed.depth,    shells.last + 1,    groupsEach};
+        const ResidualParams params{seen.layout(),   expected.layout(), static_cast<int>(i) * stacked,
+                                    observed.width,  observed.height,   observed.depth,
+                                    shells.last + 1, groupsEach};
         job.launch(observed.type() == CV_32FC2 ? kernel::countFloatResiduals : kernel::countDoubleResiduals,
-                   {groupsEach * stacked}, seen.buffer, expected.buffer, noise->table.handle(),
-                   countRows.buffer, params);
+                   {groupsEach * stacked}, seen.buffer, expected.buffer, noise->table.handle(), totals,
+                   params);
     }
+    job.launch(kernel::moveResidualCounts, {spectra}, totals, target.buffer, target.layout());
     call.finish();
 }
 
@@ -119,13 +120,6 @@ Mat gaussianAtBinCentres() {
     for (int bin = 0; bin < RESIDUAL_BINS; ++bin)
         density.at<double>(bin) = std::exp(-0.5 * std::pow((bin - 50) / 5.0, 2));
     return density / sum(density)[0];
-}
-
-void deliver(const Mat& result, OutputArray output) {
-    if (output.isGpuMat())
-        uploadGpuMat(result, output);
-    else if (output.needed())
-        result.copyTo(output);
 }
 
 } // namespace
@@ -166,9 +160,9 @@ void divergenceOfCounts(InputArray counts, OutputArray divergences, OutputArray 
         }
         results.at<double>(spectrum) = divergence / RESIDUAL_BINS;
     }
-    deliver(results, divergences);
-    deliver(shares, p);
-    deliver(gaussian, q);
+    copyToOutput(results, divergences);
+    copyToOutput(shares, p);
+    copyToOutput(gaussian, q);
 }
 
 double residualDivergence(InputArray observed, InputArray reference, InputArray variances, OutputArray p,
