@@ -60,9 +60,12 @@ TEST(CornerResponse, TakesABlockFarLargerThanTheImage) {
 
 TEST(CornerResponseKernels, ReachInnerStripsAndSeveralChunks) {
     checkEachSetting(noiseImage({259, 19}), {2, 3}, {3}, {BORDER_DEFAULT});
-    checkEachSetting(noiseImage({21, 33}), {13}, {7}, {BORDER_REFLECT});
-    checkEachSetting(noiseImage({19, 12}), {5, 7}, {3}, {BORDER_CONSTANT});
-    checkEachSetting(noiseImage({13, 9}), {3, 34}, {5}, {BORDER_REPLICATE});
+    for (const Trial& trial : {responseTrial(noiseImage({12, 32}), {true, 13, 3, 0.04, BORDER_REFLECT}),
+                               responseTrial(noiseImage({3, 3}), {true, 34}),
+                               responseTrial(noiseImage({13, 9}), {true, 5, 7, 0.04, BORDER_CONSTANT}),
+                               responseTrial(noiseImage({13, 7}, 1, CV_32F), {false, 3, 5}),
+                               responseTrial(noiseImage({9, 5}), {false, 7})})
+        EXPECT_EQ(faultOf(trial), "") << trial.description;
     checkEachSetting(noiseImage({5, 4}), {4}, {3}, {BORDER_REFLECT_101});
 }
 

@@ -16,9 +16,7 @@ enum {
 
 /// borderIndex() for one step outside. Samples further out are never used.
 DEVICE int slidIndex(int index, int length, int border) {
-    const int inwards = border == EDGE_REFLECT_101;
-    const int outside = border == EDGE_CONSTANT ? -1 : index < 0 ? inwards : length - 1 - inwards;
-    return (uint)index < (uint)length ? index : outside;
+    return nearBorderIndex(clamp(index, -1, length), length, border);
 }
 
 /// `x` and `row` are the source's, and the latter comes from slidIndex().
