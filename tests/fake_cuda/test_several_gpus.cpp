@@ -1,9 +1,11 @@
-// Which GPU gets the work. No kernel runs, so no result is looked at.
+// Which GPU gets the work and the memory. No kernel runs, so no result is looked at.
 
 #include "fake_cuda.hpp"
 
 #include "public_classes.hpp"
 #include "test_precomp.hpp"
+
+#include "runtime/faults.hpp"
 
 namespace opencv_test {
 namespace {
@@ -109,6 +111,46 @@ TEST(SeveralGpus, OneThatIsTooOldOrMissingIsNamed) {
     EXPECT_TRUE(
         refuses([&] { useOn(fake_cuda::oldDevice, kind, image); }, {"sm_60", "needs sm_75 or later"}));
     EXPECT_TRUE(refuses([&] { useOn(7, kind, image); }, {"no device 7", "from 0 to 2"}));
+}
+
+class RecycledResults : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!hasGpuMat())
+            GTEST_SKIP() << "this OpenCV cannot allocate a GpuMat";
+        gpufeat::setRecycleResults(true);
+    }
+    void TearDown() override { gpufeat::setRecycleResults(false); }
+};
+
+TEST_F(RecycledResults, StayWithTheirGpu) {
+    const auto addressOfResultOn = [](int device) {
+        const cuda::GpuMat image = imageOn(device);
+        return madeOn(device,
+                      [&] {
+                          cuda::GpuMat sums;
+                          gpufeat::integral(image, sums);
+                          return sums;
+                      })
+            .data;
+    };
+    const uchar* first = addressOfResultOn(1);
+    // It was released while another was current.
+    EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{1});
+    EXPECT_NE(addressOfResultOn(0), first);
+    EXPECT_EQ(addressOfResultOn(1), first);
+}
+
+TEST_F(RecycledResults, OneThatFoundNoMemoryCanBePassedAgain) {
+    const cuda::GpuMat image = imageOn(0);
+    cuda::GpuMat sums;
+    gpufeat::releaseDeviceMemory();
+    {
+        const gpufeat::impl::MemoryCap none(0);
+        EXPECT_THROW(gpufeat::integral(image, sums), cv::Exception);
+    }
+    gpufeat::integral(image, sums);
+    EXPECT_NE(sums.data, nullptr);
 }
 
 } // namespace

@@ -23,7 +23,8 @@ bool openCvCanCopy() { return openCvHasCuda() && !CudaScope::current(); }
 
 void createGpuMat(Device& device, Size size, int type, OutputArray output) {
     cuda::GpuMat& matrix = output.getGpuMatRef();
-    if (matrix.size() == size && matrix.type() == type)
+    // A failed allocation leaves the size that it was asked for, and no memory.
+    if (matrix.size() == size && matrix.type() == type && (matrix.data || size.empty()))
         return;
     const CudaScope* scope = CudaScope::current();
     if (!scope || !scope->allocator() || output.fixedSize()) {
