@@ -1,4 +1,5 @@
 #include "features/describing_detector.hpp"
+#include "runtime/call.hpp"
 #include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 #include "sift/supplied.hpp"
@@ -11,16 +12,14 @@ static_assert(int{EXPORT_GAUSSIAN} == gpufeat::SIFT::LEVEL_GAUSSIAN &&
               int{EXPORT_DIFFERENCE} == gpufeat::SIFT::LEVEL_DIFFERENCE &&
               int{EXPORT_GRADIENT} == gpufeat::SIFT::LEVEL_GRADIENT);
 
-void exportLevel(Job& job, const ScaleSpaces& spaces, int layer, int kind, OutputArray output) {
+void exportLevel(Call& call, const ScaleSpaces& spaces, int layer, int kind, OutputArray output) {
     const Octave& octave = spaces.plan->octaves.back();
     const Size size(octave.width, octave.height);
-    const int type = kind == EXPORT_GRADIENT ? CV_32FC2 : CV_32FC1;
-    const size_t step = rowBytesOf(size, type);
-    BufferHandle rows = job.scratch(step * size.height);
-    job.launch(kernel::exportLevel, {divUp(size.area(), EXPORT_THREADS)}, spaces.levels, rows,
-               ExportParams{octave, layer, kind});
-    writeOutput(job, {size, type, {rows, 0, step}}, output);
-    job.wait();
+    const DeviceRows rows = call.output(output, size, kind == EXPORT_GRADIENT ? CV_32FC2 : CV_32FC1);
+    if (rows.buffer)
+        call.job().launch(kernel::exportLevel, {divUp(size.area(), EXPORT_THREADS)}, spaces.levels,
+                          rows.buffer, rows.layout(), ExportParams{octave, layer, kind});
+    call.finish();
 }
 
 Size checked(Size imageSize) {
@@ -58,9 +57,9 @@ public:
         requireInRange("layer", layer, 0, kind == LEVEL_DIFFERENCE ? shape.topLevel - 1 : shape.topLevel);
         shape.octaveCount = octave - shape.firstOctave + 1;
         shape.isSearched = false;
-        Job job(targetFor(now, frames, level));
-        enqueueIfItFits(job.device(), shape, [&] {
-            exportLevel(job, {job, shape, frames.images, now.inputRange}, layer, kind, level);
+        Call call(now, nullptr, frames.images, {level});
+        enqueueIfItFits(call.job().device(), shape, [&] {
+            exportLevel(call, {call.job(), shape, frames.images, now.inputRange}, layer, kind, level);
         });
     }
 
