@@ -78,6 +78,9 @@ GPUFEAT_APPROXIMATE(native_recip, "rcp")
 GPUFEAT_APPROXIMATE(native_sqrt, "sqrt")
 GPUFEAT_APPROXIMATE(native_rsqrt, "rsqrt")
 GPUFEAT_APPROXIMATE(native_exp2, "ex2")
+// From -pi to pi, these are good to 5e-7.
+GPUFEAT_APPROXIMATE(native_sin, "sin")
+GPUFEAT_APPROXIMATE(native_cos, "cos")
 
 // fixedPoint(a, b) is a * b rounded to a whole number below 2^23, if `a` was first scaled by 2 to this
 // exponent and `b` by this scale. The product is then subnormal, so its bits are that number.

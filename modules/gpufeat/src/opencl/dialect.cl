@@ -78,9 +78,13 @@ DEVICE uint ptxAddress(LOCAL const void* pointer) { return (uint)(size_t)pointer
 #undef native_recip
 #undef native_sqrt
 #undef native_exp2
+#undef native_sin
+#undef native_cos
 #define native_recip(value) (1.0f / (value))
 #define native_sqrt sqrt
 #define native_exp2 exp2
+#define native_sin sin
+#define native_cos cos
 
 DEVICE uint pickBytes(uint low, uint high, uint places) {
     const ulong4 bytes = (ulong4)upsample(high, low) >> ((ulong4)places >> (ulong4)(0, 4, 8, 12) & 7) * 8;
