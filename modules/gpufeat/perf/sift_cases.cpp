@@ -41,12 +41,32 @@ SiftWorkload fromOctaveZero() {
     return work;
 }
 
+/// Describes the keypoints of detection, from and to the host.
+PreparedCase computeCase(const Ptr<Feature2D>& sift, const Mat& image) {
+    const auto features = std::make_shared<Features>();
+    gpufeat::SIFT::create()->detect(image, features->keypoints);
+    return {[=] { sift->compute(image, features->keypoints, features->descriptors); },
+            [=] {
+                return requireAgreement(*features,
+                                        computeWith(*cv::SIFT::create(), image, features->keypoints));
+            }};
+}
+
+template <class Place>
+void addComputeCase(std::vector<BenchmarkCase>& cases, const SiftWorkload& work) {
+    if (gpufeat::available(Place::backend))
+        cases.push_back({work.name + "/compute", Place::name,
+                         [=] { return computeCase(work.on(Place::backend), work.image()); }});
+}
+
 std::vector<BenchmarkCase> siftCases() {
     std::vector<BenchmarkCase> cases;
     for (const std::string size : {"small", "hd", "4k"}) {
         SiftWorkload work = workload("sift/" + size, imageOf(size));
         work.isStandard = true;
         addDetectorCases(cases, work);
+        addComputeCase<OnCuda>(cases, work);
+        addComputeCase<OnOpenCl>(cases, work);
     }
     addDetectorCases(cases, fromOctaveZero());
 
