@@ -147,6 +147,10 @@ TEST(SiftKernels, EveryPath) {
     EXPECT_AGREES(SiftParams{8}.agreementOn(image, patternedMask(image.size())));
     EXPECT_AGREES((SiftParams{0, 1, 0.01, 10, 1.6, CV_8U}.agreementOn(texture(Rect(150, 50, 28, 24)))));
 
+    EXPECT_FALSE(detectWith(*siftWith([](gpufeat::SIFT& sift) { sift.setUpright(true); }),
+                            texture(Rect(150, 50, 28, 24)))
+                     .keypoints.empty());
+
     const auto reduced = siftWith([](gpufeat::SIFT& sift) { sift.setFirstOctave(1); });
     Mat gradients;
     reduced->readLevel(image, gpufeat::SIFT::LEVEL_GRADIENT, 1, 1, gradients);

@@ -5,14 +5,14 @@
 BEGIN_SHARED_TYPES
 
 KERNEL(bandKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const KeypointRow* oriented,
-                                    GLOBAL KeypointRow* banded, GLOBAL uchar* features, SiftParams p) {
+                                    GLOBAL BandEntry* banded, GLOBAL uchar* features, SiftParams p) {
     enum { BANDS_EACH = LIST_BANDS / LIST_THREADS };
     SHARED int scratch[LIST_THREADS];
     SHARED Cut sharedCut;
     SHARED int beforeBand[LIST_BANDS];
     GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
-    const int count = tally->oriented;
-    const int needed = max((int)tally->extrema, count);
+    const int count = orientedCount(tally);
+    const int needed = listDemand(tally);
 
     // Every group sums the bands for itself, which saves a launch.
     int inBand[BANDS_EACH];
@@ -32,6 +32,7 @@ KERNEL(bandKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const Keypoint
     }
     const bool isTooDense = needed > p.listCapacity;
     if (groupX() == 0 && threadIndex() == LIST_THREADS - 1) {
+        tally->beforeBand[LIST_BANDS] = sum;
         const int status = sum > p.features.capacity ? STATUS_OVERFLOW : STATUS_COMPLETE;
         const FeatureSummary summary = {isTooDense ? needed : sum, isTooDense ? STATUS_TOO_DENSE : status};
         *(GLOBAL FeatureSummary*)resultsOf(features, p.features) = summary;
@@ -39,13 +40,15 @@ KERNEL(bandKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const Keypoint
     const uint lowestKey = lowestKeptKey(tally, p.limit, p.limit ? LIMIT_DIGITS : 0, scratch, &sharedCut);
     syncGroup();
 
-    const Offset firstSlot = (Offset)groupY() * p.listCapacity;
+    const Offset firstSlot = firstListSlot(&p);
     for (int i = groupX() * LIST_THREADS + threadIndex(); !isTooDense && i < count;
          i += groupsInX() * LIST_THREADS) {
-        const KeypointRow keypoint = oriented[firstSlot + i];
+        const int slot = orientedSlot(tally, i, p.listCapacity);
+        const KeypointRow keypoint = oriented[firstSlot + slot];
         const int band = bandOf(keypoint.x, p.bandsPerPixel);
+        const BandEntry entry = {keypoint.x, slot};
         if (isKept(keypoint, lowestKey, p.limitsBySize))
-            banded[firstSlot + beforeBand[band] + atomic_inc(&tally->placedInBand[band])] = keypoint;
+            banded[firstSlot + beforeBand[band] + atomic_inc(&tally->placedInBand[band])] = entry;
     }
 }
 

@@ -5,9 +5,8 @@
 // neighbouring threads visit them in opposite orders, and each such pair in a team has its own copy. So no
 // two threads of a team ever meet on a bank.
 
-#include "kernels/gradient.cl"
+#include "kernels/descriptor_window.cl"
 #include "kernels/rounding.cl"
-#include "kernels/sift_access.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -20,16 +19,6 @@ enum {
     HISTOGRAM_WORDS = 6 * ROW_STRIDE / 4,
     ROW_LANES = 8, // threads on each row of the window
 };
-
-/// Narrows a span to the columns at which |column * slope + offset| is below 2.5 cells, by enough that
-/// rounding takes none outside. What is left out has no weight to speak of.
-DEVICE void narrowSpan(float inverseSlope, float offset, float* begin, float* end) {
-    const float reach = 2.4999f * fabs(inverseSlope);
-    *begin = fmax(*begin, fma(-offset, inverseSlope, -reach));
-    *end = fmin(*end, fma(-offset, inverseSlope, reach));
-}
-
-DEVICE float safeInverse(float value) { return native_recip(copysign(fmax(fabs(value), 1e-20f), value)); }
 
 /// `down` and `across` are 0 halfway between the first two cells of the ring. `pairs` is half of the
 /// direction less the thread's parity. `starts` are the addresses of direction 0 or 1, the thread's parity
@@ -59,26 +48,18 @@ DEVICE void spreadOverBins(float value, float down, float across, float pairs, c
 
 DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float degrees,
                              LOCAL uint* histogram) {
-    const int x = convert_int_rte(point.x);
-    const int y = convert_int_rte(point.y);
-    const float cell = 3.0f * point.sigma;
-    const float cellsPerPixel = native_recip(cell);
-    const float turns = degrees * (-1.0f / 360);
-    const float cosine = cospi(2.0f * turns) * cellsPerPixel;
-    const float sine = sinpi(2.0f * turns) * cellsPerPixel;
-    const float inverseCosine = safeInverse(cosine);
-    const float inverseSine = safeInverse(sine);
-    const float width = (float)point.width;
-    const float height = (float)point.height;
-    // Stock SIFT looks no further than the image's diagonal.
-    const float reach = floor(
-        fmin(2.5f * cell * cell * (fabs(cosine) + fabs(sine)), native_sqrt(width * width + height * height)));
+    const DescriptorWindow window = descriptorWindowOf(point, degrees);
+    const int x = window.x;
+    const int y = window.y;
+    const float reach = window.reach;
     // A gradient is below 2^9, and a bin gathers at most a cell's area of them.
-    const float area = fmin((cell + 1.0f) * (cell + 1.0f), width * height);
+    const float area =
+        fmin((window.cell + 1.0f) * (window.cell + 1.0f), (float)point.width * (float)point.height);
     const int areaExponent = (int)(as_uint(area) >> 23) - 126;
     const float exponent = (float)min(23 - areaExponent, 14) + FIXED_FIRST_EXPONENT;
-    const float falloff = -1.442695041f / 8 * cellsPerPixel * cellsPerPixel;
-    const float firstDirection = 4.0f * (turns - floor(turns)) + 0.5f * (float)(threadIndex() % 2);
+    const float falloff = -window.fade * window.fade;
+    const float firstDirection =
+        4.0f * (window.turns - floor(window.turns)) + 0.5f * (float)(threadIndex() % 2);
     const uint copy = localAddress(histogram) + threadIndex() % 32 / 2 * COPY_STRIDE -
                       ROUNDING_BITS * (ROW_STRIDE + COLUMN_STRIDE);
     const uint starts[2] = {opaque(copy + threadIndex() % 2 * DIRECTION_STRIDE),
@@ -94,10 +75,9 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
         const float v = (float)(row - y);
         float begin = fmax(-reach, (float)(1 - x));
         float end = row <= bottom ? fmin(reach, (float)(point.width - 2 - x)) : -1e8f;
-        narrowSpan(inverseCosine, -v * sine, &begin, &end);
-        narrowSpan(inverseSine, v * cosine, &begin, &end);
-        const float acrossAtCentre = fma(-v, sine, 2.0f);
-        const float downAtCentre = fma(v, cosine, 2.0f);
+        narrowToWindow(&window, v, &begin, &end);
+        const float acrossAtCentre = fma(-v, window.sine, 2.0f);
+        const float downAtCentre = fma(v, window.cosine, 2.0f);
         const float rowExponent = fma(v * v, falloff, exponent);
         begin = ceil(fmin(begin, 1e8f));
         int index = min(row, bottom) * point.pitch + (int)begin;
@@ -107,7 +87,7 @@ DEVICE void gatherDescriptor(GLOBAL const float* level, LevelPoint point, float 
             GLOBAL const float* pixel = middle + index;
             const Gradient gradient = gradientOf(pixel[1] - pixel[-1], above[index] - below[index], 4.0f);
             spreadOverBins(gradient.magnitude * native_exp2(fma(u * u, falloff, rowExponent)),
-                           fma(u, sine, downAtCentre), fma(u, cosine, acrossAtCentre),
+                           fma(u, window.sine, downAtCentre), fma(u, window.cosine, acrossAtCentre),
                            gradient.angle - firstDirection, starts, histogram);
         }
         rejoinTeam();
@@ -122,15 +102,6 @@ DEVICE LOCAL uint4* copiesOf(LOCAL uint* histogram, int quad) {
     return (LOCAL uint4*)histogram + offset / 16 + (quad ^ (element / 2 % 4));
 }
 
-/// Over a team that holds four elements in each lane.
-DEVICE float lengthOf(const float* elements, LOCAL int* scratch) {
-    float squares = 0.0f;
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        squares = fma(elements[i], elements[i], squares);
-    return native_sqrt(teamFloatSum(squares, scratch));
-}
-
 TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* spaces,
                                                           GLOBAL const Octave* octaves,
                                                           GLOBAL uchar* features, SiftParams p) {
@@ -141,14 +112,14 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* sp
     const int count = storedCount(results, p.features.capacity);
 
     for (int index = groupX(); index < count; index += groupsInX()) {
-        const KeypointRow keypoint = ((GLOBAL const KeypointRow*)(results + p.features.keypoints))[index];
+        const KeypointRow keypoint = keypointsOf(results, p.features)[index];
         const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
         const uint4 zeros = {0, 0, 0, 0};
         UNROLL
         for (int quad = 0; quad < 4; ++quad)
             *copiesOf(histogram, quad) = zeros;
         syncGroup();
-        gatherDescriptor(spaces + groupY() * p.spaceStride + point.level, point, keypoint.angle, histogram);
+        gatherDescriptor(levelOf(spaces, point, &p), point, keypoint.angle, histogram);
         syncGroup();
 
         uint sum = 0;
@@ -160,32 +131,9 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* sp
         sums[threadIndex()] = (float)sum;
         syncGroup();
         float elements[4];
-        UNROLL
-        for (int i = 0; i < 4; ++i)
-            elements[i] = sums[threadIndex() % 32 * 4 + i];
-        const float ceiling = 0.2f * lengthOf(elements, scratch);
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            elements[i] = fmin(elements[i], ceiling);
-            // Square roots have unit length once the elements sum to 1.
-            elements[i] = p.rootDescriptors ? native_sqrt(elements[i]) : elements[i];
-        }
-        const float gain = 512.0f * native_recip(fmax(lengthOf(elements, scratch), 1e-6f));
-        if (threadIndex() >= 32)
-            continue;
-        uint bytes = 0;
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            elements[i] = rint(fmin(elements[i] * gain, 255.0f));
-            bytes |= (uint)elements[i] << (8 * i);
-        }
-        GLOBAL uchar* descriptor =
-            results + p.features.descriptors + (Offset)index * p.features.descriptorBytes;
-        const float4 floats = {elements[0], elements[1], elements[2], elements[3]};
-        if (p.features.descriptorBytes == SIFT_DESCRIPTOR_LENGTH)
-            ((GLOBAL uint*)descriptor)[threadIndex()] = bytes;
-        else
-            ((GLOBAL float4*)descriptor)[threadIndex()] = floats;
+        normalizeDescriptor(sums, p.rootDescriptors, scratch, elements);
+        if (threadIndex() < 32)
+            storeDescriptor(elements, results, p.features, index);
     }
 }
 

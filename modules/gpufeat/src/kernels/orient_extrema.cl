@@ -1,39 +1,46 @@
-// A team for each extremum lists a keypoint for each of its directions.
+// Turns extrema into keypoints: one for each of their directions, or one upright.
 
 #include "kernels/angle_histogram.cl"
 
 BEGIN_SHARED_TYPES
 
-KERNEL(orientExtrema, ANGLE_THREADS)(GLOBAL const float* spaces, GLOBAL const Octave* octaves,
-                                     GLOBAL uint* counters, GLOBAL const Extremum* extrema,
-                                     GLOBAL KeypointRow* oriented, SiftParams p) {
-    SHARED AngleHistogram histograms[ANGLE_TEAMS];
-    LOCAL AngleHistogram* histogram = &histograms[threadIndex() / 32];
-    GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
-    const Offset firstSlot = (Offset)groupY() * p.listCapacity;
-    const int count = min(tally->extrema, (uint)p.listCapacity);
+DEVICE void listKeypoint(KeypointRow keypoint, LevelPoint point, GLOBAL SiftTally* tally,
+                         GLOBAL KeypointRow* oriented, const SiftParams* p) {
+    const bool isLarge = point.sigma > 1.55f * p->sigma; // about a third are
+    const uint earlier = atomic_inc(isLarge ? &tally->largeCount : &tally->smallCount);
+    // With a limit, tallyKeypoints does this once it knows which are kept.
+    if (p->limit == 0)
+        atomic_inc(&tally->byBand[bandOf(keypoint.x, p->bandsPerPixel)]);
+    if (earlier < (uint)p->listCapacity)
+        oriented[firstListSlot(p) + (isLarge ? earlier : p->listCapacity - 1 - earlier)] = keypoint;
+}
 
-    for (int first = groupX() * ANGLE_TEAMS; first < count; first += groupsInX() * ANGLE_TEAMS) {
-        // Spare teams repeat the last entry, because every thread takes part in the barriers.
-        const int index = first + threadIndex() / 32;
-        const Extremum extremum = extrema[firstSlot + min(index, count - 1)];
-        KeypointRow keypoint = extremum.keypoint;
-        if (!p.upright) {
-            const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
-            buildAngleHistogram(spaces + groupY() * p.spaceStride + point.level, point, extremum.column,
-                                extremum.row, histogram);
-        }
-        for (int bin = threadIndex() % 32; index < count && bin < ANGLE_BINS; bin += 32) {
-            if (p.upright ? bin > 0 : !givesAngle(histogram->smooth, bin, p.maxOrientations))
-                continue;
-            const uint slot = atomic_inc(&tally->oriented);
-            keypoint.angle = p.upright ? 0.0f : peakAngle(histogram->smooth, bin);
-            if (slot < (uint)p.listCapacity)
-                oriented[firstSlot + slot] = keypoint;
-            // With a limit, tallyKeypoints does this once it knows which are kept.
-            if (p.limit == 0)
-                atomic_inc(&tally->byBand[bandOf(keypoint.x, p.bandsPerPixel)]);
-        }
+/// A group for each extremum.
+TUNED_KERNEL(orientExtrema, ANGLE_THREADS, 32)(GLOBAL const float* spaces, GLOBAL const Octave* octaves,
+                                               GLOBAL uint* counters, GLOBAL const Extremum* extrema,
+                                               GLOBAL KeypointRow* oriented, SiftParams p) {
+    SHARED AngleHistogram histogram;
+    GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
+    const int count = min(tally->extrema, (uint)p.listCapacity);
+    // The last ones' pixels are the likeliest to be in the cache.
+    for (int index = count - 1 - groupX(); index >= 0; index -= groupsInX()) {
+        Extremum extremum = extrema[firstListSlot(&p) + index];
+        const LevelPoint point = levelPointOf(extremum.keypoint, octaves, p.firstOctave);
+        buildAngleHistogram(levelOf(spaces, point, &p), point, extremum.column, extremum.row, &histogram);
+        extremum.keypoint.angle = angleOfThread(histogram.smooth, p.maxOrientations);
+        if (extremum.keypoint.angle >= 0.0f)
+            listKeypoint(extremum.keypoint, point, tally, oriented, &p);
+    }
+}
+
+KERNEL(listUprightExtrema, LIST_THREADS)(GLOBAL const Octave* octaves, GLOBAL uint* counters,
+                                         GLOBAL const Extremum* extrema, GLOBAL KeypointRow* oriented,
+                                         SiftParams p) {
+    GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
+    const int count = min(tally->extrema, (uint)p.listCapacity);
+    for (int i = groupX() * LIST_THREADS + threadIndex(); i < count; i += groupsInX() * LIST_THREADS) {
+        const KeypointRow keypoint = extrema[firstListSlot(&p) + i].keypoint;
+        listKeypoint(keypoint, levelPointOf(keypoint, octaves, p.firstOctave), tally, oriented, &p);
     }
 }
 

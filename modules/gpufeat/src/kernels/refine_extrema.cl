@@ -103,6 +103,7 @@ DEVICE Peak peakOf(const Cube* cube) {
 
 /// Moves an extremum's cell until the peak is inside it. False if it is no extremum, or does not settle.
 DEVICE bool settle(GLOBAL const float* space, Octave octave, int layers, Cell* cell, Peak* peak) {
+    Cell lastMove = {0, 0, 0};
     UNROLL_BY(1)
     for (int step = 0; step < 5; ++step) {
         Cube cube;
@@ -114,9 +115,14 @@ DEVICE bool settle(GLOBAL const float* space, Octave octave, int layers, Cell* c
             return true;
         if (!(fabs(peak->x) + fabs(peak->y) + fabs(peak->layer) < 1e8f))
             return false;
-        cell->x += convert_int_rte(peak->x);
-        cell->y += convert_int_rte(peak->y);
-        cell->layer += convert_int_rte(peak->layer);
+        const Cell move = {convert_int_rte(peak->x), convert_int_rte(peak->y), convert_int_rte(peak->layer)};
+        // One that steps back would go to and fro for ever.
+        if (move.x == -lastMove.x && move.y == -lastMove.y && move.layer == -lastMove.layer)
+            return false;
+        lastMove = move;
+        cell->x += move.x;
+        cell->y += move.y;
+        cell->layer += move.layer;
         if (cell->layer < 1 || cell->layer > layers || min(cell->x, cell->y) < EXTREMUM_BORDER ||
             cell->x >= octave.width - EXTREMUM_BORDER || cell->y >= octave.height - EXTREMUM_BORDER)
             return false;
@@ -230,7 +236,7 @@ KERNEL(refineExtrema, REFINE_THREADS)(GLOBAL const float* spaces, GLOBAL const u
         for (uint i = threadIndex(); i < survivorCount; i += REFINE_THREADS)
             refineMark(space, masks + groupY() * p.maskStride, octave,
                        cellOf(survivors[i], firstMark, octave.markColumns, p.layers), settled + octaveWord,
-                       tallyOf(counters, p.counterStride), extrema + (Offset)groupY() * p.listCapacity, &p);
+                       tallyOf(counters, p.counterStride), extrema + firstListSlot(&p), &p);
         syncGroup();
     }
 }

@@ -8,8 +8,7 @@ BEGIN_SHARED_TYPES
 enum {
     REFINE_THREADS = 128,
     REFINE_CHUNK = 512, // marks for each group
-    ANGLE_THREADS = 128,
-    ANGLE_TEAMS = ANGLE_THREADS / 32,
+    ANGLE_THREADS = 32,
     LIST_THREADS = 256,
     LIST_BANDS = 2048, // strips of the image, left to right
     LIMIT_DIGITS = 4,
@@ -24,16 +23,23 @@ typedef struct {
     int row;
 } Extremum;
 
+/// A keypoint in the list that is sorted by band.
+typedef struct {
+    float x;
+    int slot; // in the list of oriented keypoints
+} BandEntry;
+
 /// What the stages count for one image. Zero at the start. blurLevels' counters follow it.
 typedef struct {
     unsigned int extrema;
     unsigned int padding[31];
-    unsigned int oriented;
-    unsigned int morePadding[31];
+    unsigned int largeCount; // oriented keypoints, by their size within their octave
+    unsigned int smallCount;
+    unsigned int morePadding[30];
     unsigned int byDigit[LIMIT_DIGITS][256];
     unsigned int byBand[LIST_BANDS];
     unsigned int placedInBand[LIST_BANDS];
-    unsigned int beforeBand[LIST_BANDS];
+    unsigned int beforeBand[LIST_BANDS + 32]; // and the total
 } SiftTally;
 
 typedef struct {
@@ -57,7 +63,6 @@ typedef struct {
     int limit;       // 0 for none
     int limitsBySize;
     int maxOrientations; // 0 for no limit
-    int upright;
     int rootDescriptors;
     int digit; // which one tallyKeypoints counts; LIMIT_DIGITS for the bands
 } SiftParams;

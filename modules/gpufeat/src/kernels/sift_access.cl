@@ -14,6 +14,23 @@ DEVICE GLOBAL uchar* resultsOf(GLOBAL uchar* features, FeatureLayout layout) {
     return features + layout.firstImage + groupY() * layout.imageStride;
 }
 
+DEVICE GLOBAL KeypointRow* keypointsOf(GLOBAL uchar* results, FeatureLayout layout) {
+    return (GLOBAL KeypointRow*)(results + layout.keypoints);
+}
+
+DEVICE Offset firstListSlot(const SiftParams* p) { return (Offset)groupY() * p->listCapacity; }
+
+DEVICE uint orientedCount(GLOBAL const SiftTally* tally) { return tally->largeCount + tally->smallCount; }
+
+/// The list of oriented keypoints is filled from both ends, so that the large ones can be described first.
+DEVICE int orientedSlot(GLOBAL const SiftTally* tally, int index, int listCapacity) {
+    const int large = tally->largeCount;
+    return index < large ? index : listCapacity - 1 - (index - large);
+}
+
+/// How many entries the lists would need to hold everything.
+DEVICE int listDemand(GLOBAL const SiftTally* tally) { return max(tally->extrema, orientedCount(tally)); }
+
 /// How many keypoints an image's results hold.
 DEVICE int storedCount(GLOBAL const uchar* results, int capacity) {
     const FeatureSummary summary = *(GLOBAL const FeatureSummary*)results;
@@ -43,6 +60,10 @@ DEVICE LevelPoint levelPointOf(KeypointRow keypoint, GLOBAL const Octave* octave
                               keypoint.y * toLevel,
                               keypoint.size * toLevel * 0.5f};
     return point;
+}
+
+DEVICE GLOBAL const float* levelOf(GLOBAL const float* spaces, LevelPoint point, const SiftParams* p) {
+    return opaqueGlobal(spaces + groupY() * p->spaceStride + point.level);
 }
 
 DEVICE int bandOf(float x, float bandsPerPixel) { return min((int)(x * bandsPerPixel), LIST_BANDS - 1); }

@@ -10,13 +10,13 @@ KERNEL(tallyKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const Keypoin
     SHARED Cut sharedCut;
     SHARED uint bins[256];
     GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
-    const int count = min(tally->oriented, (uint)p.listCapacity);
+    const int count = min(orientedCount(tally), (uint)p.listCapacity);
     bins[threadIndex()] = 0;
     const uint lowestKey = lowestKeptKey(tally, p.limit, p.digit, scratch, &sharedCut);
     syncGroup();
 
     for (int i = groupX() * LIST_THREADS + threadIndex(); i < count; i += groupsInX() * LIST_THREADS) {
-        const KeypointRow keypoint = oriented[(Offset)groupY() * p.listCapacity + i];
+        const KeypointRow keypoint = oriented[firstListSlot(&p) + orientedSlot(tally, i, p.listCapacity)];
         if (p.digit < LIMIT_DIGITS) {
             const uint key = limitKey(keypoint, p.limitsBySize);
             const int shift = 24 - 8 * p.digit;

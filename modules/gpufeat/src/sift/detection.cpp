@@ -35,14 +35,23 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
 
     job.launch(kernel::refineExtrema, {spaces.plan->chunkCount, images}, spaces.levels, masks, octaves,
                spaces.marks, spaces.settled, spaces.counters, extrema, params);
-    job.launch(kernel::orientExtrema, {groupsFor(usualCount, ANGLE_TEAMS), images}, spaces.levels, octaves,
-               spaces.counters, extrema, oriented, params);
+    if (settings.upright)
+        job.launch(kernel::listUprightExtrema, listGrid, octaves, spaces.counters, extrema, oriented, params);
+    else
+        job.launch(kernel::orientExtrema, {groupsFor(usualCount, 1), images}, spaces.levels, octaves,
+                   spaces.counters, extrema, oriented, params);
     for (params.digit = 0; params.limit > 0 && params.digit <= LIMIT_DIGITS; ++params.digit)
         job.launch(kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
     BufferHandle banded = extrema; // which are no longer needed
     job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
-    job.launch(kernel::placeKeypoints, listGrid, spaces.counters, banded, results.buffer, params);
-    describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
+    const bool usesTensorCores = job.hasFastKernels() && settings.sigma >= leastSigmaForTensorCores;
+    if (results.layout.descriptorBytes > 0 && params.limit == 0 && usesTensorCores) {
+        job.launch(kernel::describeAndPlace, {groupsFor(usualCount, 1), images}, spaces.levels, octaves,
+                   spaces.counters, oriented, banded, results.buffer, params);
+        return;
+    }
+    job.launch(kernel::placeKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
+    describeKeypoints(job, spaces, results.buffer, params, usesTensorCores, usualCount, images);
 }
 
 } // namespace
@@ -67,15 +76,14 @@ SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, c
     params.limitsFirst = settings.maxFeatures > 0 && !settings.limitInsideMask;
     params.limitsBySize = settings.limitKind == gpufeat::SIFT::KEEP_COARSEST;
     params.maxOrientations = settings.maxOrientations;
-    params.upright = settings.upright;
     params.rootDescriptors = settings.rootSift;
     return params;
 }
 
 void describeKeypoints(Job& job, const ScaleSpaces& spaces, BufferHandle results, const SiftParams& params,
-                       int usualCount, int imageCount) {
+                       bool usesTensorCores, int usualCount, int imageCount) {
     if (params.features.descriptorBytes > 0)
-        job.launch(kernel::describeKeypoints,
+        job.launch(usesTensorCores ? kernel::describeOnTensorCores : kernel::describeKeypoints,
                    {groupsFor(std::min(usualCount, params.features.capacity), 1), imageCount}, spaces.levels,
                    spaces.plan->octaveTable.handle(), results, params);
 }

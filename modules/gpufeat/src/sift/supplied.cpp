@@ -33,41 +33,57 @@ ScaleSpaceShape shapeFor(const std::vector<KeyPoint>& keypoints, Size size, cons
     return shape;
 }
 
+bool suitsTensorCores(const KeyPoint& keypoint, const ScaleSpacePlan& plan) {
+    const Octave& octave = plan.octaves[octaveOf(keypoint) - plan.key.firstOctave];
+    const auto isInside = [&](float place, int side) {
+        return place >= octave.scale && place <= static_cast<float>(side - 2) * octave.scale;
+    };
+    return keypoint.size >= 2 * leastSigmaForTensorCores * octave.scale &&
+           isInside(keypoint.pt.x, octave.width) && isInside(keypoint.pt.y, octave.height);
+}
+
+KeypointRow rowOf(const KeyPoint& keypoint, bool keepsAngle) {
+    float angle = keepsAngle ? keypoint.angle : 0;
+    if (std::abs(angle) >= 360) // std::fmod takes longer than describing does
+        angle = std::fmod(angle, 360.F);
+    return {
+        keypoint.pt.x, keypoint.pt.y, keypoint.size, angle, 0, static_cast<float>(keypoint.octave & 0xFFFF)};
+}
+
 void describeInImage(Job& job, const SiftSettings& settings, const ScaleSpaceShape& shape, const Array& image,
                      const std::vector<KeyPoint>& keypoints, const FeatureBlock& results) {
     const ScaleSpaces spaces(job, shape, {image}, settings.inputRange);
     std::vector<KeypointRow> rows(keypoints.size());
-    std::transform(keypoints.begin(), keypoints.end(), rows.begin(), [&](const KeyPoint& keypoint) {
-        const float angle = settings.orientsSupplied ? 0 : std::fmod(keypoint.angle, 360.F);
-        return KeypointRow{keypoint.pt.x,
-                           keypoint.pt.y,
-                           keypoint.size,
-                           angle,
-                           0,
-                           static_cast<float>(keypoint.octave & 0xFFFF)};
-    });
+    std::transform(keypoints.begin(), keypoints.end(), rows.begin(),
+                   [&](const KeyPoint& keypoint) { return rowOf(keypoint, !settings.orientsSupplied); });
     const int count = static_cast<int>(rows.size());
     results.uploadCount(job, count);
     job.upload(results.buffer, results.keypoints(count).onDevice.offset, rows);
 
     const SiftParams params = siftParams(settings, spaces, results.layout);
     if (settings.orientsSupplied)
-        job.launch(kernel::orientKeypoints, {groupsFor(count, ANGLE_TEAMS)}, spaces.levels,
+        job.launch(kernel::orientKeypoints, {groupsFor(count, 1)}, spaces.levels,
                    spaces.plan->octaveTable.handle(), results.buffer, params);
-    describeKeypoints(job, spaces, results.buffer, params, count, 1);
+    const bool usesTensorCores =
+        job.hasFastKernels() &&
+        std::all_of(keypoints.begin(), keypoints.end(),
+                    [&](const KeyPoint& keypoint) { return suitsTensorCores(keypoint, *spaces.plan); });
+    describeKeypoints(job, spaces, results.buffer, params, usesTensorCores, count, 1);
 }
 
 } // namespace
 
 std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, const Array& image,
                                            const SiftSettings& settings) {
+    if (image.empty())
+        return {};
     // Within these bounds the kernels' float arithmetic on pixels is exact.
     const auto isSenseless = [&](const KeyPoint& keypoint) {
-        const float farthest =
-            std::ldexp(1.F, 23 + std::clamp(octaveOf(keypoint), SiftSettings::lowestOctave, 0));
-        return image.empty() || !(std::abs(keypoint.pt.x) < farthest && std::abs(keypoint.pt.y) < farthest &&
-                                  keypoint.size > 1e-6F && keypoint.size < farthest &&
-                                  (settings.orientsSupplied || std::isfinite(keypoint.angle)));
+        const auto farthest =
+            static_cast<float>(1 << (23 + std::clamp(octaveOf(keypoint), SiftSettings::lowestOctave, 0)));
+        return !(std::abs(keypoint.pt.x) < farthest && std::abs(keypoint.pt.y) < farthest &&
+                 keypoint.size > 1e-6F && keypoint.size < farthest &&
+                 (settings.orientsSupplied || std::isfinite(keypoint.angle)));
     };
     keypoints.erase(std::remove_if(keypoints.begin(), keypoints.end(), isSenseless), keypoints.end());
     const int shorterSide = std::min(image.size().width, image.size().height);
