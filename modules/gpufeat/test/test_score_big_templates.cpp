@@ -41,6 +41,14 @@ TEST(BigScores, AreRightForStoredTemplatesOfFewerPieces) {
     }
 }
 
+TEST(BigScores, RefuseStoredTemplatesWhoseSpectraDoNotFitTogether) {
+    const auto matcher = matcherFor(TM_CCORR, gpufeat::SCORE_PATH_FFT);
+    matcher->setSameSize(true);
+    matcher->setTemplates(Mats{Mat::ones(1, 60000, CV_32F), Mat::ones(60000, 1, CV_32F)});
+    Mats maps;
+    EXPECT_TRUE(refuses([&] { matcher->matchAll(Mat::ones(4, 4, CV_32F), maps); }, {"60000x60000"}));
+}
+
 TEST(CudaBigScoresKernels, AreRightInPieces) {
     const Mat image = noiseImage({1040, 524});
     for (const Mat& samples : {image, converted(image, CV_32F)})
