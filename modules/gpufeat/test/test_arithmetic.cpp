@@ -93,6 +93,12 @@ TEST(IntegralKernels, JoinTheTilesOfAWideImage) {
     EXPECT_EQ(faultOf(integralTrial(drawSamples({260, 33}, CV_8UC4, rng), CV_32S)), "");
 }
 
+TEST(IntegralKernels, WriteTheColumnAfterAFullTile) {
+    RNG rng(1);
+    EXPECT_EQ(faultOf(integralTrial(drawSamples({128, 3}, CV_8UC1, rng), CV_32S)), "");
+    EXPECT_EQ(faultOf(integralTrial(drawSamples({64, 3}, CV_32FC3, rng), CV_64F)), "");
+}
+
 TEST(Integral, RefusesByName) {
     Mat sum;
     EXPECT_TRUE(refuses([&] { gpufeat::integral(Mat(), sum); }, {"src is empty"}));

@@ -35,13 +35,12 @@ void enqueueSums(Call& call, const Array& source, DeviceRows rows, OutputArray o
     if (!target.buffer)
         return;
     p.target = target.layout();
-    p.samples = size.width * channels;
     p.height = size.height;
     p.runs = INTEGRAL_RUNS / channels;
     p.tileSamples = p.sumsRows ? p.runs * INTEGRAL_CHUNK * channels : INTEGRAL_THREADS;
     p.bandRows = std::max(minBandRows, roundUp(divUp(size.height, INTEGRAL_MAX_BANDS), INTEGRAL_CHUNK));
     p.store = depth == CV_32S ? STORE_32S : depth == CV_32F ? STORE_32F : STORE_64F;
-    const Grid grid{divUp(p.samples, p.tileSamples), divUp(size.height, p.bandRows)};
+    const Grid grid{divUp(p.source.samples, p.tileSamples), divUp(size.height, p.bandRows)};
     p.edgesAreJoined = p.sumsRows && grid.x > INTEGRAL_MAX_EDGES * p.runs;
 
     const bool isUsual = CV_MAT_DEPTH(source.type()) == CV_8U && depth == CV_32S && !p.squares;
@@ -50,16 +49,15 @@ void enqueueSums(Call& call, const Array& source, DeviceRows rows, OutputArray o
         kernelForSamples(source.type(), {kernel::integrate8Bits, kernel::integrate16Bits,
                                          kernel::integrate32Bits, kernel::integrate64Bits});
     const int edgeLength = p.sumsRows * size.height * channels;
-    BufferHandle columns = job.scratch(sizeof(Offset) * p.samples * grid.y);
-    BufferHandle edges = job.scratch(sizeof(Offset) * edgeLength * grid.x);
+    p.edges = sizeof(Offset) * p.source.samples * grid.y;
+    BufferHandle totals = job.scratch(p.edges + sizeof(Offset) * edgeLength * grid.x);
     p.isFirstPass = 1;
-    job.launch(isUsual ? kernel::totalBytes : general, grid, rows.buffer, target.buffer, columns, edges, p);
+    job.launch(isUsual ? kernel::totalBytes : general, grid, rows.buffer, target.buffer, totals, p);
     if (p.edgesAreJoined)
-        job.launch(kernel::joinTileEdges, {divUp(edgeLength, INTEGRAL_THREADS)}, edges, edgeLength, grid.x,
-                   kind);
+        job.launch(kernel::joinTileEdges, {divUp(edgeLength, INTEGRAL_THREADS)}, totals, p.edges, edgeLength,
+                   grid.x, kind);
     p.isFirstPass = 0;
-    job.launch(isUsual ? kernel::integrateBytes : general, grid, rows.buffer, target.buffer, columns, edges,
-               p);
+    job.launch(isUsual ? kernel::integrateBytes : general, grid, rows.buffer, target.buffer, totals, p);
 }
 
 void integrate(InputArray src, OutputArray sum, OutputArray sqsum, int sdepth, int sqdepth, Summing summing,

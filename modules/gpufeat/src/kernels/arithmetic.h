@@ -27,8 +27,8 @@ enum { STORE_32S, STORE_32F, STORE_64F };
 typedef struct {
     Samples source;
     Rows target;
-    int samples; // in a row of the target
-    int height;
+    Offset edges; // where they start in the scratch, after the columns' totals
+    int height;   // of the target
     int tileSamples;
     int runs; // of each channel in a tile's row
     int bandRows;

@@ -45,11 +45,11 @@ DEVICE void storeSum(GLOBAL uchar* address, Sum sum, int store, int kind) {
 }
 
 DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* columns,
-                          GLOBAL uchar* edges, IntegralParams p, LOCAL uint* cells, int bytes, int kind) {
+                          IntegralParams p, LOCAL uint* cells, int bytes, int kind) {
+    GLOBAL uchar* edges = columns + p.edges;
     const int channels = p.source.channels;
     const int column = groupX() * p.tileSamples + threadIndex();
-    const bool hasColumn = threadIndex() < p.tileSamples && column < p.samples;
-    const int sourceColumn = column - p.sumsRows * channels;
+    const bool hasColumn = threadIndex() < p.tileSamples && column < p.source.samples;
     const int runRow = threadIndex() % INTEGRAL_CHUNK;
     const int runs = p.runs;
     const int channel = (uint)threadIndex() / INTEGRAL_CHUNK / runs;
@@ -64,13 +64,19 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
     const int top = groupY() * p.bandRows;
     const int bottom = min(top + p.bandRows, p.height);
     const int bandsAbove = p.isFirstPass ? 0 : groupY();
+    const int storedBytes = kind != SUM_WORD && p.store == STORE_64F ? 8 : 4;
+    // An integral's column holds the sums to its left, so it has one more than the source. A tile for that
+    // alone would be one too many at the usual widths.
+    const bool storesColumn =
+        threadIndex() < p.tileSamples && column < p.source.samples + p.sumsRows * channels;
+    const bool endsWithSource = (groupX() + 1) * p.tileSamples == p.source.samples;
 
     Sum down = 0;
     UNROLL
     for (int band = 0; band < INTEGRAL_MAX_BANDS; band += 16)
         if (hasColumn && band < bandsAbove)
             down = addSums(down,
-                           sumOfSpaced(columns, (Offset)band * p.samples + column, p.samples,
+                           sumOfSpaced(columns, (Offset)band * p.source.samples + column, p.source.samples,
                                        bandsAbove - band, 16, kind),
                            kind);
 
@@ -100,9 +106,9 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
 
     for (int y = top; y < bottom; y += INTEGRAL_CHUNK) {
         const int sourceRow = y - p.sumsRows;
-        const uint sourceRows = hasColumn && sourceColumn >= 0 ? p.source.height : 0;
-        GLOBAL const uchar* from = source + (p.source.rows.offset + (Long)sourceRow * p.source.rows.step +
-                                             (Long)sourceColumn * bytes);
+        const uint sourceRows = hasColumn ? p.source.height : 0;
+        GLOBAL const uchar* from =
+            source + (p.source.rows.offset + (Long)sourceRow * p.source.rows.step + (Long)column * bytes);
         Offset bits[INTEGRAL_CHUNK];
         if (sourceRow >= 0 && (uint)(sourceRow + INTEGRAL_CHUNK) <= sourceRows) {
             UNROLL
@@ -148,7 +154,12 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
             if (!p.isFirstPass) {
                 UNROLL
                 for (int i = 0; i < INTEGRAL_CHUNK; ++i)
-                    SET_SUM(LOCAL, cells, runCell + i, kind, addSums(start, along[i], kind));
+                    SET_SUM(LOCAL, cells, runCell + i, kind,
+                            i == 0 ? start : addSums(start, along[i - 1], kind));
+                if (endsWithSource && run == runs - 1)
+                    storeSum(target + (p.target.offset + (y + runRow) * p.target.step +
+                                       (Offset)(p.source.samples + channel) * storedBytes),
+                             addSums(start, total, kind), p.store, kind);
             } else {
                 SET_SUM(GLOBAL, edges, edgeIndex(p, groupX(), y + runRow, channel), kind,
                         addSums(start, total, kind));
@@ -156,8 +167,7 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
         }
         syncGroup();
 
-        if (hasColumn && !p.isFirstPass) {
-            const int storedBytes = kind != SUM_WORD && p.store == STORE_64F ? 8 : 4;
+        if (storesColumn && !p.isFirstPass) {
             GLOBAL uchar* to = target + (p.target.offset + y * p.target.step + (Offset)column * storedBytes);
             const int rows = bottom - y;
             UNROLL
@@ -169,15 +179,14 @@ DEVICE void integrateTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOB
         }
     }
     if (hasColumn && p.isFirstPass)
-        SET_SUM(GLOBAL, columns, (Offset)groupY() * p.samples + column, kind, down);
+        SET_SUM(GLOBAL, columns, (Offset)groupY() * p.source.samples + column, kind, down);
 }
 
 #define INTEGRAL_KERNEL(name, bytes, kind, params)                                                           \
-    TUNED_KERNEL(name, INTEGRAL_THREADS,                                                                     \
-                 kind == SUM_WORD ? 8 : 4)(GLOBAL const uchar* source, GLOBAL uchar* target,                 \
-                                           GLOBAL uchar* columns, GLOBAL uchar* edges, IntegralParams p) {   \
+    TUNED_KERNEL(name, INTEGRAL_THREADS, kind == SUM_WORD ? 8 : 4)(                                          \
+        GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* totals, IntegralParams p) {          \
         SHARED uint cells[INTEGRAL_CELLS * (kind == SUM_WORD ? 1 : 2)];                                      \
-        integrateTile(source, target, columns, edges, params, cells, bytes, kind);                           \
+        integrateTile(source, target, totals, params, cells, bytes, kind);                                   \
     }
 
 /// Makes constants of what the usual case, sums of unsigned bytes in 32 bits, has in common.
@@ -196,7 +205,9 @@ INTEGRAL_KERNEL(integrate32Bits, 4, SUM_DOUBLE, p)
 INTEGRAL_KERNEL(integrate64Bits, 8, SUM_DOUBLE, p)
 
 /// Between the passes of a wide image: adds to each tile's edge all those to its left.
-KERNEL(joinTileEdges, INTEGRAL_THREADS)(GLOBAL uchar* edges, int edgeLength, int tiles, int kind) {
+KERNEL(joinTileEdges, INTEGRAL_THREADS)(GLOBAL uchar* totals, Offset start, int edgeLength, int tiles,
+                                        int kind) {
+    GLOBAL uchar* edges = totals + start;
     const int index = groupX() * INTEGRAL_THREADS + threadIndex();
     Sum sum = 0;
     for (int first = 0; first < (index < edgeLength ? tiles : 0); first += INTEGRAL_CHUNK) {
