@@ -71,10 +71,10 @@ DEVICE uint decideBatch(GLOBAL uint* cells, PeakParams p, uint position, LOCAL R
                         LOCAL int* scratch, LOCAL int* total) {
     const bool isRival = position && !chosenPeakNear(cells, p, position);
     const int rival = sumWithTotal(isRival, scratch, total);
-    if (isRival) {
-        rivals->x[rival] = peakX(position, p);
-        rivals->y[rival] = peakY(position, p);
-    }
+    // The others fill the slots from the end, because PoCL 6.0 miscompiles a branch here.
+    const int slot = isRival ? rival : PEAK_THREADS - 1 - (threadIndex() - rival);
+    rivals->x[slot] = peakX(position, p);
+    rivals->y[slot] = peakY(position, p);
     if (threadIndex() < RIVAL_WORDS)
         rivals->beaten[threadIndex()] = 0;
     const int words = (*total + 31) / 32;
