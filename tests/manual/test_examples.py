@@ -23,6 +23,8 @@ RUN_ELSEWHERE = {
     "python samples/python/extract_collection.py": "tests/collection",
     "scripts/bundle DIR": "It builds OpenCV with CUDA, which takes 20 minutes",
     "DIR/run": "It needs a GPU",
+    "gpufeat_benchmark": "The same",
+    "python modules/gpufeat/misc/python/perf/overhead.py": "The same",
     "gpufeat_track_features 0": "It needs a camera",
     "dask scheduler": "It needs several machines; tests/collection has a cluster on this one",
     "CUDA_VISIBLE_DEVICES=0 dask worker": "The same",
