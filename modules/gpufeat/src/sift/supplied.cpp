@@ -7,11 +7,8 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-int octaveOf(const KeyPoint& keypoint) {
-    const int byte = keypoint.octave & 255;
-    return byte < 128 ? byte : byte - 256;
-}
-
+// A list's octaves come in no order, so the loops here do not branch on them.
+int octaveOf(const KeyPoint& keypoint) { return ((keypoint.octave & 255) ^ 128) - 128; }
 int layerOf(const KeyPoint& keypoint) { return (keypoint.octave >> 8) & 255; }
 
 /// Just the levels that the keypoints name.
@@ -21,15 +18,18 @@ ScaleSpaceShape shapeFor(const std::vector<KeyPoint>& keypoints, Size size, cons
     // these descriptors are the ones that detection gives.
     if (shape.firstOctave == SiftSettings::stockFirstOctave)
         shape.firstOctave = 0;
-    shape.topLevel = shape.layers;
-    shape.isSearched = false;
+    int firstOctave = shape.firstOctave;
     int lastOctave = SiftSettings::lowestOctave;
+    int topLevel = shape.layers;
     for (const KeyPoint& keypoint : keypoints) {
-        shape.firstOctave = std::min(shape.firstOctave, octaveOf(keypoint));
+        firstOctave = std::min(firstOctave, octaveOf(keypoint));
         lastOctave = std::max(lastOctave, octaveOf(keypoint));
-        shape.topLevel = std::max(shape.topLevel, layerOf(keypoint));
+        topLevel = std::max(topLevel, layerOf(keypoint));
     }
-    shape.octaveCount = lastOctave - shape.firstOctave + 1;
+    shape.firstOctave = firstOctave;
+    shape.octaveCount = lastOctave - firstOctave + 1;
+    shape.topLevel = topLevel;
+    shape.isSearched = false;
     return shape;
 }
 
@@ -79,18 +79,20 @@ std::vector<KeyPoint> describableKeypoints(std::vector<KeyPoint> keypoints, cons
         return {};
     // Within these bounds the kernels' float arithmetic on pixels is exact.
     const auto isSenseless = [&](const KeyPoint& keypoint) {
-        const auto farthest =
-            static_cast<float>(1 << (23 + std::clamp(octaveOf(keypoint), SiftSettings::lowestOctave, 0)));
+        constexpr std::array<float, 1 - SiftSettings::lowestOctave> byEnlargement{0x1p23F, 0x1p22F, 0x1p21F,
+                                                                                  0x1p20F};
+        const float farthest =
+            byEnlargement[std::min(std::max(-octaveOf(keypoint), 0), -SiftSettings::lowestOctave)];
         return !(std::abs(keypoint.pt.x) < farthest && std::abs(keypoint.pt.y) < farthest &&
                  keypoint.size > 1e-6F && keypoint.size < farthest &&
                  (settings.orientsSupplied || std::isfinite(keypoint.angle)));
     };
     keypoints.erase(std::remove_if(keypoints.begin(), keypoints.end(), isSenseless), keypoints.end());
-    const int shorterSide = std::min(image.size().width, image.size().height);
+    const int lastOctave = std::ilogb(std::min(image.size().width, image.size().height));
     for (const KeyPoint& keypoint : keypoints)
         GPUFEAT_REQUIRE(
-            octaveOf(keypoint) >= SiftSettings::lowestOctave &&
-                octaveSide(shorterSide, octaveOf(keypoint)) > 0 && layerOf(keypoint) <= settings.layers + 2,
+            octaveOf(keypoint) >= SiftSettings::lowestOctave && octaveOf(keypoint) <= lastOctave &&
+                layerOf(keypoint) <= settings.layers + 2,
             "a keypoint's octave is %d, which packs octave %d and layer %d; the octave must be %d or "
             "more and have pixels, and the layer at most %d",
             keypoint.octave, octaveOf(keypoint), layerOf(keypoint), SiftSettings::lowestOctave,
