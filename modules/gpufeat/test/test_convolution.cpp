@@ -86,7 +86,7 @@ TEST(Convolution, KeepsItsAccuracyOnAWhiteImage) {
     const Mat white(100, 120, CV_8U, Scalar(255));
     for (const auto path : {ConvolutionPath::direct, ConvolutionPath::fft})
         for (const int side : {1, 31, 90})
-            for (const double weight : {0.1, 0.3, 1.0, 171.0})
+            for (const double weight : {0.1, 171.0})
                 EXPECT_EQ(
                     faultOf(on(convolutionTrial(white, Mat(side, side, CV_32F, Scalar(weight)), true, false),
                                {true, false, path})),

@@ -9,8 +9,8 @@ namespace cv::gpufeat::impl {
 
 /// What is to be correlated.
 struct StripTask {
-    /// Adds a result of `terms` planes of each, from those on.
-    void addResult(int imagePlane, int templatePlane, int terms = 1);
+    /// Adds a result of `termCount` planes of each, from those on.
+    void addResult(int imagePlane, int templatePlane, int termCount = 1);
 
     /// CV_32F or CV_64F, for the arithmetic.
     int depth = CV_32F;

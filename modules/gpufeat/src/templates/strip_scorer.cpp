@@ -29,7 +29,7 @@ StripPlan planFor(const Scoring& scoring, const ScoreTasks& tasks, ScorePlanes p
     if (planes.weights > 0)
         task.addResult(planes.channels, planes.channels, planes.weights);
     for (int channel = 0; channel < planes.sums; ++channel) {
-        const int weights = planes.channels + channel % planes.weights;
+        const int weights = planes.channels + std::min(channel, planes.weights - 1);
         task.addResult(channel, weights);
         if (planes.masks > 0)
             task.addResult(channel, weights + planes.weights);
