@@ -22,10 +22,17 @@ struct Search {
     int k = 2;
     double offset = 0; // added to every value
     bool isMasked = false;
-    float radius = 0; // for radiusMatch, of which k are kept
+    float radius = 0;            // for radiusMatch, of which k are kept
+    double firstColumnScale = 1; // a large one hides the other columns from half precision
 
-    cv::Mat query() const { return kind.random(queries, 1) + offset; }
-    cv::Mat train() const { return kind.random(trainRows, 2) + offset; }
+    cv::Mat randomRows(int count, int seed) const {
+        cv::Mat rows = kind.random(count, seed) + offset;
+        if (firstColumnScale != 1)
+            rows.col(0) *= firstColumnScale;
+        return rows;
+    }
+    cv::Mat query() const { return randomRows(queries, 1); }
+    cv::Mat train() const { return randomRows(trainRows, 2); }
     cv::Mat mask() const { return isMasked ? cv::Mat(noiseImage({trainRows, queries}, 3) > 127) : cv::Mat(); }
     bool isHuge() const { return 1.0 * queries * trainRows > 1e9; }
 
@@ -101,6 +108,10 @@ inline std::vector<Search> searches() {
     addSurvey(all, "knn-hamming", orbKind, 104, {16, 32, 33, 61, 64, 65, 128});
     addSurvey(all, "knn-sift", siftKind, 1000, {64, 128, 129, 256});
     addSurvey(all, "knn-float", floatKind, 3.9F, {3, 32, 64, 128, 129, 256, 257, 512});
+    for (const int k : {2, 10})
+        for (const int scale : {30, 100, 1000})
+            all.push_back({surveyName(cv::format("knn%d-float", k), "first-column", scale), floatKind, 5000,
+                           5000, k, 0, false, 0, 1.0 * scale});
     return all;
 }
 

@@ -76,6 +76,11 @@ TEST(MatcherKernels, EachProductEqualsDirectSums) {
                                        {NORM_L2, Values::wholeFloats, 20},
                                        {NORM_L2SQR, Values::floats, 68}})
         expectSameNearest(kind.norm, kind.random(32, 1), kind.random(70, 2), 3);
+    // Halves cannot tell these apart.
+    const DescriptorKind floats{NORM_L2, Values::floats, 20};
+    Mat clustered = floats.random(32, 1);
+    clustered.rowRange(0, 14) += 1000;
+    expectSameNearest(NORM_L2, clustered + 0.5, repeat(clustered, 2, 1), 3);
     expectSameNearest(NORM_HAMMING, orbKind.random(2, 1), orbKind.random(64, 2), 2, randomMask(2, 64));
 }
 
@@ -128,6 +133,7 @@ TEST(MatcherProducts, BatchWithWindowsAndAnEmptyImage) {
     std::vector<Vec2i> pairs{{0, 1}, {2, 0}, {2, 1}};
     pairs.resize(60, {1, 2});
     std::vector<Mat> predicted;
+    predicted.reserve(pairs.size());
     for (const Vec2i& pair : pairs)
         predicted.push_back(points[pair[0]]);
     expectSameAsDirectSums(kind.norm, images[1], images[2], [&] {
@@ -170,6 +176,11 @@ TEST(CudaMatcherKernels, NarrowAndWideEqualDirectSums) {
 
 TEST(CudaMatcherKernels, QueriesInDoubtEqualDirectSums) {
     expectSameNearest(NORM_L2, floatKind.random(33, 1) * 1e-3, repeat(floatKind.random(65, 2), 4, 1));
+    for (const int queries : {33, cudaTarget().device->computeUnits() * 33}) {
+        Mat query = floatKind.random(queries, 1);
+        query.col(0) += 1e5;
+        expectSameNearest(NORM_L2, query, floatKind.random(130, 2));
+    }
     expectSameNearest(NORM_L2, siftBytesKind.random(33, 1, 2), ~siftBytesKind.random(130, 2, 2));
 }
 

@@ -51,4 +51,8 @@ DEVICE float distanceOfSum(int metric, int finish, uint sum) {
     return finish == FINISH_ROOT ? sqrtRounded(value) : value;
 }
 
+/// Rounding both rows to 11 bits moves 2 a.b by at most 2^-10 (|a|^2 + |b|^2). The rest covers every float32
+/// operation on the way, the exact distance's included, which together stay below 2^-21 of that an element.
+DEVICE float errorShareOfHalves(int quads) { return 0x1p-10f + 0x1p-18f * max(quads, 64); }
+
 END_SHARED_TYPES

@@ -2,6 +2,7 @@
 // the bytes are exact. A team takes a block of rows.
 
 #include "kernels/descriptor_sets.cl"
+#include "kernels/distances.cl"
 #include "kernels/rounding.cl"
 
 BEGIN_SHARED_TYPES
@@ -9,10 +10,6 @@ BEGIN_SHARED_TYPES
 // Covers products that underflow.
 #define UNDERFLOW_SLACK 0x1p-100f
 #define LARGEST_SAFE_NORM 0x1p100f
-
-/// Rounding both rows to 11 bits moves 2 a.b by at most 2^-10 (|a|^2 + |b|^2). The rest covers every float32
-/// operation on the way, the exact distance's included, which together stay below 2^-21 of that an element.
-DEVICE float errorShareOf(int quads) { return 0x1p-10f + 0x1p-18f * max(quads, 64); }
 
 #ifdef HAS_TENSOR_CORES
 DEVICE uint halvesOf(float low, float high) {
@@ -89,7 +86,8 @@ DEVICE bool reduceRows(FloatRows rows, FloatRows three, GLOBAL uchar* reduced, O
         // An unsafe row has no lower bound on its distances, so they are all computed exactly.
         const bool isSafe = norm < LARGEST_SAFE_NORM;
         inverseScales[row] = isSafe ? as_float((127 - exponent) << 23) : 0.0f;
-        const RowTerms terms = {isSafe ? norm * (1 - errorShareOf(p.quads)) - UNDERFLOW_SLACK : -INFINITY,
+        const RowTerms terms = {isSafe ? norm * (1 - errorShareOfHalves(p.quads)) - UNDERFLOW_SLACK
+                                       : -INFINITY,
                                 isSafe ? as_float((127 + exponent) << 23) : 0.0f};
         if (lane == 0 && row < rows.count)
             ((GLOBAL RowTerms*)(reduced + p.reduced.terms))[firstRow + row] = terms;

@@ -1,10 +1,15 @@
-// The scan for any norm and device, which sums differences along the rows.
+// The scan for any norm and device, which sums differences along the rows. After scanFloats it only redoes
+// the groups whose bounds would leave the selection too much to compute.
 
 #include "kernels/scan_tiles.cl"
 
 BEGIN_SHARED_TYPES
 
-enum { THREAD_ROWS = SEARCH_TILE / PART_STRIDE };
+enum {
+    THREAD_ROWS = SEARCH_TILE / PART_STRIDE,
+    // With more of its parts in doubt, a group would cost the selection more than it costs this scan.
+    MOST_BLURRED_PARTS = DIRECT_QUERIES * SPLIT_PARTS / 6
+};
 
 typedef struct {
     uint of[THREAD_QUERIES][THREAD_ROWS];
@@ -31,11 +36,45 @@ DEVICE void addChunk(int metric, DirectSums* sums, LOCAL const uint4* queries, L
 #undef ADD_CHUNK
 }
 
+/// The split's parts whose second is within the error of halves of the split's nearest.
+DEVICE uint blurredParts(Search search, int query, GLOBAL const uchar* reduced, GLOBAL TwoNearest* parts,
+                         SearchParams p) {
+    const RowTerms terms = inReducedForm(search, reduced, false, p).query.terms[query];
+    const float error = 2 * errorShareOfHalves(p.quads) * fabs(terms.lowNorm);
+    GLOBAL const TwoNearest* bounds = partsOfSplit(parts, query, p);
+    float nearest = INFINITY;
+    UNROLL
+    for (int part = 0; part < SPLIT_PARTS; ++part)
+        nearest = fmin(nearest, distanceOfRank(bounds[part].first));
+    const float limit = p.finish == FINISH_ROOT ? native_sqrt(nearest * nearest + error) : nearest + error;
+    uint count = 0;
+    UNROLL
+    for (int part = 0; part < SPLIT_PARTS; ++part)
+        count += bounds[part].second != NO_RANK && distanceOfRank(bounds[part].second) <= limit;
+    return count;
+}
+
+/// The group's share, or none of it if scanFloats has done well enough.
+DEVICE Search whatIsLeft(Search search, GLOBAL const uchar* reduced, GLOBAL TwoNearest* parts, SearchParams p,
+                         LOCAL uint* blurred) {
+    if (threadIndex() == 0)
+        *blurred = 0;
+    syncGroup();
+    const int query = search.query.begin + threadIndex();
+    if (reduced && query < search.query.end && !((GLOBAL const ReducedHeader*)reduced)->isWhole)
+        atomic_add(blurred, blurredParts(search, query, reduced, parts, p));
+    syncGroupGlobally();
+    if (reduced && *blurred <= MOST_BLURRED_PARTS)
+        search.query.end = search.train.end = 0;
+    return search;
+}
+
 KERNEL(scanDirectly, MATCH_THREADS)(SEARCH_ARGUMENTS) {
     SHARED uint4 memory[(DIRECT_QUERIES + SEARCH_TILE) * CHUNK_STEP];
+    SHARED uint blurred;
     LOCAL uint4* trains = memory + DIRECT_QUERIES * CHUNK_STEP;
     const Search whole = SEARCH_OF_PAIR;
-    const Search search = shareOfGroup(whole, DIRECT_QUERIES, p);
+    const Search search = whatIsLeft(shareOfGroup(whole, DIRECT_QUERIES, p), reduced, parts, p, &blurred);
     // Two threads share each part, and take its places in turn.
     const int lane = threadIndex() % PART_STRIDE;
     const int firstOwn = threadIndex() / PART_STRIDE * THREAD_QUERIES;
@@ -75,7 +114,7 @@ KERNEL(scanDirectly, MATCH_THREADS)(SEARCH_ARGUMENTS) {
     for (int i = 0; i < THREAD_QUERIES; ++i)
         halves[(firstOwn + i) * PART_STRIDE + lane] = nearest[i];
     syncGroup();
-    const int ownParts = (search.query.end - search.query.begin) * SPLIT_PARTS;
+    const int ownParts = max(search.query.end - search.query.begin, 0) * SPLIT_PARTS;
     for (int i = threadIndex(); i < ownParts; i += MATCH_THREADS)
         partsOfSplit(parts, search.query.begin + i / SPLIT_PARTS, p)[i % SPLIT_PARTS] =
             finishedPart(nearestOfBoth(halves[2 * i], halves[2 * i + 1]), p);

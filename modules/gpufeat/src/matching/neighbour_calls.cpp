@@ -41,8 +41,8 @@ NeighbourCall::NeighbourCall(MatcherSettings settings, InputArray query, std::ve
 
 Call NeighbourCall::open(const Queue* queue, OutputArray output) const {
     std::vector<Array> inputs = query_;
-    inputs.insert(inputs.end(), images_.begin(), images_.end());
-    inputs.insert(inputs.end(), masks_.begin(), masks_.end());
+    for (const std::vector<Array>* list : {&images_, &masks_})
+        std::copy(list->begin(), list->end(), std::back_inserter(inputs));
     return {settings_, queue, std::move(inputs), {output}};
 }
 

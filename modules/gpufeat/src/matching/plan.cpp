@@ -23,6 +23,8 @@ constexpr FastSearch fastSearches[] = {
     {METRIC_FLOATS_L2, 512, kernel::searchFloats128Narrow, kernel::searchFloats128Wide},
     {METRIC_FLOATS_L2, 1024, kernel::searchFloats256Narrow, kernel::searchFloats256Wide}};
 
+constexpr TiledKernel directScan{kernel::scanDirectly, DIRECT_QUERIES};
+
 thread_local int asIfWithTensorCoresCount = 0;
 
 // Groups for each compute unit: as many as fit at once, or so many that the last leave few units idle.
@@ -58,7 +60,7 @@ bool suitsProducts(int metric, int length, SearchShape shape) {
 
 TiledKernel scanFor(const Comparison& comparison) {
     if (!comparison.usesProducts)
-        return {kernel::scanDirectly, DIRECT_QUERIES};
+        return directScan;
     if (comparison.metric == METRIC_BITS)
         return {kernel::scanBits, PRODUCT_QUERIES};
     return {comparison.metric == METRIC_BYTES_L2 ? kernel::scanBytes : kernel::scanFloats, PRODUCT_QUERIES};
@@ -168,6 +170,8 @@ SearchPlan::SearchPlan(const Comparison& comparison, SearchShape shape, int leng
       stripPairs(shape.pairs) {
     if (partCount == 1)
         return;
+    if (comparison.reducesFloats() && !comparison.fast)
+        rescan = directScan;
     select = selectionFor(comparison, shape, length, isTwoAtMost, partCount, computeUnits);
     const size_t queryBytes = size_t{PART_BYTES} * partCount;
     const auto fitting = static_cast<int>(std::max<size_t>(stripBytes / queryBytes, 1));

@@ -55,6 +55,7 @@ struct SearchPlan {
                int computeUnits);
 
     TiledKernel scan;
+    std::optional<TiledKernel> rescan; // of floats that halves cannot tell apart
     std::optional<TiledKernel> select; // a fast search needs none for a single split
     int splits;
     int partCount;

@@ -130,6 +130,8 @@ void MatchStages::search(const Side& query, const Side& train, const NeighbourTa
              params.firstQuery += plan.stripQueries) {
             params.stripQueries = std::min(plan.stripQueries, shape.queries - params.firstQuery);
             launch(plan.scan, plan.splits);
+            if (plan.rescan)
+                launch(*plan.rescan, plan.splits);
             if (plan.select)
                 launch(*plan.select, 1);
         }
