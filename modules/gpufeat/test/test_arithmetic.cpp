@@ -169,6 +169,16 @@ TEST(Statistics, KeepChannelsApartWhenThreadsTakeSeveralColumns) {
             << typeToString(type);
 }
 
+TEST(Statistics, ReachTheEndsOfEachDepth) {
+    const Mat mask = noiseImage({11, 9}) & 1;
+    for (int depth = CV_8U; depth <= CV_64F; ++depth)
+        for (const double end : {double{INT_MIN}, double{INT_MAX}}) {
+            Mat image;
+            Mat(mask.size(), CV_64FC3, Scalar(end, -1, 0)).convertTo(image, depth);
+            EXPECT_EQ(faultOf(statisticsTrial(image, mask, gpufeat::STAT_ALL)), "") << depth << ", " << end;
+        }
+}
+
 TEST(Statistics, AreZeroWhereNoPixelCounts) {
     Mat all;
     gpufeat::statistics(noiseImage({9, 9}), all, gpufeat::STAT_ALL, Mat::zeros(9, 9, CV_8U));

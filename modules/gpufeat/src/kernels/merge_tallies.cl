@@ -1,7 +1,7 @@
 #pragma once
 
 // From the tallies of threads to those of groups, and from those to the statistics. The order of the
-// additions depends on the image's size alone.
+// additions depends on the image's size and the call's arguments, never on the device or on timing.
 
 #include "kernels/statistics.h"
 #include "kernels/sums.cl"
@@ -166,7 +166,8 @@ DEVICE void finishChannel(GLOBAL Sum* ofGroups, GLOBAL uchar* target, Statistics
     }
 }
 
-/// Stores the group's tallies. Where groups can wait, the last ones then finish a channel each.
+/// Stores the group's tallies. Where groups can wait, the last ones then finish a channel each. They
+/// also wait for each other, which is safe as any multiprocessor has room for four.
 DEVICE void handOverTallies(Tally own, GLOBAL Sum* ofGroups, GLOBAL uchar* target, StatisticsParams p,
                             LOCAL Sum* cells) {
     mergeInGroup(own, p, cells);

@@ -13,7 +13,8 @@ typedef struct {
     uint counts;                // in each byte, the rows in which it is kept
 } Column;
 
-/// A Tally in the cheapest arithmetic that its samples allow. A thread's sums of bytes fit 32 bits.
+/// A Tally in the cheapest arithmetic that its samples allow. A thread's sums of bytes fit 32 bits; their
+/// squares can need all of them.
 typedef struct {
     uint count;
     Sum sums[TALLY_MIN];
@@ -150,9 +151,9 @@ DEVICE Gathered gatherWider(Gathered own, const Column* column, int length, int 
 
 DEVICE Sum tallyOf(Gathered own, int tally, int bytes, int number) {
     if (tally < TALLY_MIN)
-        return tally == TALLY_COUNT ? own.count
-               : bytes == 1         ? (Sum)(Long)(int)own.sums[tally]
-                                    : own.sums[tally];
+        return tally == TALLY_COUNT               ? own.count
+               : bytes == 1 && tally == TALLY_SUM ? (Sum)(Long)(int)own.sums[tally]
+                                                  : own.sums[tally];
     if (bytes == 8)
         return own.ofDoubles[tally - TALLY_MIN];
     const uint key = tally == TALLY_MIN ? own.low : tally == TALLY_MAX ? own.high : own.absLow;
