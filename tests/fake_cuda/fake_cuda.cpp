@@ -16,6 +16,7 @@ struct CUevent_st {
 namespace {
 
 int current = 0;
+int eventCount = 0;
 std::set<int> devicesUsed;
 /// The device of each allocation, by its last byte.
 auto& owners = *new std::map<const void*, int>;
@@ -35,6 +36,8 @@ cudaError_t give(Value* to, Value value) {
 } // namespace
 
 std::set<int> fake_cuda::takeDevicesUsed() { return std::exchange(devicesUsed, {}); }
+
+int fake_cuda::eventsCreated() { return eventCount; }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name,
 // readability-named-parameter)
@@ -127,6 +130,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return enqueue(stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t, unsigned) { return enqueue(stream); }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+    ++eventCount;
     return give(event, new CUevent_st{current});
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {

@@ -15,4 +15,6 @@ constexpr int oldDevice = 2;
 /// The devices that were current for an allocation, a copy or a launch, since the last call of this.
 std::set<int> takeDevicesUsed();
 
+int eventsCreated();
+
 } // namespace fake_cuda

@@ -105,6 +105,22 @@ TEST(SeveralGpus, StreamsAndFeaturesOfAnotherAreRefused) {
     EXPECT_EQ(currentDevice(), 0);
 }
 
+TEST(SeveralGpus, ReuseTheirOwnEvents) {
+    const cuda::GpuMat images[] = {imageOn(0), imageOn(1)};
+    const cudaStream_t streams[] = {streamOn(0), streamOn(1)};
+    const auto eventsAfterCalls = [&] {
+        for (const int device : {1, 0, 1, 0, 1, 0}) {
+            cudaSetDevice(device);
+            cuda::GpuMat total(1, 1, CV_64F, images[device].data);
+            gpufeat::statistics(images[device], total, gpufeat::STAT_SUM, noArray(), streams[device]);
+        }
+        return fake_cuda::eventsCreated();
+    };
+    const int warm = eventsAfterCalls();
+    EXPECT_GT(warm, 0);
+    EXPECT_EQ(eventsAfterCalls(), warm);
+}
+
 TEST(SeveralGpus, OneThatIsTooOldOrMissingIsNamed) {
     const PublicClass kind = publicClasses()[0];
     const Mat image = noiseImage({120, 100});
