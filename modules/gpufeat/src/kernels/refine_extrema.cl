@@ -24,11 +24,23 @@ DEVICE GLOBAL const float* belowCell(GLOBAL const float* space, Octave octave, C
 
 DEVICE bool isNotBeaten(float value, float rival) { return value > 0.0f ? value >= rival : value <= rival; }
 
-/// Rejects most marks with a ninth of a cube's reads.
+DEVICE bool isNotBeatenBeside(float value, GLOBAL const float* lower, GLOBAL const float* upper) {
+    const bool onLeft = isNotBeaten(value, upper[-1] - lower[-1]);
+    const bool onRight = isNotBeaten(value, upper[1] - lower[1]);
+    return onLeft && onRight;
+}
+
+/// Memory limits this stage. Three of a cube's twelve rows reject half of the marks, and four reject four in
+/// five.
 DEVICE bool isExtremeInScale(GLOBAL const float* below, Offset levelStride) {
-    const float levels[4] = {below[0], below[levelStride], below[2 * levelStride], below[3 * levelStride]};
-    const float value = levels[2] - levels[1];
-    return isNotBeaten(value, levels[1] - levels[0]) && isNotBeaten(value, levels[3] - levels[2]);
+    GLOBAL const float* levels[4] = {below, below + levelStride, below + 2 * levelStride,
+                                     below + 3 * levelStride};
+    const float value = *levels[2] - *levels[1];
+    if (!isNotBeaten(value, *levels[1] - *levels[0]) || !isNotBeaten(value, *levels[3] - *levels[2]))
+        return false;
+    const bool inLower = isNotBeatenBeside(value, levels[0], levels[1]);
+    const bool inUpper = isNotBeatenBeside(value, levels[2], levels[3]);
+    return inLower && inUpper;
 }
 
 DEVICE void loadCube(GLOBAL const float* below, Octave octave, Cube* cube) {
@@ -174,10 +186,10 @@ DEVICE Cell cellOf(int bit, int firstMark, int markColumns, int layers) {
     return cell;
 }
 
-KERNEL(refineExtrema, REFINE_THREADS)(GLOBAL const float* spaces, GLOBAL const uchar* masks,
-                                      GLOBAL const Octave* octaves, GLOBAL const uint* marks,
-                                      GLOBAL uint* settled, GLOBAL uint* counters, GLOBAL Extremum* extrema,
-                                      SiftParams p) {
+TUNED_KERNEL(refineExtrema, REFINE_THREADS, 8)(GLOBAL const float* spaces, GLOBAL const uchar* masks,
+                                               GLOBAL const Octave* octaves, GLOBAL const uint* marks,
+                                               GLOBAL uint* settled, GLOBAL uint* counters,
+                                               GLOBAL Extremum* extrema, SiftParams p) {
     enum { WORDS = REFINE_CHUNK / 2 / REFINE_THREADS, LISTED = 4 * REFINE_THREADS };
     SHARED int scratch[REFINE_THREADS];
     SHARED ushort listed[LISTED];
@@ -186,13 +198,15 @@ KERNEL(refineExtrema, REFINE_THREADS)(GLOBAL const float* spaces, GLOBAL const u
     SHARED int total;
     GLOBAL const float* space = spaces + groupY() * p.spaceStride;
 
+    // The levels that were blurred last may still be in the cache.
+    const int chunk = groupsInX() - 1 - groupX();
     int octaveIndex = 0;
-    while (octaveIndex + 1 < p.octaveCount && groupX() >= octaves[octaveIndex + 1].firstChunk)
+    while (octaveIndex + 1 < p.octaveCount && chunk >= octaves[octaveIndex + 1].firstChunk)
         ++octaveIndex;
     const Octave octave = octaves[octaveIndex];
     // A word holds two marks.
     const Offset octaveWord = (groupY() * p.markStride + octave.firstMark) / 2;
-    const int firstMark = (groupX() - octave.firstChunk) * REFINE_CHUNK;
+    const int firstMark = (chunk - octave.firstChunk) * REFINE_CHUNK;
 
     uint words[WORDS];
     int count = 0;
