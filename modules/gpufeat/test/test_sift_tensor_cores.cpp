@@ -26,6 +26,27 @@ TEST(CudaSiftKernels, DetectionIsNearlyAsShared) {
     expectNearlyAsShared([&] { return detectWith(*rooted, texture()); });
 }
 
+TEST(CudaSiftKernels, ManyKeypointsGetTheBytesThatFewDo) {
+    const auto sift = gpufeat::SIFT::create();
+    const Features few = detectWith(*sift, texture());
+    // Room for many makes detection expect them.
+    gpufeat::DeviceFeatures roomy(60000);
+    sift->detectAndComputeAsync(texture(), noArray(), roomy);
+    EXPECT_SAME_FEATURES(downloaded(roomy), few);
+}
+
+TEST(CudaSift, LongListsGetTheBytesThatShortOnesDo) {
+    const auto sift = gpufeat::SIFT::create();
+    const Features few = detectWith(*sift, texture());
+    ASSERT_FALSE(few.keypoints.empty());
+    Features many;
+    while (many.keypoints.size() < 10000) {
+        many.keypoints.insert(many.keypoints.end(), few.keypoints.begin(), few.keypoints.end());
+        many.descriptors.push_back(few.descriptors);
+    }
+    EXPECT_SAME_FEATURES(computeWith(*sift, texture(), many.keypoints), many);
+}
+
 void expectComputesNearlyAsShared(float size, const std::vector<int>& columns) {
     std::vector<KeyPoint> keypoints;
     for (const int x : columns)

@@ -11,6 +11,8 @@
 
 namespace cv::gpufeat::impl {
 
+DEVICE int laneIndex() { return threadIndex() % 32; }
+
 /// What each lane hands to the whole warp about its quad of pixels.
 struct QuadExchange {
     uint4 shares[4][32 + 4]; // the padding puts neighbouring pixels on different banks
@@ -21,8 +23,8 @@ struct QuadExchange {
 class CellSums {
 public:
     DEVICE explicit CellSums(const DescriptorWindow& window) {
-        const float across = static_cast<float>(threadIndex() / 4 % 4) - 1.5f;
-        const float down = static_cast<float>(threadIndex() / 16) - 1.5f;
+        const float across = static_cast<float>(laneIndex() / 4 % 4) - 1.5f;
+        const float down = static_cast<float>(laneIndex() / 16) - 1.5f;
         UNROLL
         for (int pair = 0; pair < 2; ++pair) {
             const auto offsets = [&](float slope, float centre) {
@@ -39,7 +41,7 @@ public:
     }
 
     DEVICE void add(const QuadExchange& exchange) {
-        const int lane = threadIndex();
+        const int lane = laneIndex();
         // Each lane names a row of 16 bytes. Lane 4g + t gets column g of the pixels of quads t and t + 4.
         const uint row =
             localAddress(&exchange.shares[lane / 8 % 2 * 2 + lane % 2][lane / 16 * 4 + lane % 8 / 2].x);
@@ -55,9 +57,9 @@ public:
         }
     }
 
-    /// In the descriptor's order, and doubled.
-    DEVICE void store(float* sums) const {
-        const int lane = threadIndex();
+    /// Gives the sums up, doubled and in the descriptor's order, and starts again.
+    DEVICE void flush(float* sums) {
+        const int lane = laneIndex();
         const float scale = lane % 2 ? 0.5f : 1.0f; // see directionShares()
         UNROLL
         for (int part = 0; part < 2; ++part) {
@@ -71,6 +73,9 @@ public:
             cell[0] = fmax(sum + difference, 0.0f) * scale;
             cell[4] = fmax(sum - difference, 0.0f) * scale;
         }
+        UNROLL
+        for (int i = 0; i < 4; ++i)
+            signed_[i] = magnitudes_[i] = 0;
     }
 
 private:

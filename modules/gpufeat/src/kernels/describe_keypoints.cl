@@ -131,7 +131,10 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* sp
         sums[threadIndex()] = (float)sum;
         syncGroup();
         float elements[4];
-        normalizeDescriptor(sums, p.rootDescriptors, scratch, elements);
+        UNROLL
+        for (int i = 0; i < 4; ++i)
+            elements[i] = sums[threadIndex() % 32 * 4 + i];
+        normalizeDescriptor(elements, p.rootDescriptors, scratch);
         if (threadIndex() < 32)
             storeDescriptor(elements, results, p.features, index);
     }

@@ -67,12 +67,8 @@ DEVICE float lengthOf(const float* elements, LOCAL int* scratch) {
     return native_sqrt(teamFloatSum(squares, scratch));
 }
 
-/// Scales a histogram to whole numbers up to 255. Each lane gets four of them.
-DEVICE void normalizeDescriptor(LOCAL const float* sums, int takesRoots, LOCAL int* scratch,
-                                float* elements) {
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        elements[i] = sums[threadIndex() % 32 * 4 + i];
+/// Scales a histogram to whole numbers up to 255. Each lane has four elements.
+DEVICE void normalizeDescriptor(float* elements, int takesRoots, LOCAL int* scratch) {
     const float ceiling = 0.2f * lengthOf(elements, scratch);
     UNROLL
     for (int i = 0; i < 4; ++i) {
