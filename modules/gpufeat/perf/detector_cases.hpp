@@ -150,6 +150,41 @@ void addDetectorCases(std::vector<BenchmarkCase>& cases, const Workload<Detector
                          [=] { return blockingCase(work.createStock, work.image(), count); }});
 }
 
+/// The steps of a call of a cv::cuda detector.
+struct CudaPeer {
+    struct State {
+        cv::cuda::Stream stream;
+        cv::cuda::GpuMat image, rows, descriptors;
+        Features fetched;
+    };
+    std::function<void(State&)> enqueue;
+    std::function<void(State&)> fetch;
+    std::function<std::string(State&)> check;
+};
+
+template <class Detector>
+void addCudaPeerCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work,
+                      const std::function<CudaPeer()>& create) {
+    if (!OnCuda::hasContainer())
+        return;
+    for (const bool fromHost : {false, true})
+        cases.push_back({work.name + (fromHost ? "/host" : ""), "cv::cuda", [=]() -> PreparedCase {
+                             const CudaPeer peer = create();
+                             const cv::Mat image = work.image();
+                             const auto state = std::make_shared<CudaPeer::State>();
+                             state->image.upload(image);
+                             return {[=] {
+                                         if (fromHost)
+                                             state->image.upload(image, state->stream);
+                                         peer.enqueue(*state);
+                                         state->stream.waitForCompletion();
+                                         if (fromHost)
+                                             peer.fetch(*state);
+                                     },
+                                     [=] { return peer.check(*state); }};
+                         }});
+}
+
 /// Stock OpenCV's OpenCL path, which returns its keypoints to the host.
 template <class Detector>
 void addStockOpenClCase(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {

@@ -42,34 +42,19 @@ std::vector<FastWorkload> workloads() {
     return all;
 }
 
-std::string countBesideStock(const FastWorkload& work, size_t count) {
-    return format("%zu keypoints; the CPU finds %zu", count, work.expected().keypoints.size());
-}
-
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
-PreparedCase cudaPeer(const FastWorkload& work, bool fromHost) {
-    struct State {
-        cuda::Stream stream;
-        cuda::GpuMat image, rows;
-        std::vector<KeyPoint> keypoints;
-    };
+CudaPeer cudaPeer(const FastWorkload& work) {
     const auto settings = work.create();
-    const Mat image = work.image();
     // It drops the corners that exceed this before suppression.
-    const int room = image.rows * image.cols / 3;
+    const int room = work.image().size().area() / 3;
     const auto fast = cuda::FastFeatureDetector::create(
         settings->getThreshold(), settings->getNonmaxSuppression(), StockFast::TYPE_9_16, room);
-    const auto state = std::make_shared<State>();
-    state->image.upload(image);
-    return {[=] {
-                if (fromHost)
-                    state->image.upload(image, state->stream);
-                fast->detectAsync(state->image, state->rows, noArray(), state->stream);
-                state->stream.waitForCompletion();
-                if (fromHost)
-                    fast->convert(state->rows, state->keypoints);
-            },
-            [=] { return countBesideStock(work, state->rows.cols); }};
+    return {[=](auto& s) { fast->detectAsync(s.image, s.rows, noArray(), s.stream); },
+            [=](auto& s) { fast->convert(s.rows, s.fetched.keypoints); },
+            [=](auto& s) {
+                return format("%d keypoints; the CPU finds %zu", s.rows.cols,
+                              work.expected().keypoints.size());
+            }};
 }
 #endif
 
@@ -100,11 +85,8 @@ std::vector<BenchmarkCase> fastCases() {
         addArraysCase<OnOpenCl>(cases, work);
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
         // cv::cuda takes no colour and has one type.
-        if (OnCuda::hasContainer() && work.name != "survey/fast/type/8UC3" &&
-            work.create()->getType() == StockFast::TYPE_9_16) {
-            cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(work, false); }});
-            cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(work, true); }});
-        }
+        if (work.name != "survey/fast/type/8UC3" && work.create()->getType() == StockFast::TYPE_9_16)
+            addCudaPeerCases(cases, work, [=] { return cudaPeer(work); });
 #endif
         addStockOpenClCase(cases, work);
     }

@@ -12,25 +12,12 @@ namespace {
 using namespace cv;
 
 #ifdef HAVE_OPENCV_CUDAIMGPROC
-PreparedCase cudaPeer(const Mat& image, const CornerOptions& o, bool fromHost) {
-    struct State {
-        cuda::Stream stream;
-        cuda::GpuMat image, corners;
-        Mat fetched;
-    };
-    const auto peer = cuda::createGoodFeaturesToTrackDetector(
-        image.type(), o.maxCorners, o.quality, o.minDistance, o.response.blockSize, o.response.isHarris);
-    const auto state = std::make_shared<State>();
-    state->image.upload(image);
-    return {[=] {
-                if (fromHost)
-                    state->image.upload(image, state->stream);
-                peer->detect(state->image, state->corners, noArray(), state->stream);
-                state->stream.waitForCompletion();
-                if (fromHost)
-                    state->corners.download(state->fetched);
-            },
-            [=] { return countOf(state->corners.cols); }};
+CudaPeer cudaPeer(int type, const CornerOptions& o) {
+    const auto peer = cuda::createGoodFeaturesToTrackDetector(type, o.maxCorners, o.quality, o.minDistance,
+                                                              o.response.blockSize, o.response.isHarris);
+    return {[=](auto& s) { peer->detect(s.image, s.rows, noArray(), s.stream); },
+            [corners = Mat()](auto& s) mutable { s.rows.download(corners); },
+            [](auto& s) { return countOf(s.rows.cols); }};
 }
 #endif
 
@@ -47,10 +34,8 @@ void addWorkload(std::vector<BenchmarkCase>& cases, const std::string& name,
                                                capacity};
     addDetectorCases(cases, work);
 #ifdef HAVE_OPENCV_CUDAIMGPROC
-    if (OnCuda::hasContainer() && name != "survey/gftt/type/8UC3") {
-        cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(image(), options, false); }});
-        cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(image(), options, true); }});
-    }
+    if (name != "survey/gftt/type/8UC3")
+        addCudaPeerCases(cases, work, [=] { return cudaPeer(image().type(), options); });
 #endif
     addStockOpenClCase(cases, work);
 }

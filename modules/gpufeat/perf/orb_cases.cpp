@@ -89,36 +89,23 @@ std::string agreementWithStock(const OrbWorkload& work, const Features& actual) 
 }
 
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
-PreparedCase cudaPeer(const OrbWorkload& work, bool fromHost) {
-    struct State {
-        cuda::Stream stream;
-        cuda::GpuMat image, keypoints, descriptors;
-        Features features;
-    };
+CudaPeer cudaPeer(const OrbWorkload& work) {
     const auto stock = work.create();
     const auto orb =
         cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()),
                           stock->getNLevels(), 31, stock->getFirstLevel(), stock->getWTA_K(),
                           stock->getScoreType(), stock->getPatchSize(), stock->getFastThreshold(), true);
-    const Mat image = work.image();
-    const auto state = std::make_shared<State>();
-    state->image.upload(image);
-    const auto fetch = [=] {
-        orb->convert(state->keypoints, state->features.keypoints);
-        state->descriptors.download(state->features.descriptors);
+    const auto fetch = [=](CudaPeer::State& s) {
+        orb->convert(s.rows, s.fetched.keypoints);
+        s.descriptors.download(s.fetched.descriptors);
     };
-    return {[=] {
-                if (fromHost)
-                    state->image.upload(image, state->stream);
-                orb->detectAndComputeAsync(state->image, noArray(), state->keypoints, state->descriptors,
-                                           false, state->stream);
-                state->stream.waitForCompletion();
-                if (fromHost)
-                    fetch();
+    return {[=](auto& s) {
+                orb->detectAndComputeAsync(s.image, noArray(), s.rows, s.descriptors, false, s.stream);
             },
-            [=] {
-                fetch();
-                return agreementWithStock(work, state->features);
+            fetch,
+            [=](auto& s) {
+                fetch(s);
+                return agreementWithStock(work, s.fetched);
             }};
 }
 #endif
@@ -130,10 +117,8 @@ std::vector<BenchmarkCase> orbCases() {
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
         // cv::cuda::ORB takes no colour, no levels smaller than its border and no large patch.
         static const std::regex refused("8UC3|320x240|scale/2|patch/63");
-        if (OnCuda::hasContainer() && !std::regex_search(work.name, refused)) {
-            cases.push_back({work.name, "cv::cuda", [=] { return cudaPeer(work, false); }});
-            cases.push_back({work.name + "/host", "cv::cuda", [=] { return cudaPeer(work, true); }});
-        }
+        if (!std::regex_search(work.name, refused))
+            addCudaPeerCases(cases, work, [=] { return cudaPeer(work); });
 #endif
         addStockOpenClCase(cases, work);
     }
