@@ -34,6 +34,37 @@ TEST(MatcherKernels, SplitsMasksAndLongLists) {
                         stockWithin(query, train, kind.norm, 60, mask));
 }
 
+TEST(MatcherKernels, ListsThatAreSortedWhole) {
+    // Short rows, so that the last neighbour ties with many that are left out.
+    const DescriptorKind kind{NORM_HAMMING, Values::bytes, 2};
+    const Mat query = kind.random(2, 1);
+    const Mat train = kind.random(1301, 2);
+    Mat mask = randomMask(2, train.rows);
+    mask.row(0) = 1;
+    EXPECT_SAME_MATCHES(nearestOf(kind.norm, query, train, 1030, mask),
+                        stockNearest(query, train, kind.norm, 1030, mask));
+}
+
+TEST(MatcherLists, ThousandsOfNeighboursEqualStock) {
+    for (const DescriptorKind& kind : {orbKind, siftKind}) {
+        const Mat query = kind.random(33, 1);
+        const Mat train = kind.random(2501, 2);
+        for (const int k : {1024, 1025, train.rows})
+            EXPECT_EQ(faultOfNearest(kind, query, train, k), "") << k;
+        Mat mask(query.rows, train.rows, CV_8U, Scalar(1));
+        mask.row(1) = 0;
+        for (const float radius : {stockNearest(query, train, kind.norm, 2000)[0].back().distance, 1e9F})
+            EXPECT_SAME_MATCHES(withinOf(kind.norm, query, train, radius, mask),
+                                stockWithin(query, train, kind.norm, radius, mask));
+        Mat indices;
+        Mat counts;
+        gpufeat::BFMatcher(kind.norm).radiusMatchAsync(query, train, indices, noArray(), counts, 1e9F, 1100,
+                                                       mask);
+        EXPECT_EQ(countNonZero(counts == train.rows), query.rows - 1);
+        EXPECT_EQ(countNonZero(indices == -1), indices.cols);
+    }
+}
+
 TEST(MatcherKernels, BatchWithWindowsAndEveryTest) {
     const DescriptorKind kind{NORM_HAMMING, Values::bytes, 7};
     const std::vector<Mat> images{kind.random(9, 1), kind.random(260, 2)};

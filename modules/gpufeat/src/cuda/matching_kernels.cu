@@ -9,6 +9,7 @@
 #include "kernels/scan_directly.cl"
 #include "kernels/scan_products.cl"
 #include "kernels/select_neighbours.cl"
+#include "kernels/sort_neighbours.cl"
 #include "kernels/test_matches.cl"
 
 GPUFEAT_DEFINE_KERNELS(GPUFEAT_MATCHING_KERNELS)

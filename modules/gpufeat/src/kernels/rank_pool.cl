@@ -28,6 +28,26 @@ DEVICE void offerRank(RankPool pool, Rank rank) {
         pool.ranks[atomic_inc(pool.count)] = rank;
 }
 
+/// Of the bitonic network in which every comparison ascends, so that it needs no padding.
+typedef struct {
+    int run;
+    int stride;
+} SortStep;
+
+DEVICE int lowPlace(SortStep step, int comparison) {
+    return 2 * comparison - (comparison & (step.stride - 1));
+}
+
+DEVICE int highPlace(SortStep step, int low) {
+    return step.stride == step.run ? low ^ (2 * step.run - 1) : low + step.stride;
+}
+
+DEVICE SortStep nextSortStep(SortStep step) {
+    step.run = step.stride == 1 ? 2 * step.run : step.run;
+    step.stride = step.stride == 1 ? step.run : step.stride / 2;
+    return step;
+}
+
 DEVICE void sortRanks(LOCAL Rank* ranks, int count, int threads) {
     const int few = count <= FEW_RANKS && threadIndex() < count ? count : 0;
     const Rank own = few ? ranks[threadIndex()] : 0;
@@ -38,14 +58,12 @@ DEVICE void sortRanks(LOCAL Rank* ranks, int count, int threads) {
     if (few)
         ranks[place] = own;
 
-    // The bitonic network in which every comparison ascends, so that it needs no padding.
     const int many = count > FEW_RANKS ? count : 0;
-    int run = 1;
-    int stride = 1;
+    SortStep step = {1, 1};
     do {
-        for (int i = threadIndex(); 2 * i - (i & (stride - 1)) < many; i += threads) {
-            const int low = 2 * i - (i & (stride - 1));
-            const int high = stride == run ? low ^ (2 * run - 1) : low + stride;
+        for (int i = threadIndex(); lowPlace(step, i) < many; i += threads) {
+            const int low = lowPlace(step, i);
+            const int high = highPlace(step, low);
             const Rank first = ranks[low];
             const Rank second = high < many ? ranks[high] : NO_RANK;
             if (second < first) {
@@ -54,9 +72,8 @@ DEVICE void sortRanks(LOCAL Rank* ranks, int count, int threads) {
             }
         }
         syncGroup();
-        run = stride == 1 ? 2 * run : run;
-        stride = stride == 1 ? run : stride / 2;
-    } while (run < many);
+        step = nextSortStep(step);
+    } while (step.run < many);
 }
 
 /// If more than `tolerated` ranks have been offered, sorts them and keeps those wanted. Returns the bar.

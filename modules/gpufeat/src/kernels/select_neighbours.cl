@@ -4,8 +4,8 @@
 // third, so its distances are computed again; the host chooses so many parts that this is rare. Where the
 // scan has only left lower bounds, every row that they do not rule out is computed.
 
+#include "kernels/neighbour_lists.cl"
 #include "kernels/rank_pool.cl"
-#include "kernels/search.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -34,30 +34,6 @@ typedef struct {
     LOCAL int* doubtful; // and the first rows of the parts that may hide more
     LOCAL SelectCounts* counts;
 } Selection;
-
-DEVICE uint sumAlongRows(int metric, GLOBAL const uint4* a, GLOBAL const uint4* b, int quads) {
-    uint sum = 0;
-    UNROLL_BY(8)
-    for (int quad = 0; quad < quads; ++quad)
-        sum = addQuad(metric, sum, a[quad], b[quad]);
-    return sum;
-}
-
-/// By one thread.
-DEVICE Rank exactRank(int metric, Search search, int query, int train, SearchParams p) {
-    GLOBAL const uint4* a = quadsOfRow(search.query, query);
-    GLOBAL const uint4* b = quadsOfRow(search.train, train);
-#define SUM_ALONG_ROWS(constant) sumAlongRows(constant, a, b, search.quads)
-    return rankOf(distanceOfSum(metric, p.finish, FOR_METRIC(metric, SUM_ALONG_ROWS)), train);
-#undef SUM_ALONG_ROWS
-}
-
-DEVICE Rank rankIfAllowed(Selection s, int train, SearchParams p) {
-    const bool isAllowed = train < s.search.train.end &&
-                           (!s.search.mask || isUnmasked(s.search, s.query, train, p)) &&
-                           (!s.search.query.points || isInWindow(s.search, s.query, train, p));
-    return isAllowed ? exactRank(s.metric, s.search, s.query, train, p) : NO_RANK;
-}
 
 DEVICE void emptyPool(RankPool pool) {
     syncGroup();
@@ -132,7 +108,7 @@ DEVICE Rank collect(Selection s, RankPool pool, Rank lowest, bool verifies, bool
                 const uint place = item - listed;
                 const int train = item < listed ? indexOfRank(rank)
                                                 : s.doubtful[place / partRows] + rowAtPlace(place % partRows);
-                rank = rankIfAllowed(s, train, p);
+                rank = rankIfAllowed(s.metric, s.search, s.query, train, p);
             }
             within += rank <= s.limit;
             if (rank >= lowest)
@@ -198,12 +174,7 @@ DEVICE void selectNeighbours(int threads, Search search, GLOBAL const uchar* red
                              LOCAL Rank* memory, LOCAL SelectCounts* sharedCounts) {
     const int query = p.firstQuery + groupX();
     const bool exists = query < search.query.end;
-    NeighbourRow row = neighbourRow(indices, distances, p.found, p.firstPair + groupZ(), starts ? 0 : query);
-    if (starts) {
-        row.indices += starts[query];
-        row.distances += starts[query];
-        row.k = (int)(starts[query + 1] - starts[query]);
-    }
+    NeighbourRow row = listOfQuery(query, starts, indices, distances, p);
     row.k = exists ? row.k : 0;
 
     const bool isWhole = reduced && ((GLOBAL const ReducedHeader*)reduced)->isWhole;
@@ -217,7 +188,7 @@ DEVICE void selectNeighbours(int threads, Search search, GLOBAL const uchar* red
     s.hasBounds = reduced && !isWhole;
     const float firstAmbiguousRoot = s.metric == METRIC_BYTES_L2 ? FIRST_AMBIGUOUS_ROOT : 0.0f;
     s.firstAmbiguous = p.finish == FINISH_ROOT || s.hasBounds ? firstAmbiguousRoot : INFINITY;
-    s.limit = rankOfBits(min(as_uint(fabs(p.maxDistance)), bitsOfRank(NO_RANK) - 1), -1);
+    s.limit = highestRankWithin(p.maxDistance);
     s.listed = memory + POOL_RANKS * threads;
     s.doubtful = (LOCAL int*)(s.listed + 2 * PART_BATCH * threads);
     s.counts = sharedCounts;

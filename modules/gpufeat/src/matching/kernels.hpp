@@ -12,6 +12,7 @@
     X(mergeNeighbours, "merge_neighbours")                                                                   \
     X(selectShortLists, "select_neighbours")                                                                 \
     X(selectLongLists, "select_neighbours")                                                                  \
+    X(sortNeighbours, "sort_neighbours")                                                                     \
     X(testMatches, "test_matches")                                                                           \
     X(listMatches, "list_matches")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_MATCHING_KERNELS)

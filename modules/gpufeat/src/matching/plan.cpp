@@ -43,6 +43,10 @@ constexpr int rowOverheadQuads = 12; // finding and ranking a row costs as much 
 constexpr int maxSplitRows = 1 << 20;
 constexpr int maxSplits = 65535;
 constexpr size_t stripBytes = size_t{32} << 20;
+// A sort keeps every rank, and needs this much to have a group for each compute unit.
+constexpr size_t sortStripBytes = 4 * stripBytes;
+// The selection is the faster for lists of up to so many rounds.
+constexpr int fewRounds = 4;
 
 int metricOf(int norm, int depth) {
     if (norm == NORM_HAMMING || norm == NORM_HAMMING2)
@@ -127,6 +131,13 @@ TiledKernel selectionFor(const Comparison& comparison, SearchShape shape, int le
             1};
 }
 
+/// Whether the selection's rounds would read more parts than a sort computes ranks.
+bool isSortFaster(const Comparison& comparison, SearchShape shape, int length) {
+    const int rounds = divUp(std::min(length, shape.trainRows), ROUND_RANKS * LONG_LIST_THREADS);
+    return rounds > fewRounds &&
+           rounds * partsToAvoidDoubt(comparison, shape.trainRows, length) > shape.trainRows;
+}
+
 } // namespace
 
 AsIfWithTensorCores::AsIfWithTensorCores() { ++asIfWithTensorCoresCount; }
@@ -170,11 +181,19 @@ SearchPlan::SearchPlan(const Comparison& comparison, SearchShape shape, int leng
       stripPairs(shape.pairs) {
     if (partCount == 1)
         return;
-    if (comparison.reducesFloats() && !comparison.fast)
-        rescan = directScan;
-    select = selectionFor(comparison, shape, length, isTwoAtMost, partCount, computeUnits);
+    const bool sorts = isSortFaster(comparison, shape, length);
+    if (sorts) {
+        scan = {kernel::sortNeighbours, 1};
+        splits = 1;
+        partCount = divUp(shape.trainRows, 2);
+    } else {
+        if (comparison.reducesFloats() && !comparison.fast)
+            rescan = directScan;
+        select = selectionFor(comparison, shape, length, isTwoAtMost, partCount, computeUnits);
+    }
     const size_t queryBytes = size_t{PART_BYTES} * partCount;
-    const auto fitting = static_cast<int>(std::max<size_t>(stripBytes / queryBytes, 1));
+    const auto fitting =
+        static_cast<int>(std::max<size_t>((sorts ? sortStripBytes : stripBytes) / queryBytes, 1));
     const int strips = divUp(shape.queries, fitting);
     stripQueries = std::min({roundUp(divUp(shape.queries, strips), scan.queries), fitting, shape.queries});
     stripPairs = std::min(fitting / stripQueries, shape.pairs);
