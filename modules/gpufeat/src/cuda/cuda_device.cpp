@@ -85,6 +85,7 @@ class CudaDevice final : public Device {
 public:
     CudaDevice(int ordinal, std::string description, const cudaDeviceProp& properties, int compiledFor)
         : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
+          mostLocalBytes_(properties.sharedMemPerBlockOptin),
           multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {
         check(
             cudaDeviceGetAttribute(&slownessOfDoubles_, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal),
@@ -99,6 +100,7 @@ public:
     bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     bool hasFastKernels() const override { return compiledFor_ >= 80; }
+    size_t mostLocalBytes() const override { return compiledFor_ >= 90 ? mostLocalBytes_ : 0; }
     int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
     void checkQueue(QueueHandle queue) override {
@@ -132,6 +134,11 @@ public:
         cudaLaunchConfig_t launch{};
         launch.gridDim = dim3(grid.x, grid.y, grid.z);
         launch.blockDim = dim3(function.groupSize);
+        launch.dynamicSmemBytes = function.wideLocalBytes;
+        if (function.wideLocalBytes > 0)
+            check(cudaFuncSetAttribute(function.entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       function.wideLocalBytes),
+                  "give a kernel its local memory");
         launch.stream = streamOf(queue);
         launch.attrs = &earlyStart;
         // Only code compiled for sm_90 or later waits for its predecessor by itself.
@@ -234,6 +241,7 @@ private:
     int ordinal_;
     std::string description_;
     size_t memoryBytes_;
+    size_t mostLocalBytes_;
     int multiprocessors_;
     int slownessOfDoubles_ = 0;
     int compiledFor_; // the architecture of the code that it runs, as in 90

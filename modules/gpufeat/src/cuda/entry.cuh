@@ -47,6 +47,10 @@ __global__ void __launch_bounds__(groupSize, (fittingGroups<groupSize, resident>
     stage(arguments...);
 }
 
+/// A fast kernel that needs over 48 KiB of local memory declares it `extern __shared__`, and sets this.
+template <auto stage>
+inline constexpr int wideLocalBytes = 0;
+
 template <class Signature>
 struct Entry;
 
@@ -54,7 +58,8 @@ template <class... Arguments>
 struct Entry<void(Arguments...)> {
     template <auto stage, int groupSize, int resident>
     static CudaKernel of() {
-        return {reinterpret_cast<const void*>(entry<stage, groupSize, resident, Arguments...>), groupSize};
+        return {reinterpret_cast<const void*>(entry<stage, groupSize, resident, Arguments...>), groupSize,
+                wideLocalBytes<stage>};
     }
 };
 

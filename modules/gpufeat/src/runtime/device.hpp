@@ -69,6 +69,8 @@ public:
     virtual bool hasFastKernels() const { return false; }
     /// Whether its kernels are compiled with HAS_TENSOR_CORES, which NVIDIA's OpenCL also allows.
     virtual bool hasTensorCores() const { return hasFastKernels(); }
+    /// The local memory that a group may ask for in those that need sm_90. 0 if it cannot launch them.
+    virtual size_t mostLocalBytes() const { return 0; }
     /// About how many times longer arithmetic takes in doubles than in floats, or 0 if it has no doubles.
     virtual int slownessOfDoubles() const = 0;
 

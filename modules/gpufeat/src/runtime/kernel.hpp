@@ -5,6 +5,7 @@ namespace cv::gpufeat::impl {
 struct CudaKernel {
     const void* entry;
     int groupSize;
+    int wideLocalBytes = 0;
 };
 
 /// What each back end needs to find a kernel.
