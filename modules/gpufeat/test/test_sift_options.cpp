@@ -67,11 +67,12 @@ void expectScaleSpace(const Mat& image, int firstOctave, bool precise, const Sif
 }
 
 TEST(SiftLevels, GaussiansFromEveryFirstOctave) {
-    for (const int octave : {-3, -2, -1, 0, 1, 3})
+    for (const int octave : {-3, -2, -1, 0, 1, 2, 3})
         expectScaleSpace(noiseImage(octave < 0 ? Size(45, 23) : Size(301, 203)), octave, false, {});
     expectScaleSpace(noiseImage({131, 71}), -1, true, {});
     expectScaleSpace(noiseImage({131, 71}), -1, false, {0, 1, 0.04, 10, 5});
     expectScaleSpace(noiseImage({131, 71}), 0, false, {0, 4, 0.04, 10, 0.6});
+    expectScaleSpace(noiseImage({131, 71}), -1, false, {0, 3, 0.04, 10, 0.03});
 }
 
 TEST(SiftLevels, DifferencesAndGradients) {

@@ -1,25 +1,26 @@
 // As blurLevels, for any radius and for sampling every 2^k-th pixel, and several times slower.
 
+#include "kernels/blur_source.cl"
 #include "kernels/blur_task.cl"
 
 BEGIN_SHARED_TYPES
 
 /// The row pass at one point of the source. `weights` points at the centre of all 2 * radius + 1.
-DEVICE float rowSumAt(GLOBAL const uchar* image, GLOBAL const float* source, LOCAL const TileRow* row,
+DEVICE float rowSumAt(GLOBAL const uchar* image, GLOBAL const float* source, LOCAL const BlurPass* pass,
                       GLOBAL const float* weights, int x, int y) {
-    const int radius = row->radius;
-    const int width = row->sourceWidth;
+    const int radius = pass->radius;
+    const int width = pass->sourceWidth;
     float sum = 0.0f;
-    if (row->enlargement) {
-        const Tap down = enlargedTap(row, y, row->sourceHeight, row->sourcePitch);
+    if (pass->enlargement) {
+        const Tap down = enlargedTap(pass, y, pass->sourceHeight, pass->sourcePitch);
         for (int k = -radius; k <= radius; ++k) {
-            const Tap across = enlargedTap(row, x + k, width, 1);
+            const Tap across = enlargedTap(pass, x + k, width, 1);
             sum = fma(weights[k], (float)INTERPOLATE_AT(image, across, down) * 0x1p-16f, sum);
         }
         return sum;
     }
-    const int first = mirrored(y, 0, row->sourceHeight) * row->sourcePitch;
-    const bool readsImage = row->readsImage;
+    const int first = mirrored(y, 0, pass->sourceHeight) * pass->sourcePitch;
+    const bool readsImage = pass->readsImage;
     if (x < radius || x + radius >= width) {
         for (int k = -radius; k <= radius; ++k) {
             const int index = first + mirrored(x + k, 0, width);
@@ -38,11 +39,14 @@ DEVICE float rowSumAt(GLOBAL const uchar* image, GLOBAL const float* source, LOC
 }
 
 /// The row pass for up to ANY_BLUR_ROWS rows of the source.
-DEVICE void sumAnyRows(GLOBAL const uchar* image, GLOBAL const float* source, LOCAL const TileRow* row,
-                       GLOBAL const float* weights, int x, int firstRow, int rows, LOCAL float* tile) {
+DEVICE void sumAnyRows(GLOBAL const uchar* image, GLOBAL const float* source, LOCAL const BlurPass* pass,
+                       GLOBAL const float* weights, int left, int firstRow, int rows, LOCAL float* sums) {
+    const int column = threadIndex() % BLUR_TILE_WIDTH;
+    if (left + column >= pass->width)
+        return;
     for (int y = threadIndex() / BLUR_TILE_WIDTH; y < rows; y += BLUR_THREADS / BLUR_TILE_WIDTH)
-        tile[y * BLUR_TILE_WIDTH + runColumn()] =
-            rowSumAt(image, source, row, weights, x << row->reduction, firstRow + y);
+        sums[y * BLUR_TILE_WIDTH + column] =
+            rowSumAt(image, source, pass, weights, (left + column) << pass->reduction, firstRow + y);
 }
 
 DEVICE float addAnyColumn(LOCAL const float* column, int centre, int rows, GLOBAL const float* weights,
@@ -62,40 +66,43 @@ DEVICE float addAnyColumn(LOCAL const float* column, int centre, int rows, GLOBA
     return sum;
 }
 
-/// Adds those rows' share to the run that starts in row `top` of the level.
-DEVICE void addAnyColumns(LOCAL const TileRow* row, GLOBAL const float* weights, int top, int firstRow,
-                          int rows, LOCAL const float* tile, float* sums) {
+/// Adds those rows' share to the block that starts in row `top` of the level.
+DEVICE void addAnyColumns(LOCAL const BlurPass* pass, GLOBAL const float* weights, int top, int firstRow,
+                          int rows, LOCAL const float* rowSums, float2* sums) {
     UNROLL
-    for (int i = 0; i < BLUR_RUN; ++i) {
-        const int centre = ((top + i) << row->reduction) - firstRow;
-        sums[i] = addAnyColumn(tile + runColumn(), centre, rows, weights, row->radius, sums[i]);
+    for (int i = 0; i < BLOCK_ROWS; ++i) {
+        const int centre = ((top + i) << pass->reduction) - firstRow;
+        sums[i].x = addAnyColumn(rowSums + pairColumn(), centre, rows, weights, pass->radius, sums[i].x);
+        sums[i].y = addAnyColumn(rowSums + pairColumn() + 1, centre, rows, weights, pass->radius, sums[i].y);
     }
 }
 
 KERNEL(blurAnyLevels, BLUR_THREADS)(GLOBAL const uchar* images, GLOBAL float* spaces, GLOBAL ushort* marks,
                                     GLOBAL ushort* settled, GLOBAL uint* counters,
-                                    GLOBAL const TileTask* tasks, GLOBAL const TileRow* tileRows,
+                                    GLOBAL const BlurTile* tiles, GLOBAL const BlurPass* passes,
                                     GLOBAL const float* weightTable, BlurParams p) {
     SHARED float tile[BLUR_TILE_FLOATS];
-    SHARED TileRow row;
-    const BlurTask task = beginTask(tasks, tileRows, counters, &p, &row);
+    SHARED BlurPass pass;
+    const BlurTask task = beginTask(tiles, passes, counters, &p, &pass);
     GLOBAL float* space = spaces + task.image * p.spaceStride;
-    GLOBAL const float* weights = opaqueGlobal(weightTable + row.firstWeight + row.radius);
-    const int end = ((min(row.top + task.area.height, row.height) - 1) << row.reduction) + row.radius + 1;
-    float values[BLUR_RUN] = {0.0f};
-    int first = (row.top << row.reduction) - row.radius;
+    GLOBAL const float* weights = opaqueGlobal(weightTable + pass.firstWeight + pass.radius);
+    const int end = ((min(task.top + task.height, pass.height) - 1) << pass.reduction) + pass.radius + 1;
+    float2 values[BLOCK_ROWS];
+    UNROLL
+    for (int i = 0; i < BLOCK_ROWS; ++i)
+        values[i].x = values[i].y = 0.0f;
+    int first = (task.top << pass.reduction) - pass.radius;
     do {
         const int rows = min(end - first, (int)ANY_BLUR_ROWS);
-        if (task.x < row.width)
-            sumAnyRows(images + task.image * p.imageStride, space + row.source, &row, weights, task.x, first,
-                       rows, tile);
+        sumAnyRows(images + task.image * p.imageStride, space + pass.source, &pass, weights, task.left, first,
+                   rows, tile);
         syncGroup();
-        if (task.hasRun)
-            addAnyColumns(&row, weights, task.top, first, rows, tile, values);
+        if (task.hasBlock)
+            addAnyColumns(&pass, weights, task.top + blockTop(), first, rows, tile, values);
         syncGroup();
         first += ANY_BLUR_ROWS;
     } while (first < end);
-    finishTask(task, &row, values, space, marks, settled, counters, &p, tile);
+    finishTask(task, &pass, values, space, marks, settled, counters, &p, tile);
 }
 
 END_SHARED_TYPES

@@ -1,27 +1,52 @@
 #pragma once
 
-#include "sift/scale_space_shape.hpp"
-
-#include <vector>
+#include "sift/blur_passes.hpp"
 
 namespace cv::gpufeat::impl {
 
-/// Consecutive tasks for one kernel.
+enum class BlurKernel { any, levels, fused };
+
+/// Consecutive tiles for one kernel.
 struct BlurLaunch {
-    int endTask;
-    bool isUnrolled;
+    int endTile;
+    BlurKernel kernel;
 };
 
-/// The tiles of a scale space as tasks, each after those that it reads.
+/// Consecutive passes, cut into tiles of one size.
+struct BlurStage {
+    int firstRow = 0; // of tiles, in the schedule
+    int rowCount = 0;
+    int tileHeight = 0;
+    int tilesAcross = 0;
+    bool isSampled = false;
+
+    /// As the stage that reads its samples sees it.
+    BlurStage sampled(int sampling) const {
+        return {firstRow, rowCount, tileHeight >> sampling, tilesAcross, sampling > 0};
+    }
+};
+
+/// The tiles of a scale space, each after those that it reads.
 struct BlurSchedule {
-    std::vector<TileRow> rows;
-    std::vector<TileTask> tasks;
+    /// Adds the rows of a stage, but does not yet give its tiles a place.
+    /// @param reach How many rows above and below a tile it reads from `source`.
+    BlurStage addStage(const BlurPasses& passes, Range indices, Size tileSize, int reach,
+                       const BlurStage& source);
+    /// Appends a tile to the last launch if that is of the same kernel and `mayJoin` it.
+    void place(const BlurTile& tile, BlurKernel kernel, bool mayJoin = true);
+
+    std::vector<BlurTile> rows; // the first tile of each
+    std::vector<BlurTile> tiles;
     std::vector<BlurLaunch> launches;
-    std::vector<float> weights;
 };
 
-/// @param groupsCanWait Whether a task may be in the same launch as one that it reads.
-CV_EXPORTS BlurSchedule scheduleBlurs(const ScaleSpaceShape& shape, const std::vector<Octave>& octaves,
-                                      int imagePitch, bool groupsCanWait);
+/// For blurLevels and blurAnyLevels.
+/// @param groupsCanWait Whether a tile may be in the same launch as one that it reads.
+CV_EXPORTS BlurSchedule scheduleLevels(const BlurPasses& passes, bool groupsCanWait);
+
+/// Whether blurFusedLevels can make every level after the first.
+CV_EXPORTS bool canFuse(const BlurPasses& passes);
+/// For that kernel. Also sets the passes' halos.
+CV_EXPORTS BlurSchedule scheduleFusedTiles(BlurPasses& passes, int computeUnits);
 
 } // namespace cv::gpufeat::impl

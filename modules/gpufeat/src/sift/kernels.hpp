@@ -8,6 +8,10 @@
     X(exportLevel, "export_level")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SCALE_SPACE_KERNELS)
 
+// Ask Job::hasFastKernels() and Device::mostLocalBytes() first.
+#define GPUFEAT_FAST_SCALE_SPACE_KERNELS(X) X(blurFusedLevels, "")
+GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_SCALE_SPACE_KERNELS)
+
 #define GPUFEAT_SIFT_KERNELS(X)                                                                              \
     X(refineExtrema, "refine_extrema")                                                                       \
     X(orientExtrema, "orient_extrema")                                                                       \

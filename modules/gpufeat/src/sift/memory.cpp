@@ -55,12 +55,12 @@ void requireRoom(const Device& device, const ScaleSpaceShape& shape) {
 
 void enqueueIfItFits(const Device& device, const ScaleSpaceShape& shape,
                      const std::function<void()>& enqueue) {
-    requireRoom(device, shape);
     try {
         enqueue();
     } catch (const cv::Exception& error) {
         if (error.code == Error::StsNoMem)
-            refuse(device, shape, workingBytesFor(shape) - 1);
+            refuse(device, shape,
+                   std::min(workingBytesFor(shape) - 1, static_cast<double>(device.largestBuffer())));
         throw;
     }
 }

@@ -16,7 +16,7 @@ double workingBytesFor(const ScaleSpaceShape& shape);
 
 /// Refuses a scale space that the device could never hold, and says what would fit.
 void requireRoom(const Device& device, const ScaleSpaceShape& shape);
-/// The same, also if `enqueue` runs out of memory.
+/// Refuses in the same words if `enqueue` runs out of memory.
 void enqueueIfItFits(const Device& device, const ScaleSpaceShape& shape,
                      const std::function<void()>& enqueue);
 

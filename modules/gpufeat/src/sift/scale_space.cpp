@@ -2,14 +2,27 @@
 
 #include "image/import.hpp"
 #include "image/pyramid.hpp"
+#include "kernels/fused_levels.h"
 #include "kernels/sift.h"
 #include "sift/kernels.hpp"
+#include "sift/memory.hpp"
 
 #include <cfloat>
+#include <utility>
 
 namespace cv::gpufeat::impl {
+namespace {
+
+int fusedUnitsFor(const Job& job, size_t imageCount) {
+    if (!job.hasFastKernels() || job.device().mostLocalBytes() < FUSED_LOCAL_BYTES)
+        return 0;
+    return divUp(job.device().computeUnits(), static_cast<unsigned>(imageCount));
+}
+
+} // namespace
 
 ScaleSpacePlan::ScaleSpacePlan(Device& device, const Key& shape) : key(shape) {
+    requireRoom(device, shape);
     image = placeLevel(shape.size, {}, imageStride);
     for (int index = 0; index < shape.octaveCount; ++index) {
         const Size size = shape.sizeOf(index);
@@ -30,48 +43,57 @@ ScaleSpacePlan::ScaleSpacePlan(Device& device, const Key& shape) : key(shape) {
         markStride += octave.markCount;
         chunkCount += divUp(octave.markCount, REFINE_CHUNK);
     }
-    const BlurSchedule schedule = scheduleBlurs(shape, octaves, image.pitch, device.groupsCanWait());
-    tileRowCount = static_cast<int>(schedule.rows.size());
+    BlurPasses blurs(shape, octaves, image.pitch);
+    const BlurSchedule schedule = shape.fusedUnits > 0 && canFuse(blurs)
+                                      ? scheduleFusedTiles(blurs, shape.fusedUnits)
+                                      : scheduleLevels(blurs, device.groupsCanWait());
+    tileCounters = 2 * static_cast<int>(schedule.rows.size());
+    usualWeights = blurs.usualWeights;
     launches = schedule.launches;
     octaveTable = device.allocateFilled(octaves);
-    tasks = device.allocateFilled(schedule.tasks);
-    tileRows = device.allocateFilled(schedule.rows);
-    weights = device.allocateFilled(schedule.weights);
+    tiles = device.allocateFilled(schedule.tiles);
+    passes = device.allocateFilled(blurs.all);
+    weights = device.allocateFilled(blurs.weights);
 }
 
 ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vector<Array>& images,
                          const InputRange& range, int tallyWords, float threshold)
-    : plan(job.plan<ScaleSpacePlan>(shape)),
-      counterStride(tallyWords + static_cast<int>(alignSize(plan->tileRowCount, 32))) {
+    : plan(job.plan<ScaleSpacePlan>({shape, fusedUnitsFor(job, images.size())})),
+      counterStride(tallyWords + static_cast<int>(alignSize(plan->tileCounters + 1, 32))) {
     const int imageCount = static_cast<int>(images.size());
     levels = job.scratch(plan->spaceStride * sizeof(float) * imageCount);
     marks = job.scratch(plan->markStride * sizeof(ushort) * imageCount);
     settled = job.scratch(plan->markStride * sizeof(ushort) * imageCount);
     counters = job.scratch(counterStride * sizeof(unsigned) * imageCount);
-    BufferHandle grays = job.scratch(plan->imageStride * imageCount);
+    // The blur reads whole words, up to one past a row's last.
+    BufferHandle grays = job.scratch(plan->imageStride * imageCount + sizeof(unsigned));
     for (int i = 0; i < imageCount; ++i)
         importImage(job, images[i], range, {grays, i * plan->imageStride, plan->image},
                     {counters, i == 0 ? counterStride * imageCount : 0});
 
-    // The kernel marks what reaches its threshold.
-    BlurParams params{plan->imageStride,
-                      plan->spaceStride,
-                      plan->markStride,
-                      counterStride,
-                      tallyWords,
-                      imageCount,
-                      0,
-                      std::max(std::nextafter(threshold, FLT_MAX), FLT_MIN)};
+    BlurParams params{};
+    params.imageStride = plan->imageStride;
+    params.spaceStride = plan->spaceStride;
+    params.markStride = plan->markStride;
+    params.counterStride = counterStride;
+    params.firstCounter = tallyWords;
+    params.ticketCounter = plan->tileCounters;
+    params.imageCount = imageCount;
+    params.threshold = std::max(std::nextafter(threshold, FLT_MAX), FLT_MIN); // the least that is marked
     for (const BlurLaunch& launch : plan->launches) {
-        const auto launchWith = [&](Kernel kernel, const auto&... rest) {
-            job.launch(kernel, {(launch.endTask - params.firstTask) * imageCount}, grays, levels, marks,
-                       settled, counters, plan->tasks.handle(), plan->tileRows.handle(), rest...);
+        params.firstTile = std::exchange(params.endTile, launch.endTile);
+        const int tileCount = (params.endTile - params.firstTile) * imageCount;
+        const auto launchWith = [&](Kernel kernel, int groups, const auto&... rest) {
+            job.launch(kernel, {groups}, grays, levels, marks, settled, counters, plan->tiles.handle(),
+                       plan->passes.handle(), rest...);
         };
-        if (launch.isUnrolled)
-            launchWith(kernel::blurLevels, params);
+        if (launch.kernel == BlurKernel::fused)
+            launchWith(kernel::blurFusedLevels, std::min(tileCount, job.device().computeUnits()), params,
+                       plan->usualWeights);
+        else if (launch.kernel == BlurKernel::levels)
+            launchWith(kernel::blurLevels, tileCount, params);
         else
-            launchWith(kernel::blurAnyLevels, plan->weights.handle(), params);
-        params.firstTask = launch.endTask;
+            launchWith(kernel::blurAnyLevels, tileCount, plan->weights.handle(), params);
     }
 }
 

@@ -9,7 +9,13 @@ namespace cv::gpufeat::impl {
 /// Where a scale space's parts lie, and the tables that build it.
 class CV_EXPORTS ScaleSpacePlan {
 public:
-    using Key = ScaleSpaceShape;
+    struct Key : ScaleSpaceShape {
+        int fusedUnits = 0; // an image's share of the multiprocessors, or 0 for the shared kernels
+
+        bool operator==(const Key& other) const {
+            return ScaleSpaceShape::operator==(other) && fusedUnits == other.fusedUnits;
+        }
+    };
     ScaleSpacePlan(Device& device, const Key& shape);
 
     Key key;
@@ -18,13 +24,14 @@ public:
     size_t spaceStride = 0; // in floats
     size_t markStride = 0;  // in marks
     int chunkCount = 0;
-    int tileRowCount = 0;
+    int tileCounters = 0; // blurFusedLevels has two for each row of tiles
     std::vector<Octave> octaves;
     std::vector<BlurLaunch> launches;
+    UsualWeights usualWeights{};
 
     Buffer octaveTable;
-    Buffer tasks;
-    Buffer tileRows;
+    Buffer tiles;
+    Buffer passes;
     Buffer weights;
 };
 

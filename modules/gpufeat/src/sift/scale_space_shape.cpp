@@ -24,7 +24,8 @@ double ScaleSpaceShape::bytes() const {
         const double runs = std::ceil(sizeOf(index).height / BLUR_RUN);
         const double tilesAcross = std::ceil(sizeOf(index).width / BLUR_TILE_WIDTH);
         sum += isSearched ? 2 * sizeof(ushort) * runs * layers * roundedUp(sizeOf(index).width, 2) : 0;
-        sum += runs * (topLevel + 1) * (sizeof(TileRow) + sizeof(int) + sizeof(TileTask) * tilesAcross);
+        sum +=
+            (topLevel + 1) * (sizeof(BlurPass) + runs * (2 * sizeof(int) + sizeof(BlurTile) * tilesAcross));
     }
     return sum;
 }
