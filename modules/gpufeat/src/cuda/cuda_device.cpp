@@ -141,8 +141,12 @@ public:
                   "give a kernel its local memory");
         launch.stream = streamOf(queue);
         launch.attrs = &earlyStart;
+        // A kernel that starts early keeps the split between local memory and cache of the one before, and a
+        // wide one leaves almost no cache: SIFT's later stages took 17% longer.
+        static thread_local bool followsWideKernel = false;
         // Only code compiled for sm_90 or later waits for its predecessor by itself.
-        launch.numAttrs = compiledFor_ >= 90 ? 1 : 0;
+        launch.numAttrs = compiledFor_ >= 90 && !followsWideKernel ? 1 : 0;
+        followsWideKernel = function.wideLocalBytes > 0;
         check(cudaLaunchKernelExC(&launch, function.entry, values.data()), "launch a kernel");
     }
 
