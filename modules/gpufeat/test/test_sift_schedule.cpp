@@ -79,10 +79,11 @@ TEST(SiftSchedule, EveryPixelIsMadeOnceAfterAllThatItReads) {
             ++shape.octaveCount;
         const ScaleSpacePlan plan(device, {shape});
         BlurPasses passes(shape, plan.octaves, plan.image.pitch);
+        BlurPasses padded = passes;
         const int computeUnits = 1 << i % 8;
         SCOPED_TRACE(i);
         for (const bool groupsCanWait : {false, true})
-            expectSound(passes, scheduleLevels(passes, groupsCanWait), groupsCanWait);
+            expectSound(padded, scheduleLevels(padded, groupsCanWait), groupsCanWait);
         if (canFuse(passes))
             expectSound(passes, scheduleFusedTiles(passes, computeUnits), true);
     }

@@ -2,6 +2,7 @@
 
 // The row pass, the column pass and the search for extrema over one level of a fused tile.
 
+#include "cuda/fused_taps.cuh"
 #include "cuda/fused_tile.cuh"
 #include "kernels/blur_task.cl"
 
@@ -98,8 +99,13 @@ DEVICE void sumColumns(const AnyRadius& taps, const BlurPass& pass, const LevelW
         auto* pixels = reinterpret_cast<float2*>(level + (y * FUSED_LEVEL_PITCH + x));
         if ((isSampled || isSearched) && x >= tile.left && x < tile.right && y >= tile.top &&
             y < tile.bottom) {
-            if (isSampled)
-                storeSamples(space, &pass, x, y, sums);
+            if (isSampled) {
+                float column[BLOCK_ROWS];
+                UNROLL
+                for (int i = 0; i < BLOCK_ROWS; ++i)
+                    column[i] = sums[i].x;
+                storeSamples(space, &pass, x, y, column, BLOCK_ROWS);
+            }
             if (isSearched) {
                 float2 before[BLOCK_ROWS];
                 UNROLL
@@ -167,7 +173,8 @@ DEVICE void markExtrema(const BlurPass& pass, const FusedTask& task, const uint*
         const int x = task.tile.left + 2 * word;
         const int y = task.tile.top + run * BLUR_RUN;
         const int mark = markAt(&pass, x, y);
-        *reinterpret_cast<uint*>(marks + mark) = bits & searchedInPair(&pass, x, y);
+        *reinterpret_cast<uint*>(marks + mark) =
+            bits & (searchedRows(&pass, x, y) | searchedRows(&pass, x + 1, y) << 16);
         *reinterpret_cast<uint*>(settled + mark) = 0;
     }
 }

@@ -41,7 +41,7 @@ DEVICE float rowSumAt(GLOBAL const uchar* image, GLOBAL const float* source, LOC
 /// The row pass for up to ANY_BLUR_ROWS rows of the source.
 DEVICE void sumAnyRows(GLOBAL const uchar* image, GLOBAL const float* source, LOCAL const BlurPass* pass,
                        GLOBAL const float* weights, int left, int firstRow, int rows, LOCAL float* sums) {
-    const int column = threadIndex() % BLUR_TILE_WIDTH;
+    const int column = runColumn();
     if (left + column >= pass->width)
         return;
     for (int y = threadIndex() / BLUR_TILE_WIDTH; y < rows; y += BLUR_THREADS / BLUR_TILE_WIDTH)
@@ -66,14 +66,13 @@ DEVICE float addAnyColumn(LOCAL const float* column, int centre, int rows, GLOBA
     return sum;
 }
 
-/// Adds those rows' share to the block that starts in row `top` of the level.
+/// Adds those rows' share to the run that starts in row `top` of the level.
 DEVICE void addAnyColumns(LOCAL const BlurPass* pass, GLOBAL const float* weights, int top, int firstRow,
-                          int rows, LOCAL const float* rowSums, float2* sums) {
+                          int rows, LOCAL const float* tile, float* sums) {
     UNROLL
-    for (int i = 0; i < BLOCK_ROWS; ++i) {
+    for (int i = 0; i < BLUR_RUN; ++i) {
         const int centre = ((top + i) << pass->reduction) - firstRow;
-        sums[i].x = addAnyColumn(rowSums + pairColumn(), centre, rows, weights, pass->radius, sums[i].x);
-        sums[i].y = addAnyColumn(rowSums + pairColumn() + 1, centre, rows, weights, pass->radius, sums[i].y);
+        sums[i] = addAnyColumn(tile + runColumn(), centre, rows, weights, pass->radius, sums[i]);
     }
 }
 
@@ -87,18 +86,15 @@ KERNEL(blurAnyLevels, BLUR_THREADS)(GLOBAL const uchar* images, GLOBAL float* sp
     GLOBAL float* space = spaces + task.image * p.spaceStride;
     GLOBAL const float* weights = opaqueGlobal(weightTable + pass.firstWeight + pass.radius);
     const int end = ((min(task.top + task.height, pass.height) - 1) << pass.reduction) + pass.radius + 1;
-    float2 values[BLOCK_ROWS];
-    UNROLL
-    for (int i = 0; i < BLOCK_ROWS; ++i)
-        values[i].x = values[i].y = 0.0f;
+    float values[BLUR_RUN] = {0.0f};
     int first = (task.top << pass.reduction) - pass.radius;
     do {
         const int rows = min(end - first, (int)ANY_BLUR_ROWS);
         sumAnyRows(images + task.image * p.imageStride, space + pass.source, &pass, weights, task.left, first,
                    rows, tile);
         syncGroup();
-        if (task.hasBlock)
-            addAnyColumns(&pass, weights, task.top + blockTop(), first, rows, tile, values);
+        if (task.hasRun)
+            addAnyColumns(&pass, weights, task.top + runTop(), first, rows, tile, values);
         syncGroup();
         first += ANY_BLUR_ROWS;
     } while (first < end);

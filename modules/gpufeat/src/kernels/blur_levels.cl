@@ -5,43 +5,48 @@
 
 BEGIN_SHARED_TYPES
 
-// Those of the default settings.
-#define KNOWN_RADII(X) X(5) X(6) X(8) X(10) X(13)
+DEVICE void sumRun(int radius, LOCAL const BlurPass* pass, LOCAL const float* run, float* sums) {
+    float weights[WIDEST_TILE_MARGIN + 4];
+    UNROLL
+    for (int k = 0; k <= radius; k += 4)
+        loadQuad(pass->weights + marginFor(radius) + k, weights + k);
+    sumKnownRow(radius, weights, run, sums);
+}
+
 #define ROW_CASE(radius)                                                                                     \
     case radius:                                                                                             \
-        sumKnownRow(radius, pass->weights + marginFor(radius), run, sums);                                   \
+        sumRun(radius, pass, run, sums);                                                                     \
         break;
 #define COLUMN_CASE(radius)                                                                                  \
     case radius:                                                                                             \
-        sumKnownColumns(radius, pass->weights + marginFor(radius), first, tilePitchFor(radius), sums);       \
+        sumKnownColumn(radius, first, pass->weights + marginFor(radius), sums + BLOCK_ROWS);                 \
         break;
 
 /// The row pass for rows from `first` on, in place. A row's four runs belong to one team.
 DEVICE void sumRowsInPlace(LOCAL const BlurPass* pass, int width, int height, int first, LOCAL float* tile) {
-    const int y = first + blockTop() + threadIndex() % BLOCK_ROWS;
+    const int y = first + threadIndex() / 32 * BLOCK_ROWS + threadIndex() % BLOCK_ROWS;
     const int x = threadIndex() % 32 / BLOCK_ROWS * BLUR_RUN;
     const bool isNeeded = y < height + 2 * pass->radius && x < width;
     LOCAL float* run = tile + y * tilePitchFor(pass->radius) + x;
     float sums[BLUR_RUN];
     if (isNeeded) {
-        switch (pass->radius) {
-            KNOWN_RADII(ROW_CASE)
-        default:
-            sumAnyRow(pass, run, sums);
-        }
+        switch (pass->radius) { UNROLLED_RADII(ROW_CASE) }
     }
     syncTeams();
     if (isNeeded)
         storeRun(sums, run);
 }
 
-DEVICE void sumBlockColumns(LOCAL const BlurPass* pass, LOCAL const float* tile, float2* sums) {
+DEVICE void sumColumnRun(LOCAL const BlurPass* pass, LOCAL const float* tile, float* sums) {
     const int pitch = tilePitchFor(pass->radius);
-    LOCAL const float* first = tile + (blockTop() + pass->radius) * pitch + pairColumn();
-    switch (pass->radius) {
-        KNOWN_RADII(COLUMN_CASE)
-    default:
-        sumAnyColumns(pass, first, pitch, sums);
+    LOCAL const float* first = tile + runTop() * pitch + runColumn();
+    // Half a run at a time needs half the registers, and half the code.
+    UNROLL_BY(1)
+    for (int part = 0; part < 2; ++part, first += BLOCK_ROWS * pitch) {
+        UNROLL
+        for (int i = 0; i < BLOCK_ROWS; ++i)
+            sums[i] = sums[BLOCK_ROWS + i];
+        switch (pass->radius) { UNROLLED_RADII(COLUMN_CASE) }
     }
 }
 
@@ -62,9 +67,9 @@ TUNED_KERNEL(blurLevels, BLUR_THREADS, 4)(GLOBAL const uchar* images, GLOBAL flo
     for (int first = 0; first < BLUR_THREADS / 2; first += BLUR_THREADS / 4)
         sumRowsInPlace(&pass, width, task.height, first, tile);
     syncGroup();
-    float2 values[BLOCK_ROWS];
-    if (task.hasBlock)
-        sumBlockColumns(&pass, tile, values);
+    float values[BLUR_RUN] = {0.0f};
+    if (task.hasRun)
+        sumColumnRun(&pass, tile, values);
     finishTask(task, &pass, values, space, marks, settled, counters, &p, tile);
 }
 

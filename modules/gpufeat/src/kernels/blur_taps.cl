@@ -1,7 +1,7 @@
 #pragma once
 
 // A Gaussian blur's sums in stock OpenCV's order of operations: rows from left to right, then columns in
-// pairs from the centre out. A thread makes a run of a row, or two neighbouring columns of a block.
+// pairs from the centre out. A thread makes a run of a row, or a block's rows of a column.
 
 #include "kernels/scale_space.h"
 
@@ -23,22 +23,10 @@ DEVICE void storeRun(const float* sums, LOCAL float* to) {
     }
 }
 
-DEVICE float2 pairAt(LOCAL const float* pixel) { return *(LOCAL const float2*)pixel; }
+// `radius` is a constant in these two, so that they unroll into registers. Weights start at the centre, and
+// pixels a margin before a run or a radius above a block. Each is loaded just before its first use.
 
-DEVICE float2 scaledPair(float weight, float2 pair) {
-    const float2 scaled = {weight * pair.x, weight * pair.y};
-    return scaled;
-}
-
-DEVICE float2 addPairs(float weight, float2 a, float2 b, float2 sums) {
-    const float2 added = {fma(weight, a.x + b.x, sums.x), fma(weight, a.y + b.y, sums.y)};
-    return added;
-}
-
-// `radius` is a constant in these two, so that they unroll into registers. `weights` starts at the centre,
-// and a row's `pixels` a margin to the left of its run.
-
-DEVICE void sumKnownRow(int radius, LOCAL const float* weights, LOCAL const float* pixels, float* sums) {
+DEVICE void sumKnownRow(int radius, const float* weights, LOCAL const float* pixels, float* sums) {
     const int margin = marginFor(radius);
     float quad[4];
     UNROLL
@@ -56,93 +44,26 @@ DEVICE void sumKnownRow(int radius, LOCAL const float* weights, LOCAL const floa
     }
 }
 
-DEVICE void sumKnownColumns(int radius, LOCAL const float* weights, LOCAL const float* first, int pitch,
-                            float2* sums) {
-    UNROLL
-    for (int i = 0; i < BLOCK_ROWS; ++i)
-        sums[i] = scaledPair(weights[0], pairAt(first + i * pitch));
-    UNROLL
-    for (int k = 1; k <= radius; ++k) {
-        UNROLL
-        for (int i = 0; i < BLOCK_ROWS; ++i)
-            sums[i] = addPairs(weights[k], pairAt(first + (i - k) * pitch), pairAt(first + (i + k) * pitch),
-                               sums[i]);
-    }
-}
-
-// In these two the pixels slide through a window of registers. Each loop is unrolled until its window is back
-// where it began, and is left at any tap, so one short piece of code serves every radius.
-
-DEVICE void sumAnyRow(LOCAL const BlurPass* pass, LOCAL const float* pixels, float* sums) {
-    enum { WINDOW = BLUR_RUN + 4 };
-    LOCAL const float* weightTable = pass->weights;
-    int skipped = pass->margin - pass->radius;
-    int last = pass->margin + pass->radius;
-    float window[WINDOW];
-    float nextWeights[4];
-    loadQuad(weightTable, nextWeights);
-    UNROLL
-    for (int i = 0; i < BLUR_RUN; i += 4)
-        loadQuad(pixels + i, window + i);
-    UNROLL
-    for (int i = 0; i < BLUR_RUN; ++i)
-        sums[i] = 0.0f;
-    UNROLL_BY(1)
-    for (; last >= 0; last -= WINDOW, skipped = 0, pixels += WINDOW, weightTable += WINDOW) {
-        float weights[4];
-        UNROLL
-        for (int tap = 0; tap < WINDOW; ++tap) {
-            if (tap % 4 == 0) {
-                UNROLL
-                for (int i = 0; i < 4; ++i)
-                    weights[i] = nextWeights[i];
-                loadQuad(weightTable + tap + 4, nextWeights);
-                loadQuad(pixels + tap + BLUR_RUN, window + (tap + BLUR_RUN) % WINDOW);
-            }
-            if (tap >= 3 || tap >= skipped) {
-                UNROLL
-                for (int i = 0; i < BLUR_RUN; ++i)
-                    sums[i] = fma(weights[tap % 4], window[(tap + i) % WINDOW], sums[i]);
-            }
-            // An odd radius takes one more tap, of weight 0, which halves these tests.
-            if (tap % 2 == 0 && tap >= last)
-                return;
-        }
-    }
-}
-
-DEVICE void sumAnyColumns(LOCAL const BlurPass* pass, LOCAL const float* first, int pitch, float2* sums) {
-    LOCAL const float* weightTable = pass->weights + pass->margin;
-    const float centreWeight = *weightTable;
-    float2 above[BLOCK_ROWS];
-    float2 below[BLOCK_ROWS];
+DEVICE void sumKnownColumn(int radius, LOCAL const float* first, LOCAL const float* weightTable,
+                           float* sums) {
+    const int pitch = tilePitchFor(radius);
+    float weights[4];
+    float pixels[BLOCK_ROWS + 2 * WIDEST_TILE_MARGIN];
+    loadQuad(weightTable, weights);
     UNROLL
     for (int i = 0; i < BLOCK_ROWS; ++i) {
-        above[i] = below[i] = pairAt(first + i * pitch);
-        sums[i] = scaledPair(centreWeight, above[i]);
+        pixels[radius + i] = first[(radius + i) * pitch];
+        sums[i] = weights[0] * pixels[radius + i];
     }
-    LOCAL const float* upper = first;
-    LOCAL const float* lower = first + (BLOCK_ROWS - 1) * pitch;
-    UNROLL_BY(1)
-    for (int remaining = pass->radius; remaining > 0; remaining -= BLOCK_ROWS) {
-        float weights[4];
+    UNROLL
+    for (int k = 1; k <= radius; ++k) {
+        if (k % 4 == 0)
+            loadQuad(weightTable + k, weights);
+        pixels[radius - k] = first[(radius - k) * pitch];
+        pixels[radius + BLOCK_ROWS - 1 + k] = first[(radius + BLOCK_ROWS - 1 + k) * pitch];
         UNROLL
-        for (int k = 1; k <= BLOCK_ROWS; ++k) {
-            if (k % 4 == 1) {
-                weightTable -= 4;
-                loadQuad(weightTable, weights);
-            }
-            upper -= pitch;
-            lower += pitch;
-            above[BLOCK_ROWS - k] = pairAt(upper);
-            below[k - 1] = pairAt(lower);
-            UNROLL
-            for (int i = 0; i < BLOCK_ROWS; ++i)
-                sums[i] = addPairs(weights[-k & 3], above[(i - k + BLOCK_ROWS) % BLOCK_ROWS],
-                                   below[(i + k) % BLOCK_ROWS], sums[i]);
-            if (k >= remaining)
-                return;
-        }
+        for (int i = 0; i < BLOCK_ROWS; ++i)
+            sums[i] = fma(weights[k % 4], pixels[radius + i + k] + pixels[radius + i - k], sums[i]);
     }
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-// What a group does before and after it blurs its tile. Each team ends with one block of it.
+// What a group does before and after it blurs its tile.
 
 #include "kernels/mark_extrema.cl"
 
 BEGIN_SHARED_TYPES
-
-DEVICE int blockTop(void) { return threadIndex() / 32 * BLOCK_ROWS; }
 
 typedef struct {
     int image;
@@ -14,7 +12,7 @@ typedef struct {
     int left;
     int top;
     int height;
-    bool hasBlock; // whether the thread has pixels of the level
+    bool hasRun; // whether the thread has pixels of the level
 } BlurTask;
 
 DEVICE GLOBAL uint* tilesDoneOf(GLOBAL uint* counters, int image, const BlurParams* p) {
@@ -38,12 +36,13 @@ DEVICE BlurTask beginTask(GLOBAL const BlurTile* tiles, GLOBAL const BlurPass* p
                        awaiting.awaitedTiles);
     }
     syncGroup();
-    task.hasBlock = task.left + pairColumn() < pass->width && blockTop() < task.height;
+    task.hasRun = task.left + runColumn() < pass->width && runTop() < task.height;
     return task;
 }
 
-DEVICE void storeSamples(GLOBAL float* space, LOCAL const BlurPass* pass, int x, int y,
-                         const float2* values) {
+/// `count` is a constant.
+DEVICE void storeSamples(GLOBAL float* space, LOCAL const BlurPass* pass, int x, int y, const float* values,
+                         int count) {
     const int shift = pass->sampling;
     const int step = 1 << shift;
     if (shift == 0 || x & (step - 1) || x + step > pass->width)
@@ -52,53 +51,52 @@ DEVICE void storeSamples(GLOBAL float* space, LOCAL const BlurPass* pass, int x,
     const int pitch = pass->sampledPitch;
     GLOBAL float* samples = opaqueGlobal(space + pass->sampled + ((y >> shift) * pitch + (x >> shift)));
     UNROLL
-    for (int i = 0; i < BLOCK_ROWS; i += 2)
-        if (!(i & (step - 1)) && i <= rows)
-            samples[(uint)((i >> shift) * pitch)] = values[i].x;
+    for (int i = 0; i < count; i += 2)
+        if (!(i & (step - 1)) & (i <= rows))
+            samples[(uint)((i >> shift) * pitch)] = values[i];
 }
 
-/// Stores the thread's `values`, says that the tile is done, and marks its extrema.
-DEVICE void finishTask(BlurTask task, LOCAL const BlurPass* pass, float2* values, GLOBAL float* space,
+/// Stores the thread's run of `values`, says that the tile is done, and marks its extrema.
+DEVICE void finishTask(BlurTask task, LOCAL const BlurPass* pass, float* values, GLOBAL float* space,
                        GLOBAL ushort* marks, GLOBAL ushort* settled, GLOBAL uint* counters,
                        const BlurParams* p, LOCAL float* tile) {
-    const int x = task.left + pairColumn();
-    const int y = task.top + blockTop();
+    const int x = task.left + runColumn();
+    const int y = task.top + runTop();
     const int pitch = pass->pitch;
-    if (task.hasBlock && pitch > 0) {
+    if (task.hasRun && pitch > 0) {
         GLOBAL float* target = opaqueGlobal(space + pass->target + (y * pitch + x));
         UNROLL
-        for (int i = 0; i < BLOCK_ROWS; ++i, target = opaqueGlobal(target + pitch))
-            *(GLOBAL float2*)target = values[i];
+        for (int i = 0; i < BLUR_RUN; ++i, target = opaqueGlobal(target + pitch))
+            *target = values[i];
     }
-    if (task.hasBlock)
-        storeSamples(space, pass, x, y, values);
-    const bool isSearched = task.hasBlock && pass->firstMark >= 0;
+    if (task.hasRun)
+        storeSamples(space, pass, x, y, values, BLUR_RUN);
+    const bool isSearched = task.hasRun && pass->firstMark >= 0;
+    float before[BLUR_RUN];
     if (isSearched) {
         GLOBAL const float* source = opaqueGlobal(space + pass->source + (y * pitch + x));
         UNROLL
-        for (int i = 0; i < BLOCK_ROWS; ++i, source = opaqueGlobal(source + pitch)) {
-            const float2 before = *(GLOBAL const float2*)source;
-            values[i].x -= before.x;
-            values[i].y -= before.y;
-        }
+        for (int i = 0; i < BLUR_RUN; ++i, source = opaqueGlobal(source + pitch))
+            before[i] = *source;
     }
     syncGroup();
     if (threadIndex() == BLUR_THREADS - 1)
         signalCount(tilesDoneOf(counters, task.image, p) + task.row);
 
-    LOCAL float* block = tile + blockTop() * BLUR_TILE_WIDTH;
+    uint rows = 0;
     if (isSearched) {
         UNROLL
-        for (int i = 0; i < BLOCK_ROWS; ++i)
-            *(LOCAL float2*)(block + pairColumn() + i * BLUR_TILE_WIDTH) = values[i];
+        for (int i = 0; i < BLUR_RUN; ++i) {
+            values[i] -= before[i];
+            tile[(runTop() + i) * BLUR_TILE_WIDTH + runColumn()] = values[i];
+        }
+        rows = extremeInRun(values, p->threshold) & searchedRows(pass, x, y);
     }
     syncGroup();
-    if (isSearched) {
-        const int above = blockTop() > 0 ? -1 : 0;
-        const int below = blockTop() + BLOCK_ROWS < task.height ? BLOCK_ROWS : BLOCK_ROWS - 1;
-        const uint bits = extremaInBlock(values, block, above, below, p->threshold);
-        storeMarks(pass, x, y, bits, marks + task.image * p->markStride,
-                   settled + task.image * p->markStride);
+    if (pass->firstMark >= 0 && x < ((pass->width + 1) & ~1) && runTop() < task.height) {
+        const Offset mark = task.image * p->markStride + markAt(pass, x, y);
+        marks[mark] = extremeInTile(rows, tile, task.height);
+        settled[mark] = 0;
     }
 }
 

@@ -9,12 +9,16 @@ enum {
     BLUR_TILE_WIDTH = 64,
     BLUR_TILE_FLOATS = 8000, // a tile with its margins
     BLUR_RUN = 16,           // pixels that a thread sums along a row, and rows in a mark
-    BLOCK_ROWS = 8,          // of which a thread sums two columns
-    WIDEST_TILE_MARGIN = 24, // for blurLevels
+    BLOCK_ROWS = 8,          // that it sums at once down a column
+    WIDEST_TILE_MARGIN = 20, // for blurLevels
     WIDEST_MARGIN = 48,      // and for blurFusedLevels
     ANY_BLUR_ROWS = BLUR_TILE_FLOATS / BLUR_TILE_WIDTH,
     EXTREMUM_BORDER = 5,
 };
+
+// The radii that blurLevels has code for. Smaller ones are padded with zeros. One of 24 took so many
+// registers on NVIDIA's OpenCL that every radius was 20% slower.
+#define UNROLLED_RADII(X) X(5) X(6) X(8) X(10) X(13) X(16) X(18)
 
 // A margin keeps loads aligned. The row pass may take one tap beyond an odd radius, of weight 0.
 #define marginFor(radius) (((radius) + 3) & ~3)

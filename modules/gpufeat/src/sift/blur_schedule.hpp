@@ -40,9 +40,9 @@ struct BlurSchedule {
     std::vector<BlurLaunch> launches;
 };
 
-/// For blurLevels and blurAnyLevels.
+/// For blurLevels and blurAnyLevels. Also pads the passes' radii to those that have code.
 /// @param groupsCanWait Whether a tile may be in the same launch as one that it reads.
-CV_EXPORTS BlurSchedule scheduleLevels(const BlurPasses& passes, bool groupsCanWait);
+CV_EXPORTS BlurSchedule scheduleLevels(BlurPasses& passes, bool groupsCanWait);
 
 /// Whether blurFusedLevels can make every level after the first.
 CV_EXPORTS bool canFuse(const BlurPasses& passes);

@@ -2,11 +2,23 @@
 
 #include "sift/blur_schedule.hpp"
 
+#include <utility>
+
 namespace cv::gpufeat::impl {
 namespace {
 
+#define GPUFEAT_LISTED(radius) radius,
+constexpr int unrolledRadii[] = {UNROLLED_RADII(GPUFEAT_LISTED)};
+
 BlurKernel kernelFor(const BlurPass& pass) {
-    return pass.margin > 0 && pass.margin <= WIDEST_TILE_MARGIN ? BlurKernel::levels : BlurKernel::any;
+    return pass.margin > 0 && pass.radius <= *std::rbegin(unrolledRadii) ? BlurKernel::levels
+                                                                         : BlurKernel::any;
+}
+
+void padToUnrolledRadius(BlurPass& pass) {
+    pass.radius = *std::lower_bound(std::begin(unrolledRadii), std::end(unrolledRadii), pass.radius);
+    const int margin = std::exchange(pass.margin, marginFor(pass.radius));
+    std::rotate(pass.weights, std::end(pass.weights) - (pass.margin - margin), std::end(pass.weights));
 }
 
 /// Tall tiles do less work twice. Short ones finish sooner, which is what counts in a small octave.
@@ -20,7 +32,10 @@ int tileHeightFor(const BlurPass& pass) {
 
 } // namespace
 
-BlurSchedule scheduleLevels(const BlurPasses& passes, bool groupsCanWait) {
+BlurSchedule scheduleLevels(BlurPasses& passes, bool groupsCanWait) {
+    for (BlurPass& pass : passes.all)
+        if (kernelFor(pass) == BlurKernel::levels)
+            padToUnrolledRadius(pass);
     const ScaleSpaceShape& shape = passes.shape;
     BlurSchedule schedule;
     std::vector<int> steps; // of each row; they never fall within a level
