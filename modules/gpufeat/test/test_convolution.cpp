@@ -94,6 +94,15 @@ TEST(Convolution, KeepsItsAccuracyOnAWhiteImage) {
                     << side << " " << weight;
 }
 
+TEST(FftConvolution, KeepsItsAccuracyInManyPieces) {
+    const Mat image(4100, 4700, CV_32F, Scalar(0.7F));
+    const Mat weights = image(Rect(0, 0, 4096, 4000));
+    Mat result;
+    gpufeat::convolve(image, weights, result);
+    const double sum = weights.size().area() * double{0.7F} * double{0.7F};
+    EXPECT_EQ(mismatch(result, Mat(101, 605, CV_32F, Scalar(sum)), 1e-6 * sum), "");
+}
+
 TEST(Convolution, TurnsAndAnchorsItsWeightsAsDocumented) {
     const Matx14f image(1, 2, 3, 4);
     const Matx12f weights(10, 1);

@@ -31,8 +31,8 @@ TEST(BigScores, AreRightForTemplatesInPieces) {
 
 TEST(BigScores, AreRightForStoredTemplatesOfFewerPieces) {
     const Mat image = noiseImage({1200, 6}, 1, CV_32F);
-    const Mats templates{image(Rect(2, 1, 1100, 3)), image(Rect(9, 0, 7, 5))};
-    const Mats masks{Mat(), noiseImage({7, 5}, 2, CV_32F)};
+    const Mats templates{image(Rect(2, 1, 1100, 3)), image(Rect(9, 0, 513, 5))};
+    const Mats masks{Mat(), noiseImage({513, 5}, 2, CV_32F)};
     const auto matcher = matcherFor(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT);
     matcher->setTemplates(templates, masks);
     for (const bool sameSize : {false, true}) {
@@ -41,12 +41,31 @@ TEST(BigScores, AreRightForStoredTemplatesOfFewerPieces) {
     }
 }
 
-TEST(BigScores, RefuseStoredTemplatesWhoseSpectraDoNotFitTogether) {
-    const auto matcher = matcherFor(TM_CCORR, gpufeat::SCORE_PATH_FFT);
-    matcher->setSameSize(true);
-    matcher->setTemplates(Mats{Mat::ones(1, 60000, CV_32F), Mat::ones(60000, 1, CV_32F)});
-    Mats maps;
-    EXPECT_TRUE(refuses([&] { matcher->matchAll(Mat::ones(4, 4, CV_32F), maps); }, {"60000x60000"}));
+template <class Call>
+size_t megabytesTakenBy(Call call) {
+    gpufeat::releaseDeviceMemory();
+    const size_t before = gpufeat::deviceMemoryInUse();
+    call();
+    return (gpufeat::deviceMemoryInUse() - before) >> 20;
+}
+
+TEST(BigScores, OfAStoredRowAndColumnDoNotTakeTheMemoryOfASquare) {
+    for (const int type : {CV_8U, CV_32F}) {
+        const Mats templates{noiseImage({4000, 1}, 1, type), noiseImage({1, 4000}, 2, type)};
+        const auto matcher = matcherFor(TM_CCORR_NORMED, gpufeat::SCORE_PATH_FFT);
+        matcher->setSameSize(true);
+        matcher->setTemplates(templates);
+        const Trial trial = storedScoreTrial(matcher, noiseImage({4, 4}, 3, type), templates, Mats(2));
+        EXPECT_LE(megabytesTakenBy([&] { EXPECT_EQ(faultOf(trial), ""); }), 256U);
+    }
+}
+
+TEST(BigScoresLarge, OfAVeryLongRowTakeLittleMemory) {
+    const Mat image = noiseImage({300002, 1}, 1, CV_32F);
+    const Mat templ = image.colRange(1, 300001);
+    EXPECT_LE(
+        megabytesTakenBy([&] { EXPECT_EQ(faultOn(TM_SQDIFF, gpufeat::SCORE_PATH_AUTO, image, templ), ""); }),
+        64U);
 }
 
 TEST(CudaBigScoresKernels, AreRightInPieces) {

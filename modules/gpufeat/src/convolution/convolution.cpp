@@ -43,6 +43,9 @@ void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const Direc
     BufferHandle weights = job.scratch(plan.templateBytes(pieces));
     BufferHandle image = job.scratch(plan.imageBytes());
     BufferHandle results = job.scratch(plan.resultBytes());
+    // A longer plain sum could pass the tolerance.
+    const Kernel weigh =
+        pieces.across * pieces.down <= 8 ? kernel::weighColumns : kernel::weighColumnsCarefully;
 
     job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.templ.rows.buffer, table,
                weights, p.templ, pieces);
@@ -51,8 +54,8 @@ void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const Direc
         const Strips strips = plan.batch(batch);
         job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), scoring.image.rows.buffer, table,
                    image, p.image, strips);
-        job.launch(kernel::weighColumns, plan.columnsGrid(strips), image, weights, table, results, strips,
-                   pieces, plan.task().results);
+        job.launch(weigh, plan.columnsGrid(strips), image, weights, table, results, strips, pieces,
+                   plan.task().results);
         job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, p.image.channels), results,
                    table, task.scores.buffer, p.map, p.image.channels, strips);
     }
@@ -83,7 +86,7 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
     const StripPlan plan = stripPlanFor(job.device(), params, options.memoryBudget);
     const Grid grid{params.tilesAcross * divUp(size.height, DIRECT_TILE_HEIGHT), channels};
     const double directCost = scoring.timeOfSweeps(1.0 * grid.x * grid.y, templ.size(), 1, 0.008);
-    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost
+    if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost && !plan.isWasteful()
                                                   : options.path == ConvolutionPath::fft)
         convolveInStrips(scoring, task, params, plan);
     else

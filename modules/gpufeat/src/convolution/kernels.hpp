@@ -8,5 +8,6 @@
     X(transformWeightRows, "convolve_strips")                                                                \
     X(transformWeightColumns, "convolve_strips")                                                             \
     X(weighColumns, "convolve_strips")                                                                       \
+    X(weighColumnsCarefully, "convolve_strips")                                                              \
     X(restoreChannelRows, "convolve_strips")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_CONVOLUTION_KERNELS)

@@ -32,7 +32,8 @@ KERNEL(transformWeightColumns, STRIP_THREADS)
     transformPieceColumn(spectra, pieces, roots, cells);
 }
 
-COLUMNS_KERNEL(weighColumns, 4, false)
+COLUMNS_KERNEL(weighColumns, 4, PLAIN_SUM)
+COLUMNS_KERNEL(weighColumnsCarefully, 2, CAREFUL_SUM)
 
 TUNED_KERNEL(restoreChannelRows, STRIP_THREADS, 5)
 (GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, ScoreMap map, int channels,

@@ -71,7 +71,9 @@ DEVICE void scoreRows(GLOBAL const Complex* results, GLOBAL const float* rowEner
     restoreEnergies(energies, results, terms, s, planes, hasMasks, roots, cells);
     double products[ROW_VALUES];
     restoreRow(products, results, 0, s, roots, cells);
-    const Precision precision = precisionOf(tileEnergy, terms, planes.weights, map);
+    // On a flat image the roundings of a long sum of products all go one way.
+    const int runs = (pieces.across * pieces.down * planes.channels + 3) / 4;
+    const Precision precision = precisionOf((double)tileEnergy * runs, terms, planes.weights, map);
     const float largest = differenceReached(products, energies, precision, s, map, cells);
     GLOBAL float* row = scoreAt(scores, map, placeInStrips(s).x, placeInStrips(s).y);
     UNROLL

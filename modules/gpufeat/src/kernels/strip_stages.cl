@@ -119,24 +119,36 @@ DEVICE Complex addTimesConjugate(Complex sum, Complex a, Complex b) {
     return complexOf(fma(a.x, b.x, fma(a.y, b.y, sum.x)), fma(a.y, b.x, fma(-a.x, b.y, sum.y)));
 }
 
+/// The same by Kahan's rule. `lost` is what the sum lacks so far.
+DEVICE Complex addTimesConjugateCarefully(Complex sum, Complex a, Complex b, Complex* lost) {
+    const Complex term = addTimesConjugate(*lost, a, b);
+    const Complex next = complexOf(sum.x + term.x, sum.y + term.y);
+    *lost = complexOf(term.x - (next.x - sum.x), term.y - (next.y - sum.y));
+    return next;
+}
+
+/// How the products of a result are summed. A single one is of one piece and one term.
+enum { SINGLE_PRODUCT, PLAIN_SUM, CAREFUL_SUM };
+
 DEVICE int entryOf(Offset list, int result) { return (int)(list >> 4 * result) & 15; }
 
 /// Forward, times the template, and back. It leaves conjugates, so that the way back is a forward transform
 /// too. The grid's first axis is each tile's results, and its second the strips.
-/// @param isSingle Whether there is one piece, and one term for each result.
 DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* templ, GLOBAL Complex* results,
-                            Strips s, Pieces pieces, ResultPlanes planes, bool isSingle,
+                            Strips s, Pieces pieces, ResultPlanes planes, int summing,
                             GLOBAL const Complex* roots, LOCAL Complex* cells) {
     const int result = groupX() % planes.count;
     const int top = groupX() / planes.count * s.stepY;
+    const bool isSingle = summing == SINGLE_PRODUCT;
     const int pieceCount = isSingle ? 1 : pieces.across * pieces.down;
     const int products = isSingle ? 1 : pieceCount * entryOf(planes.termCounts, result);
     int strip = entryOf(planes.firstImagePlanes, result) * s.imageStrips + groupY();
     templ += firstInColumns(entryOf(planes.firstTemplatePlanes, result) * pieceCount, FFT_LENGTH, 0);
     Complex sums[8];
+    Complex lost[8];
     UNROLL
     for (int i = 0; i < 8; ++i)
-        sums[i] = complexOf(0.0f, 0.0f);
+        sums[i] = lost[i] = complexOf(0.0f, 0.0f);
     for (int product = 0, across = 0, down = 0; product < products; ++product) {
         const int row = top + down * pieces.height;
         Complex v[8];
@@ -144,7 +156,9 @@ DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* t
                         cells);
         UNROLL
         for (int i = 0; i < 8; ++i)
-            sums[i] = addTimesConjugate(sums[i], templ[i * STRIP_THREADS], v[i]);
+            sums[i] = summing == CAREFUL_SUM
+                          ? addTimesConjugateCarefully(sums[i], templ[i * STRIP_THREADS], v[i], lost + i)
+                          : addTimesConjugate(sums[i], templ[i * STRIP_THREADS], v[i]);
         templ += FFT_LENGTH * FFT_LENGTH;
         if (++across == pieces.across) {
             across = 0;
@@ -163,12 +177,12 @@ DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* t
             results[i * STRIP_THREADS] = sums[i];
 }
 
-#define COLUMNS_KERNEL(name, resident, isSingle)                                                             \
+#define COLUMNS_KERNEL(name, resident, summing)                                                              \
     TUNED_KERNEL(name, STRIP_THREADS, resident)                                                              \
     (GLOBAL const Complex* image, GLOBAL const Complex* templ, GLOBAL const Complex* roots,                  \
      GLOBAL Complex* results, Strips s, Pieces pieces, ResultPlanes planes) {                                \
         SHARED Complex cells[STRIP_CELLS];                                                                   \
-        correlateColumn(image, templ, results, s, pieces, planes, isSingle, roots, cells);                   \
+        correlateColumn(image, templ, results, s, pieces, planes, summing, roots, cells);                    \
     }
 
 END_SHARED_TYPES

@@ -77,7 +77,7 @@ KERNEL(transformTemplateColumns, STRIP_THREADS)
     transformPieceColumn(spectra, pieces, roots, cells);
 }
 
-COLUMNS_KERNEL(correlateSingleColumns, 3, true)
-COLUMNS_KERNEL(correlateSummedColumns, 2, false)
+COLUMNS_KERNEL(correlateSingleColumns, 3, SINGLE_PRODUCT)
+COLUMNS_KERNEL(correlateSummedColumns, 2, PLAIN_SUM)
 
 END_SHARED_TYPES

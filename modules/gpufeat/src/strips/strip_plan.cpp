@@ -27,6 +27,7 @@ void StripTask::addResult(int imagePlane, int templatePlane, int termCount) {
 }
 
 StripPlan::StripPlan(const Device& device, const StripTask& task) : task_(task) {
+    task_.memoryBudget = std::min(task.memoryBudget, device.largestBuffer());
     const auto consider = [&](Size piece, int stepX) {
         const Cut cut = cutFor(piece, stepX);
         const double cost = costOf(cut, device);
@@ -107,6 +108,14 @@ double StripPlan::costOf(const Cut& cut, const Device& device) const {
     // Transforms wait for memory more than for arithmetic, unless doubles are very slow.
     const double each = task_.depth == CV_64F ? std::max(1.0, slowness / 8.0) : 0.5;
     return 18 + 8 * batches + each * (0.55 * rows + 0.37 * columns) / device.computeUnits();
+}
+
+bool StripPlan::isWasteful() const {
+    constexpr size_t allowance = size_t{512} << 20;
+    constexpr size_t bytesForSample = 64;
+    return std::isfinite(cost_) &&
+           templateBytes(piecesOf(task_.templ)) + imageBytes() >
+               task_.memoryBudget + allowance + bytesForSample * task_.templ.area() * task_.templatePlanes;
 }
 
 Pieces StripPlan::piecesOf(Size templ) const { return piecesFor(templ, cut_.piece); }

@@ -36,6 +36,9 @@ public:
     const StripTask& task() const { return task_; }
     /// Microseconds, fitted to an H100. Infinity if the device cannot take the task.
     double cost() const { return cost_; }
+    /// Whether the memory is out of all proportion, as for a very long, thin template: each of its pieces
+    /// takes a whole tile.
+    bool isWasteful() const;
 
     int batchCount() const { return cut_.batches.area(); }
     Strips batch(int index) const { return batchOf(cut_, index); }

@@ -1,6 +1,9 @@
 #include "image/import.hpp"
+#include "kernels/strips.h"
 #include "runtime/require.hpp"
 #include "templates/score_paths.hpp"
+
+#include <map>
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -27,6 +30,12 @@ Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
                     scoring.job.device().description().c_str(), task.templ.size.width,
                     task.templ.size.height);
     return static_cast<Way>(least - costs.data());
+}
+
+/// Templates that are scored together are cut as if each had the greatest width and height among them, so
+/// long sides go only with those within four times their length.
+int classOfSide(int side) {
+    return side <= FFT_LENGTH ? 0 : 1 + std::ilogb((side - 1) / int{FFT_LENGTH}) / 2;
 }
 
 } // namespace
@@ -77,13 +86,15 @@ void enqueueScoreMaps(Job& job, const ScoreSettings& settings, const DeviceImage
     const size_t budget = std::clamp(bytesForSample * image.size.area() * CV_MAT_CN(image.type),
                                      size_t{32} << 20, size_t{1} << 30);
     const Scoring scoring{job, settings, image, job.device().computeUnits(), budget};
-    std::array<ScoreTasks, wayCount> byWay;
-    for (const ScoreTask& task : tasks)
-        byWay.at(quickestWay(scoring, task)).push_back(&task);
+    std::map<std::tuple<Way, int, int>, ScoreTasks> groups;
+    for (const ScoreTask& task : tasks) {
+        const Size templ = task.templ.size;
+        groups[{quickestWay(scoring, task), classOfSide(templ.width), classOfSide(templ.height)}].push_back(
+            &task);
+    }
     constexpr std::array scorers{scoreAsBytes, scoreInOnePass, scoreAsFloats, scoreInStrips};
-    for (size_t way = 0; way < byWay.size(); ++way)
-        if (!byWay.at(way).empty())
-            scorers.at(way)(scoring, byWay.at(way));
+    for (const auto& [kind, group] : groups)
+        scorers.at(std::get<Way>(kind))(scoring, group);
 }
 
 } // namespace cv::gpufeat::impl

@@ -113,8 +113,11 @@ void StripScorer::storeProducts(const Template& templ, BufferHandle maps, Planes
 
 double costInStrips(const Scoring& scoring, const ScoreTask& task) {
     const ScoreTasks tasks{&task};
-    return planFor(scoring, tasks, scorePlanesOf(scoring, tasks)).cost() +
-           (scoring.mayNeedRepair(task) ? 3 : 0) + (scoring.settings.method != TM_CCORR ? 8 : 0);
+    const StripPlan plan = planFor(scoring, tasks, scorePlanesOf(scoring, tasks));
+    if (scoring.settings.path == SCORE_PATH_AUTO && plan.isWasteful())
+        return impossible;
+    return plan.cost() + (scoring.mayNeedRepair(task) ? 3 : 0) +
+           (scoring.settings.method != TM_CCORR ? 8 : 0);
 }
 
 /// Each batch of the image serves all the templates before the next is transformed.
