@@ -24,24 +24,12 @@ constexpr int residentGroups = 16;
 template <int groupSize, int resident>
 constexpr int fittingGroups = std::min({resident, residentGroups, residentThreads / groupSize});
 
-/// A stage that says so runs beside the kernel before it, though after all earlier ones, until each of its
-/// groups calls awaitPreviousKernel(). The kernel before it must not be such a stage.
-template <auto stage>
-constexpr bool overlapsPreviousKernel = false;
-
-DEVICE void awaitPreviousKernel() {
-#if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();
-#endif
-}
-
 template <auto stage, int groupSize, int resident, class... Arguments>
 __global__ void __launch_bounds__(groupSize, (fittingGroups<groupSize, resident>))
     entry(Arguments... arguments) {
 #if __CUDA_ARCH__ >= 900
     // The grid may have been started early (see CudaDevice::launch), and lets the next one do the same.
-    if constexpr (!overlapsPreviousKernel<stage>)
-        awaitPreviousKernel();
+    cudaGridDependencySynchronize();
     cudaTriggerProgrammaticLaunchCompletion();
 #endif
     stage(arguments...);

@@ -1,7 +1,7 @@
 #pragma once
 
-// What both ways of describing a SIFT keypoint share: its turned square of 5 x 5 cells, whose outer half
-// cells fade to nothing, and the step from a histogram to a descriptor.
+// A SIFT keypoint's turned square of 5 x 5 cells, whose outer half cells fade to nothing, and the step from a
+// histogram to a descriptor.
 
 #include "kernels/gradient.cl"
 #include "kernels/sift_access.cl"

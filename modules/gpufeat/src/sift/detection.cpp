@@ -16,11 +16,6 @@ BufferHandle importMasks(Job& job, const std::vector<Array>& masks, const ScaleS
     return imported;
 }
 
-/// Whether one team for each would leave the device waiting for the largest of them.
-bool areFew(const Job& job, int usualCount, int imageCount) {
-    return int64{usualCount} * imageCount <= 40 * int64{job.device().computeUnits()};
-}
-
 void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape& shape, const Frames& batch,
                    const FeatureBlock& results) {
     const int images = static_cast<int>(batch.size());
@@ -49,15 +44,8 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
         job.launch(kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
     BufferHandle banded = extrema; // which are no longer needed
     job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
-    const bool usesTensorCores = job.hasFastKernels() && settings.sigma >= leastSigmaForTensorCores;
-    if (results.layout.descriptorBytes > 0 && params.limit == 0 && usesTensorCores) {
-        job.launch(areFew(job, usualCount, images) ? kernel::describeFewAndPlace : kernel::describeAndPlace,
-                   {groupsFor(usualCount, 1), images}, spaces.levels, octaves, spaces.counters, oriented,
-                   banded, results.buffer, params);
-        return;
-    }
     job.launch(kernel::placeKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
-    describeKeypoints(job, spaces, results.buffer, params, usesTensorCores, usualCount, images);
+    describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
 }
 
 } // namespace
@@ -87,14 +75,12 @@ SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, c
 }
 
 void describeKeypoints(Job& job, const ScaleSpaces& spaces, BufferHandle results, const SiftParams& params,
-                       bool usesTensorCores, int usualCount, int imageCount) {
+                       int usualCount, int imageCount) {
     if (params.features.descriptorBytes == 0)
         return;
     const int count = std::min(usualCount, params.features.capacity);
-    const Kernel fast =
-        areFew(job, count, imageCount) ? kernel::describeFewOnTensorCores : kernel::describeOnTensorCores;
-    job.launch(usesTensorCores ? fast : kernel::describeKeypoints, {groupsFor(count, 1), imageCount},
-               spaces.levels, spaces.plan->octaveTable.handle(), results, params);
+    job.launch(kernel::describeKeypoints, {groupsFor(count, 1), imageCount}, spaces.levels,
+               spaces.plan->octaveTable.handle(), results, params);
 }
 
 void enqueueSift(Target target, const SiftSettings& settings, const Frames& frames,

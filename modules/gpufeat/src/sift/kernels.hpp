@@ -21,9 +21,3 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_SCALE_SPACE_KERNELS)
     X(bandKeypoints, "band_keypoints")                                                                       \
     X(placeKeypoints, "place_keypoints") X(describeKeypoints, "describe_keypoints")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SIFT_KERNELS)
-
-// Ask Job::hasFastKernels() first.
-#define GPUFEAT_FAST_SIFT_KERNELS(X)                                                                         \
-    X(describeOnTensorCores, "")                                                                             \
-    X(describeFewOnTensorCores, "") X(describeAndPlace, "") X(describeFewAndPlace, "")
-GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_SIFT_KERNELS)

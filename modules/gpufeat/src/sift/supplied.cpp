@@ -33,15 +33,6 @@ ScaleSpaceShape shapeFor(const std::vector<KeyPoint>& keypoints, Size size, cons
     return shape;
 }
 
-bool suitsTensorCores(const KeyPoint& keypoint, const ScaleSpacePlan& plan) {
-    const Octave& octave = plan.octaves[octaveOf(keypoint) - plan.key.firstOctave];
-    const auto isInside = [&](float place, int side) {
-        return place >= octave.scale && place <= static_cast<float>(side - 2) * octave.scale;
-    };
-    return keypoint.size >= 2 * leastSigmaForTensorCores * octave.scale &&
-           isInside(keypoint.pt.x, octave.width) && isInside(keypoint.pt.y, octave.height);
-}
-
 KeypointRow rowOf(const KeyPoint& keypoint, bool keepsAngle) {
     float angle = keepsAngle ? keypoint.angle : 0;
     if (std::abs(angle) >= 360) // std::fmod takes longer than describing does
@@ -64,11 +55,7 @@ void describeInImage(Job& job, const SiftSettings& settings, const ScaleSpaceSha
     if (settings.orientsSupplied)
         job.launch(kernel::orientKeypoints, {groupsFor(count, 1)}, spaces.levels,
                    spaces.plan->octaveTable.handle(), results.buffer, params);
-    const bool usesTensorCores =
-        job.hasFastKernels() &&
-        std::all_of(keypoints.begin(), keypoints.end(),
-                    [&](const KeyPoint& keypoint) { return suitsTensorCores(keypoint, *spaces.plan); });
-    describeKeypoints(job, spaces, results.buffer, params, usesTensorCores, count, 1);
+    describeKeypoints(job, spaces, results.buffer, params, count, 1);
 }
 
 } // namespace
