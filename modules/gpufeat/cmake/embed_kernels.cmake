@@ -25,7 +25,7 @@ foreach(list IN LISTS lists)
   file(READ "${list}" text)
   string(APPEND list_text "${text}")
 endforeach()
-string(REGEX MATCHALL "\"[a-z0-9_]+\"" stages "${list_text}")
+string(REGEX MATCHALL "\"[a-z0-9_/]+\"" stages "${list_text}")
 list(REMOVE_DUPLICATES stages)
 
 set(cases "")

@@ -28,14 +28,14 @@ set(GPUFEAT_CXX_OPTIONS "$<${_gcc_like}:-fno-fast-math>" "$<${_gcc_like}:-ffp-co
 set(GPUFEAT_NVCC_FLAGS --fmad=false)
 
 if(GPUFEAT_HAVE_CUDA)
-  file(GLOB _cuda CONFIGURE_DEPENDS "${_src}/cuda/*.cpp" "${_src}/cuda/*.cu")
+  file(GLOB_RECURSE _cuda CONFIGURE_DEPENDS "${_src}/cuda/*.cpp" "${_src}/cuda/*.cu")
   list(APPEND GPUFEAT_SOURCES ${_cuda})
   list(APPEND GPUFEAT_DEFINITIONS GPUFEAT_HAVE_CUDA)
 endif()
 
 if(GPUFEAT_HAVE_OPENCL)
   file(GLOB _opencl CONFIGURE_DEPENDS "${_src}/opencl/*.cpp")
-  file(GLOB _embedded CONFIGURE_DEPENDS "${_src}/kernels/*" "${_src}/*/*kernels.hpp" "${_src}/opencl/*.cl")
+  file(GLOB_RECURSE _embedded CONFIGURE_DEPENDS "${_src}/*.cl" "${_src}/*.h" "${_src}/*kernels.hpp")
   set(_generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
   add_custom_command(
     OUTPUT "${_generated}"

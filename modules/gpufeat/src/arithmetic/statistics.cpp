@@ -3,7 +3,7 @@
 #include "arithmetic/kernels.hpp"
 #include "arithmetic/samples.hpp"
 #include "image/input_range.hpp"
-#include "kernels/statistics.h"
+#include "kernels/arithmetic/statistics.h"
 #include "runtime/call.hpp"
 
 #include <bitset>

@@ -3,11 +3,11 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_CONVOLUTION_KERNELS(X)                                                                       \
-    X(convolveDirectly, "convolve_directly")                                                                 \
-    X(transformChannelRows, "convolve_strips")                                                               \
-    X(transformWeightRows, "convolve_strips")                                                                \
-    X(transformWeightColumns, "convolve_strips")                                                             \
-    X(weighColumns, "convolve_strips")                                                                       \
-    X(weighColumnsCarefully, "convolve_strips")                                                              \
-    X(restoreChannelRows, "convolve_strips")
+    X(convolveDirectly, "convolution/convolve_directly")                                                     \
+    X(transformChannelRows, "convolution/convolve_strips")                                                   \
+    X(transformWeightRows, "convolution/convolve_strips")                                                    \
+    X(transformWeightColumns, "convolution/convolve_strips")                                                 \
+    X(weighColumns, "convolution/convolve_strips")                                                           \
+    X(weighColumnsCarefully, "convolution/convolve_strips")                                                  \
+    X(restoreChannelRows, "convolution/convolve_strips")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_CONVOLUTION_KERNELS)

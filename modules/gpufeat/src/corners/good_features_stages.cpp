@@ -2,7 +2,7 @@
 
 #include "corners/kernels.hpp"
 #include "features/batches.hpp"
-#include "kernels/good_features.h"
+#include "kernels/corners/good_features.h"
 
 namespace cv::gpufeat::impl {
 namespace {

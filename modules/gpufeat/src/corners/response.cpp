@@ -2,7 +2,7 @@
 
 #include "corners/kernels.hpp"
 #include "image/import.hpp"
-#include "kernels/corner_response.h"
+#include "kernels/corners/corner_response.h"
 #include "runtime/require.hpp"
 
 #include <cfloat>

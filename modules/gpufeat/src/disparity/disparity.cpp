@@ -1,7 +1,7 @@
 #include <opencv2/gpufeat/disparity.hpp>
 
 #include "disparity/kernels.hpp"
-#include "kernels/disparity.h"
+#include "kernels/disparity/disparity.h"
 #include "runtime/call.hpp"
 #include "runtime/require.hpp"
 

@@ -3,9 +3,9 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_DISPARITY_KERNELS(X)                                                                         \
-    X(paintDisparities, "paint_disparities")                                                                 \
-    X(forgetLowest, "reproject")                                                                             \
-    X(findLowestDisparity, "reproject")                                                                      \
-    X(reprojectToQuads, "reproject")                                                                         \
-    X(reproject, "reproject")
+    X(paintDisparities, "disparity/paint_disparities")                                                       \
+    X(forgetLowest, "disparity/reproject")                                                                   \
+    X(findLowestDisparity, "disparity/reproject")                                                            \
+    X(reprojectToQuads, "disparity/reproject")                                                               \
+    X(reproject, "disparity/reproject")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_DISPARITY_KERNELS)

@@ -3,7 +3,7 @@
 #include "fast/kernels.hpp"
 #include "features/batches.hpp"
 #include "image/import.hpp"
-#include "kernels/fast.h"
+#include "kernels/fast/fast.h"
 
 namespace cv::gpufeat::impl {
 namespace {

@@ -1,6 +1,6 @@
 #include "matching/gather.hpp"
 
-#include "kernels/matching.h"
+#include "kernels/matching/matching.h"
 #include "matching/kernels.hpp"
 
 namespace cv::gpufeat::impl {

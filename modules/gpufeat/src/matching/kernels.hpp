@@ -3,18 +3,18 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_MATCHING_KERNELS(X)                                                                          \
-    X(packDescriptors, "pack_descriptors")                                                                   \
-    X(reduceFloats, "reduce_floats")                                                                         \
-    X(scanBits, "scan_products")                                                                             \
-    X(scanBytes, "scan_products")                                                                            \
-    X(scanFloats, "scan_products")                                                                           \
-    X(scanDirectly, "scan_directly")                                                                         \
-    X(mergeNeighbours, "merge_neighbours")                                                                   \
-    X(selectShortLists, "select_neighbours")                                                                 \
-    X(selectLongLists, "select_neighbours")                                                                  \
-    X(sortNeighbours, "sort_neighbours")                                                                     \
-    X(testMatches, "test_matches")                                                                           \
-    X(listMatches, "list_matches")
+    X(packDescriptors, "matching/pack_descriptors")                                                          \
+    X(reduceFloats, "matching/reduce_floats")                                                                \
+    X(scanBits, "matching/scan_products")                                                                    \
+    X(scanBytes, "matching/scan_products")                                                                   \
+    X(scanFloats, "matching/scan_products")                                                                  \
+    X(scanDirectly, "matching/scan_directly")                                                                \
+    X(mergeNeighbours, "matching/merge_neighbours")                                                          \
+    X(selectShortLists, "matching/select_neighbours")                                                        \
+    X(selectLongLists, "matching/select_neighbours")                                                         \
+    X(sortNeighbours, "matching/sort_neighbours")                                                            \
+    X(testMatches, "matching/test_matches")                                                                  \
+    X(listMatches, "matching/list_matches")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_MATCHING_KERNELS)
 
 // Ask Job::hasFastKernels() first.

@@ -3,7 +3,7 @@
 // The queries or the train rows of a search, on the device.
 
 #include "features/feature_block.hpp"
-#include "kernels/matching.h"
+#include "kernels/matching/matching.h"
 
 namespace cv::gpufeat::impl {
 

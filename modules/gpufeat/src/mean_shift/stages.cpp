@@ -1,6 +1,6 @@
 #include "mean_shift/stages.hpp"
 
-#include "kernels/mean_shift.h"
+#include "kernels/mean_shift/mean_shift.h"
 #include "mean_shift/kernels.hpp"
 
 namespace cv::gpufeat::impl {

@@ -3,12 +3,12 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_ORB_KERNELS(X)                                                                               \
-    X(findCorners, "find_corners")                                                                           \
-    X(shortlistCorners, "shortlist_corners")                                                                 \
-    X(markStrongCells, "claim_boxes")                                                                        \
-    X(claimBoxes, "claim_boxes")                                                                             \
-    X(shortlistSpread, "shortlist_spread")                                                                   \
-    X(selectCorners, "select_corners")                                                                       \
-    X(orientCorners, "orient_corners")                                                                       \
-    X(describePatches, "describe_patches")
+    X(findCorners, "orb/find_corners")                                                                       \
+    X(shortlistCorners, "orb/shortlist_corners")                                                             \
+    X(markStrongCells, "orb/claim_boxes")                                                                    \
+    X(claimBoxes, "orb/claim_boxes")                                                                         \
+    X(shortlistSpread, "orb/shortlist_spread")                                                               \
+    X(selectCorners, "orb/select_corners")                                                                   \
+    X(orientCorners, "orb/orient_corners")                                                                   \
+    X(describePatches, "orb/describe_patches")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_ORB_KERNELS)

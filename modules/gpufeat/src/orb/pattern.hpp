@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/patches.h"
+#include "kernels/orb/patches.h"
 
 #include <opencv2/core/cvdef.h>
 

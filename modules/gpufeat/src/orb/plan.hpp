@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/pyramid.hpp"
-#include "kernels/patches.h"
+#include "kernels/orb/patches.h"
 
 namespace cv::gpufeat::impl {
 

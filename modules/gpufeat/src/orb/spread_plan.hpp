@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/spread.h"
+#include "kernels/orb/spread.h"
 #include "orb/plan.hpp"
 
 namespace cv::gpufeat::impl {

@@ -1,6 +1,6 @@
 #include <opencv2/gpufeat/residuals.hpp>
 
-#include "kernels/residuals.h"
+#include "kernels/residuals/residuals.h"
 #include "residuals/kernels.hpp"
 #include "residuals/spectra.hpp"
 #include "runtime/call.hpp"

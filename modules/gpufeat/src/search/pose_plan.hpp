@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/template_search.h"
+#include "kernels/search/template_search.h"
 #include "search/settings.hpp"
 
 namespace cv::gpufeat::impl {

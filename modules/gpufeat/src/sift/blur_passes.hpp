@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/fused_levels.h"
+#include "kernels/sift/fused_levels.h"
 #include "sift/scale_space_shape.hpp"
 
 #include <vector>

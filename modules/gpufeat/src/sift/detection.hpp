@@ -1,7 +1,7 @@
 #pragma once
 
 #include "features/batches.hpp"
-#include "kernels/sift.h"
+#include "kernels/sift/sift.h"
 #include "sift/scale_space.hpp"
 #include "sift/settings.hpp"
 

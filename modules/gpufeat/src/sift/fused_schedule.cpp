@@ -1,7 +1,7 @@
 // Groups levels into stages for blurFusedLevels, chooses each stage's tile, and orders the tiles by playing
 // the launch through with times that were fitted to an H100. A poor estimate costs speed alone.
 
-#include "kernels/fused_levels.h"
+#include "kernels/sift/fused_levels.h"
 #include "sift/blur_schedule.hpp"
 
 #include <limits>

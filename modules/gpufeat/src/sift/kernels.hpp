@@ -3,9 +3,9 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_SCALE_SPACE_KERNELS(X)                                                                       \
-    X(blurLevels, "blur_levels")                                                                             \
-    X(blurAnyLevels, "blur_any_levels")                                                                      \
-    X(exportLevel, "export_level")
+    X(blurLevels, "sift/blur_levels")                                                                        \
+    X(blurAnyLevels, "sift/blur_any_levels")                                                                 \
+    X(exportLevel, "sift/export_level")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SCALE_SPACE_KERNELS)
 
 // Ask Job::hasFastKernels() and Device::mostLocalBytes() first.
@@ -13,11 +13,11 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_SCALE_SPACE_KERNELS)
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_SCALE_SPACE_KERNELS)
 
 #define GPUFEAT_SIFT_KERNELS(X)                                                                              \
-    X(refineExtrema, "refine_extrema")                                                                       \
-    X(orientExtrema, "orient_extrema")                                                                       \
-    X(listUprightExtrema, "orient_extrema")                                                                  \
-    X(orientKeypoints, "orient_keypoints")                                                                   \
-    X(tallyKeypoints, "tally_keypoints")                                                                     \
-    X(bandKeypoints, "band_keypoints")                                                                       \
-    X(placeKeypoints, "place_keypoints") X(describeKeypoints, "describe_keypoints")
+    X(refineExtrema, "sift/refine_extrema")                                                                  \
+    X(orientExtrema, "sift/orient_extrema")                                                                  \
+    X(listUprightExtrema, "sift/orient_extrema")                                                             \
+    X(orientKeypoints, "sift/orient_keypoints")                                                              \
+    X(tallyKeypoints, "sift/tally_keypoints")                                                                \
+    X(bandKeypoints, "sift/band_keypoints")                                                                  \
+    X(placeKeypoints, "sift/place_keypoints") X(describeKeypoints, "sift/describe_keypoints")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SIFT_KERNELS)

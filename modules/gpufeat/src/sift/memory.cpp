@@ -1,6 +1,6 @@
 #include "sift/memory.hpp"
 
-#include "kernels/sift.h"
+#include "kernels/sift/sift.h"
 
 namespace cv::gpufeat::impl {
 namespace {

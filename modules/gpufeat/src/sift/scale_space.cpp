@@ -2,8 +2,8 @@
 
 #include "image/import.hpp"
 #include "image/pyramid.hpp"
-#include "kernels/fused_levels.h"
-#include "kernels/sift.h"
+#include "kernels/sift/fused_levels.h"
+#include "kernels/sift/sift.h"
 #include "sift/kernels.hpp"
 #include "sift/memory.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/scale_space.h"
+#include "kernels/sift/scale_space.h"
 
 #include <opencv2/core.hpp>
 

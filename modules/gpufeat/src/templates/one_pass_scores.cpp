@@ -1,4 +1,4 @@
-#include "kernels/byte_scores.h"
+#include "kernels/templates/byte_scores.h"
 #include "templates/score_kernels.hpp"
 #include "templates/score_paths.hpp"
 

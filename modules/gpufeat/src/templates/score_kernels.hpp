@@ -3,37 +3,37 @@
 #include "runtime/kernel.hpp"
 
 #define GPUFEAT_FLOAT_SCORE_KERNELS(X)                                                                       \
-    X(tallyTemplate, "template_moments")                                                                     \
-    X(summariseTemplate, "template_moments")                                                                 \
-    X(scorePlainDifferences, "score_directly")                                                               \
-    X(scoreDifferences, "score_directly")                                                                    \
-    X(scoreProducts, "score_directly")                                                                       \
-    X(scoreNormedProducts, "score_directly")                                                                 \
-    X(scoreCentredProducts, "score_directly")
+    X(tallyTemplate, "templates/template_moments")                                                           \
+    X(summariseTemplate, "templates/template_moments")                                                       \
+    X(scorePlainDifferences, "templates/score_directly")                                                     \
+    X(scoreDifferences, "templates/score_directly")                                                          \
+    X(scoreProducts, "templates/score_directly")                                                             \
+    X(scoreNormedProducts, "templates/score_directly")                                                       \
+    X(scoreCentredProducts, "templates/score_directly")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_FLOAT_SCORE_KERNELS)
 
 // These need doubles.
 #define GPUFEAT_SPECTRAL_SCORE_KERNELS(X)                                                                    \
-    X(transformImageRows, "strip_transforms")                                                                \
-    X(transformTemplateRows, "strip_transforms")                                                             \
-    X(transformTemplateColumns, "strip_transforms")                                                          \
-    X(correlateSingleColumns, "strip_transforms")                                                            \
-    X(correlateSummedColumns, "strip_transforms")                                                            \
-    X(scorePlainRows, "strip_scores")                                                                        \
-    X(scoreRowsWithEnergies, "strip_scores")                                                                 \
-    X(scoreWeightedRows, "strip_scores")                                                                     \
-    X(roundRows, "strip_scores")
+    X(transformImageRows, "templates/strip_transforms")                                                      \
+    X(transformTemplateRows, "templates/strip_transforms")                                                   \
+    X(transformTemplateColumns, "templates/strip_transforms")                                                \
+    X(correlateSingleColumns, "templates/strip_transforms")                                                  \
+    X(correlateSummedColumns, "templates/strip_transforms")                                                  \
+    X(scorePlainRows, "templates/strip_scores")                                                              \
+    X(scoreRowsWithEnergies, "templates/strip_scores")                                                       \
+    X(scoreWeightedRows, "templates/strip_scores")                                                           \
+    X(roundRows, "templates/strip_scores")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_SPECTRAL_SCORE_KERNELS)
 
 // For the last, ask Job::hasFastKernels() first.
 #define GPUFEAT_BYTE_SCORE_KERNELS(X)                                                                        \
-    X(scoreSmallTemplate, "score_small_template")                                                            \
-    X(stageImageBytes, "stage_bytes")                                                                        \
-    X(stageTemplateBytes, "stage_bytes")                                                                     \
-    X(sumWindowColumns, "window_columns")                                                                    \
-    X(correlateBytes, "correlate_bytes")                                                                     \
-    X(finishGrayCoefficients, "finish_byte_scores")                                                          \
-    X(finishFromColumns, "finish_byte_scores")                                                               \
-    X(finishFromMaps, "finish_byte_scores")                                                                  \
+    X(scoreSmallTemplate, "templates/score_small_template")                                                  \
+    X(stageImageBytes, "templates/stage_bytes")                                                              \
+    X(stageTemplateBytes, "templates/stage_bytes")                                                           \
+    X(sumWindowColumns, "templates/window_columns")                                                          \
+    X(correlateBytes, "templates/correlate_bytes")                                                           \
+    X(finishGrayCoefficients, "templates/finish_byte_scores")                                                \
+    X(finishFromColumns, "templates/finish_byte_scores")                                                     \
+    X(finishFromMaps, "templates/finish_byte_scores")                                                        \
     X(correlateOnTensorCores, "")
 GPUFEAT_DECLARE_KERNELS(GPUFEAT_BYTE_SCORE_KERNELS)

@@ -3,7 +3,7 @@
 // The ways to compute maps of scores. Costs are microseconds, fitted to an H100 and scaled by the device's
 // compute units.
 
-#include "kernels/score_maps.h"
+#include "kernels/templates/score_maps.h"
 #include "templates/derived_buffers.hpp"
 #include "templates/score_maps.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/byte_scores.h"
+#include "kernels/templates/byte_scores.h"
 #include "strips/strip_plan.hpp"
 #include "templates/score_paths.hpp"
 

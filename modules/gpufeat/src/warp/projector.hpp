@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/warp.h"
+#include "kernels/warp/warp.h"
 #include "warp/settings.hpp"
 
 namespace cv::gpufeat::impl {

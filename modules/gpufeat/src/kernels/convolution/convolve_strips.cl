@@ -1,0 +1,51 @@
+// Convolution by the stages of kernels/strips.h, in floats. Each channel is a plane.
+
+#include "kernels/convolution/float_precision.cl"
+
+#include "kernels/templates/score_rules.cl"
+#include "kernels/templates/strip_stages.cl"
+
+BEGIN_SHARED_TYPES
+
+TUNED_KERNEL(transformChannelRows, STRIP_THREADS, 5)
+(GLOBAL const uchar* pixels, GLOBAL const Complex* roots, GLOBAL Complex* spectra, SourceImage image,
+ Strips s) {
+    SHARED Complex cells[STRIP_CELLS];
+    float samples[ROW_VALUES];
+    loadImageRow(samples, pixels, image, s, groupZ());
+    transformRow(samples, spectra, s.imageStrips, s.imageRows, roots, cells);
+}
+
+KERNEL(transformWeightRows, STRIP_THREADS)
+(GLOBAL const uchar* weights, GLOBAL const Complex* roots, GLOBAL Complex* spectra, SourceTemplate templ,
+ Pieces pieces) {
+    SHARED Complex cells[STRIP_CELLS];
+    float values[ROW_VALUES];
+    loadTemplate(values, ROW_VALUES, weights, templ, placeInPieces(pieces).x, placeInPieces(pieces).y,
+                 FFT_SPAN, groupZ());
+    transformPieceRow(values, spectra, pieces, roots, cells);
+}
+
+KERNEL(transformWeightColumns, STRIP_THREADS)
+(GLOBAL const Complex* roots, GLOBAL Complex* spectra, Pieces pieces) {
+    SHARED Complex cells[STRIP_CELLS];
+    transformPieceColumn(spectra, pieces, roots, cells);
+}
+
+COLUMNS_KERNEL(weighColumns, 4, PLAIN_SUM)
+COLUMNS_KERNEL(weighColumnsCarefully, 2, CAREFUL_SUM)
+
+TUNED_KERNEL(restoreChannelRows, STRIP_THREADS, 5)
+(GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, ScoreMap map, int channels,
+ Strips s) {
+    SHARED Complex cells[STRIP_CELLS];
+    float sums[ROW_VALUES];
+    restoreRow(sums, spectra, groupZ(), s, roots, cells);
+    GLOBAL float* row = scoreAt(result, map, placeInStrips(s).x * channels + groupZ(), placeInStrips(s).y);
+    UNROLL
+    for (int i = 0; i < ROW_VALUES; ++i)
+        if (isResult(s, i, map.width, map.height))
+            row[i * FFT_SPAN * channels] = sums[i];
+}
+
+END_SHARED_TYPES

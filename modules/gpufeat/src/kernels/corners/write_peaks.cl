@@ -1,0 +1,29 @@
+// The first positions of a list, as keypoints.
+
+#include "kernels/corners/peak_access.cl"
+#include "kernels/feature_block.h"
+
+BEGIN_SHARED_TYPES
+
+KERNEL(writePeaks, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int list, float size,
+                                 GLOBAL uchar* results, FeatureLayout layout) {
+    GLOBAL const PeakTally* tally = peakTally(work, p);
+    const int count = min((int)(p.cellCount > 0 ? tally->chosen : tally->peaks), p.maxCorners);
+    GLOBAL uchar* block = results + layout.firstImage + groupY() * layout.imageStride;
+    if (firstPeakOfThread() == 0) {
+        const FeatureSummary summary = {count, count > layout.capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
+        *(GLOBAL FeatureSummary*)block = summary;
+    }
+    for (int i = firstPeakOfThread(); i < min(count, layout.capacity); i += peakThreadsInGrid()) {
+        const uint position = peakList(work, p, list)[i];
+        const KeypointRow row = {(float)peakX(position, p),
+                                 (float)peakY(position, p),
+                                 size,
+                                 -1.0f,
+                                 peakResponse(work, p, position),
+                                 0.0f};
+        ((GLOBAL KeypointRow*)(block + layout.keypoints))[i] = row;
+    }
+}
+
+END_SHARED_TYPES

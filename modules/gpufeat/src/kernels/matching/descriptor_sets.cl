@@ -1,0 +1,36 @@
+#pragma once
+
+// Finds a pair's sets of descriptors and their counts.
+
+#include "kernels/matching/matching.h"
+
+BEGIN_SHARED_TYPES
+
+DEVICE Offset rowOffset(RowLayout layout, int set, int row) {
+    return layout.first + set * layout.setStride + row * layout.step;
+}
+
+DEVICE Offset reducedRowOf(SideLayout side, int set, int row) {
+    return side.firstReduced + (Offset)set * side.capacity + row;
+}
+
+/// Without a table, pair i has set i of each side.
+DEVICE int setOfPair(GLOBAL const int* pairs, SideLayout side, int pair) {
+    return pairs ? pairs[2 * pair + side.pairColumn] : pair;
+}
+
+/// The count is that of the stored rows.
+DEVICE FeatureSummary summaryOfSet(GLOBAL const uchar* summaries, SideLayout side, int set) {
+    FeatureSummary summary = {side.capacity, STATUS_COMPLETE};
+    if (summaries)
+        summary = *(GLOBAL const FeatureSummary*)(summaries + rowOffset(side.summaries, set, 0));
+    summary.count = min(summary.count, side.capacity);
+    return summary;
+}
+
+DEVICE FeatureSummary summaryOfPair(GLOBAL const uchar* summaries, GLOBAL const int* pairs, SideLayout side,
+                                    int pair) {
+    return summaryOfSet(summaries, side, setOfPair(pairs, side, pair));
+}
+
+END_SHARED_TYPES

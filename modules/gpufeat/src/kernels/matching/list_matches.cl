@@ -1,0 +1,42 @@
+// With the grid of testMatches: lists the neighbours that passed, in the order of their queries.
+
+#include "kernels/group.cl"
+#include "kernels/matching/ranks.cl"
+
+BEGIN_SHARED_TYPES
+
+KERNEL(listMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL const uchar* trainSummaries,
+                                   GLOBAL const int* pairs, GLOBAL uchar* forward,
+                                   GLOBAL const int* groupCounts, GLOBAL uchar* results, FilterParams p) {
+    SHARED int scratch[MATCH_THREADS];
+    SHARED uint inEarlierGroups;
+    if (threadIndex() == 0)
+        inEarlierGroups = 0;
+    syncGroup();
+    const int pair = groupY();
+    const int query = groupX() * MATCH_THREADS + threadIndex();
+    const FeatureSummary queries = summaryOfPair(querySummaries, pairs, p.query, pair);
+    const Rank rank =
+        query < queries.count ? loadRank(neighbourRow(forward, forward, p.forward, pair, query), 0) : NO_RANK;
+    for (int group = threadIndex(); group < groupX(); group += MATCH_THREADS)
+        atomic_add(&inEarlierGroups, (uint)groupCounts[(Offset)pair * groupsInX() + group]);
+    const int kept = rank != NO_RANK;
+    const int inGroup = groupExclusiveSum(kept, scratch);
+    const int place = inEarlierGroups + inGroup;
+
+    GLOBAL uchar* result = results + p.results.firstImage + pair * p.results.imageStride;
+    // The other queries fill the rows from the end, so that every byte that is fetched is defined.
+    if (query < p.results.capacity) {
+        const MatchRow match = {query, indexOfRank(rank), 0, distanceOfRank(rank)};
+        ((GLOBAL MatchRow*)(result +
+                            p.results.descriptors))[kept ? place : p.results.capacity - 1 - (query - place)] =
+            match;
+    }
+    if (query == groupsInX() * MATCH_THREADS - 1) {
+        const int trainStatus = summaryOfPair(trainSummaries, pairs, p.train, pair).status;
+        const FeatureSummary summary = {place + kept, max(queries.status, trainStatus)};
+        *(GLOBAL FeatureSummary*)result = summary;
+    }
+}
+
+END_SHARED_TYPES

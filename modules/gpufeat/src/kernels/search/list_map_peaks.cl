@@ -1,0 +1,22 @@
+// Lists the peaks of a score map that reach the lowest score.
+
+#include "kernels/search/candidate_keys.cl"
+#include "kernels/search/plane_tiles.cl"
+#include "kernels/search/score_map_peaks.cl"
+
+BEGIN_SHARED_TYPES
+
+KERNEL(listMapPeaks, POSE_THREADS)(GLOBAL const uchar* map, ChoiceParams p, GLOBAL Candidate* list,
+                                   GLOBAL uint* length) {
+    const Spot spot = ownSpot(p.map.width);
+    float scores[PLANE_ROWS_EACH];
+    UNROLL
+    for (int i = 0; i < PLANE_ROWS_EACH; ++i)
+        scores[i] = mapScoreAt(map, p, spot.x, spot.y + i);
+    UNROLL
+    for (int i = 0; i < PLANE_ROWS_EACH; ++i)
+        if (scores[i] >= p.minScore && isMapPeak(map, p, spot.x, spot.y + i, scores[i]))
+            list[atomic_inc(length)] = candidateOf(scores[i], (spot.y + i) * p.map.width + spot.x);
+}
+
+END_SHARED_TYPES
