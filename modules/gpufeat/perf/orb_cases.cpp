@@ -68,6 +68,7 @@ std::vector<OrbWorkload> workloads() {
     return all;
 }
 
+#ifdef HAVE_OPENCV_CUDAFEATURES2D
 std::string agreementWithStock(const OrbWorkload& work, const Features& actual) {
     const Features& expected = work.expected();
     const auto placeOf = [](const KeyPoint& k) {
@@ -88,7 +89,6 @@ std::string agreementWithStock(const OrbWorkload& work, const Features& actual) 
                   100 * sameDescriptor / expected.descriptors.rows);
 }
 
-#ifdef HAVE_OPENCV_CUDAFEATURES2D
 CudaPeer cudaPeer(const OrbWorkload& work) {
     const auto stock = work.create();
     const auto orb =

@@ -49,9 +49,14 @@ struct Search {
         }
         const cv::Mat rows = train();
         MatchLists expected = stockNearest(sample, rows, kind.norm, k, mask());
-        for (Matches& list : expected)
-            while (radius > 0 && !list.empty() && list.back().distance > radius)
-                list.pop_back();
+        // A float distance that is within rounding of the radius may be on either side of it.
+        const float rounding =
+            kind.values == Values::floats ? static_cast<float>(kind.length) * FLT_EPSILON / 2 : 0;
+        for (size_t q = 0; radius > 0 && q < expected.size(); ++q)
+            for (Matches& list = expected[q]; !list.empty(); list.pop_back())
+                if (list.back().distance <=
+                    radius * (list.size() > actual[q].size() ? 1 - rounding : 1 + rounding))
+                    break;
         requireNoFault(kind.values == Values::floats
                            ? differenceBeyondRounding(actual, expected, sample, rows, kind.norm)
                            : difference(actual, expected));
