@@ -174,8 +174,10 @@ TUNED_KERNEL(blurFusedLevels, fusedThreads, 1)(const uchar* images, float* space
         for (int turn = 0;; turn ^= 1) {
             const FusedTask& task = memory.tasks[turn];
             waitAt<tileIsReady>();
-            if (task.levelCount == 0)
+            if (task.levelCount == 0) {
+                waitAt<levelIsRead>(); // so that no barrier is left half reached
                 return passBy<levelIsMade>();
+            }
             blurTile(images, spaces, marks, settled, p, weights, task, memory, turn);
         }
     }

@@ -27,7 +27,11 @@ constexpr int threadsAt = fusedWorkers +
 
 template <FusedBarrier barrier>
 DEVICE void waitAt() {
-    asm volatile("bar.sync %0, %1;" : : "n"(int{barrier}), "n"(threadsAt<barrier>) : "memory");
+    // `bar.sync` promises that all who wait do so at one instruction, and spares a test for divergence.
+    if constexpr (barrier == tileIsReady || barrier == levelIsMade)
+        asm volatile("barrier.sync %0, %1;" : : "n"(int{barrier}), "n"(threadsAt<barrier>) : "memory");
+    else
+        asm volatile("bar.sync %0, %1;" : : "n"(int{barrier}), "n"(threadsAt<barrier>) : "memory");
 }
 
 template <FusedBarrier barrier>
@@ -123,6 +127,7 @@ DEVICE void loadImage(const uchar* image, const BlurPass& pass, Area area, float
         return;
     uint across[4];
     const int firstByte = enlargedQuad(&pass, x, across);
+    const bool hasNext = hasNextWord(&pass, firstByte);
     image = opaqueGlobal(image + (firstByte & ~3));
     const int shift = pass.enlargement;
     const int halfPixel = pass.halfPixel;
@@ -137,8 +142,8 @@ DEVICE void loadImage(const uchar* image, const BlurPass& pass, Area area, float
         float pixels[together + 1][4];
         UNROLL
         for (int i = 0; i <= together; ++i) {
-            const uint bytes =
-                fourBytes(image + static_cast<uint>(clamp(row + i, 0, lastRow) * pitch), firstByte & 3);
+            const uint bytes = fourBytes(image + static_cast<uint>(clamp(row + i, 0, lastRow) * pitch),
+                                         firstByte & 3, hasNext);
             UNROLL
             for (int k = 0; k < 4; ++k)
                 pixels[i][k] = as_float(addDotOfBytes(bytes, across[k], as_uint(bias))) - bias;
