@@ -205,6 +205,19 @@ TEST(GoodFeatures, TakeTheirThresholdFromInsideTheMask) {
     EXPECT_SAME_FEATURES(foundByFunction(image, options, {}, strong), masked);
 }
 
+TEST(GoodFeatures, TakeTheirThresholdFromTheLastColumns) {
+    for (int width = 40; width < 44; ++width) {
+        Mat image = noiseImage({width, 30}) / 8;
+        image.at<uchar>(15, width - 1) = 255;
+        Mat mask(image.size(), CV_8U, 255);
+        mask(Rect(width - 4, 12, 3, 7)) = 0;
+        const CornerOptions options{0, 0.01, 1, {}};
+        const size_t count = expectGreedy(image, options, mask);
+        mask.col(width - 1) = 0;
+        EXPECT_GT(expectGreedy(image, options, mask), count) << width;
+    }
+}
+
 TEST(GoodFeatures, KeepAwayFromManyPoints) {
     const Mat image = mosaic("small");
     Mat points(2500, 1, CV_32FC2);

@@ -1,6 +1,9 @@
 #include "test_precomp.hpp"
 
+#include "runtime/job.hpp"
+
 #include <iostream>
+#include <optional>
 
 int main(int argc, char** argv) {
     // OpenCV would otherwise leave UMat on the host where the only OpenCL device is a CPU.
@@ -16,5 +19,8 @@ int main(int argc, char** argv) {
         return 1;
     }
     testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
+    std::optional<cv::gpufeat::impl::SharedKernelsOnly> sharedOnly;
+    if (std::getenv("GPUFEAT_TEST_SHARED_KERNELS")) // NOLINT(concurrency-mt-unsafe)
+        sharedOnly.emplace();
     return RUN_ALL_TESTS();
 }

@@ -65,8 +65,7 @@ ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vect
     marks = job.scratch(plan->markStride * sizeof(ushort) * imageCount);
     settled = job.scratch(plan->markStride * sizeof(ushort) * imageCount);
     counters = job.scratch(counterStride * sizeof(unsigned) * imageCount);
-    // The blur reads whole words, up to one past a row's last.
-    BufferHandle grays = job.scratch(plan->imageStride * imageCount + sizeof(unsigned));
+    BufferHandle grays = job.scratch(plan->imageStride * imageCount);
     for (int i = 0; i < imageCount; ++i)
         importImage(job, images[i], range, {grays, i * plan->imageStride, plan->image},
                     {counters, i == 0 ? counterStride * imageCount : 0});

@@ -13,21 +13,27 @@ DEVICE float groupStrongest(float own, LOCAL uint* shared) {
     return as_float(*shared);
 }
 
+DEVICE float strongerOf(float strongest, float value) {
+    return value > strongest && value < INFINITY ? value : strongest;
+}
+
 /// As the first stage that needs no counters, it also zeroes those of the later ones.
 KERNEL(findStrongestResponse, PEAK_THREADS)(GLOBAL uchar* batch, Offset image, GLOBAL const uchar* mask,
                                             PeakMask maskRows, PeakParams p) {
     SHARED uint shared;
     GLOBAL uchar* work = batch + image;
-    GLOBAL const float4* quads = (GLOBAL const float4*)peakPart(work, p, p.responses);
-    const uint quadsAcross = p.pitch / 4;
+    GLOBAL float* responses = (GLOBAL float*)peakPart(work, p, p.responses);
+    const uint quadsAcross = p.width / 4;
     const uint quadCount = quadsAcross * p.height;
     enum { IN_FLIGHT = 8 };
     float strongest = 0.0f;
     for (uint first = firstPeakOfThread(); first < quadCount; first += IN_FLIGHT * peakThreadsInGrid()) {
         float4 loaded[IN_FLIGHT];
         UNROLL
-        for (int i = 0; i < IN_FLIGHT; ++i)
-            loaded[i] = quads[min(first + i * peakThreadsInGrid(), quadCount - 1)];
+        for (int i = 0; i < IN_FLIGHT; ++i) {
+            const uint quad = min(first + i * peakThreadsInGrid(), quadCount - 1);
+            loaded[i] = ((GLOBAL const float4*)responses)[quad + quad / quadsAcross * (p.width < p.pitch)];
+        }
         UNROLL
         for (int i = 0; i < IN_FLIGHT; ++i) {
             const uint quad = min(first + i * peakThreadsInGrid(), quadCount - 1);
@@ -35,10 +41,18 @@ KERNEL(findStrongestResponse, PEAK_THREADS)(GLOBAL uchar* batch, Offset image, G
             const float values[4] = {loaded[i].x, loaded[i].y, loaded[i].z, loaded[i].w};
             UNROLL
             for (int k = 0; k < 4; ++k)
-                if (x + k < p.width && isInPeakMask(mask, maskRows, x + k, quad / quadsAcross) &&
-                    values[k] > strongest && values[k] < INFINITY)
-                    strongest = values[k];
+                if (isInPeakMask(mask, maskRows, x + k, quad / quadsAcross))
+                    strongest = strongerOf(strongest, values[k]);
         }
+    }
+    // A row's last quad may end in padding, which is filled in here for listPeaks.
+    for (uint i = firstPeakOfThread(); p.width < p.pitch && i < 4U * p.height; i += peakThreadsInGrid()) {
+        const int x = p.pitch - 4 + i % 4;
+        GLOBAL float* response = responses + (i / 4 * p.pitch + x);
+        if (x >= p.width)
+            *response = 0.0f;
+        else if (isInPeakMask(mask, maskRows, x, i / 4))
+            strongest = strongerOf(strongest, *response);
     }
     for (uint i = firstPeakOfThread(); i < 2U * p.cellCount; i += peakThreadsInGrid())
         peakCells(work, p, 0)[i] = 0;

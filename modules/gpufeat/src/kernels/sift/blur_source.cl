@@ -51,9 +51,12 @@ DEVICE int enlargedQuad(LOCAL const BlurPass* pass, int x, uint* weights) {
     return first;
 }
 
-DEVICE uint fourBytes(GLOBAL const uchar* row, int first) {
+/// Whether the image's rows go on after the word that holds byte `first`.
+DEVICE bool hasNextWord(LOCAL const BlurPass* pass, int first) { return (first | 3) + 1 < pass->sourceWidth; }
+
+DEVICE uint fourBytes(GLOBAL const uchar* row, int first, bool hasNext) {
     GLOBAL const uint* words = (GLOBAL const uint*)row + (uint)first / 4;
-    return bytesAcross(words[0], words[1], first & 3);
+    return bytesAcross(words[0], hasNext ? words[1] : 0, first & 3);
 }
 
 /// Exact. The sum, in 64ths, lands in the last bits of a float, which saves a conversion.
@@ -86,12 +89,13 @@ DEVICE void loadBlurTile(GLOBAL const uchar* image, GLOBAL const float* source, 
     if (pass->readsImage) {
         uint across[4];
         const int firstByte = enlargedQuad(pass, x, across);
+        const bool hasNext = hasNextWord(pass, firstByte);
         image = opaqueGlobal(image);
         UNROLL_BY(4)
         for (int y = firstRow; y < rows; y += rowStep) {
             const Tap down = enlargedTap(pass, top + y, height, sourcePitch);
-            const uint above = fourBytes(image + down.first, firstByte);
-            const uint below = fourBytes(image + down.second, firstByte);
+            const uint above = fourBytes(image + down.first, firstByte, hasNext);
+            const uint below = fourBytes(image + down.second, firstByte, hasNext);
             const uint eighths = down.weight / 32;
             const float4 pixels = {enlargedPixel(above, below, across[0], eighths),
                                    enlargedPixel(above, below, across[1], eighths),
