@@ -96,7 +96,11 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
     SHARED int total;
 
     const int count = peakTally(work, p)->peaks;
-    GLOBAL const uint4* list = (GLOBAL const uint4*)peakList(work, p, sorted);
+    GLOBAL const uint* list = peakList(work, p, sorted);
+    // What follows the list's end was never written, so its last quad is read by words.
+    const int whole = count & ~3;
+    const uint4 rest = {whole < count ? list[whole] : 0, whole + 1 < count ? list[whole + 1] : 0,
+                        whole + 2 < count ? list[whole + 2] : 0, 0};
     int chosenCount = 0;
     for (int first = 0; first < count && chosenCount < p.maxCorners; first += CHOICE_STEP) {
         uint entries[CHOICE_EACH];
@@ -104,7 +108,7 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
         UNROLL
         for (int i = 0; i < CHOICE_EACH; i += 4) {
             const int rank = first + threadIndex() * CHOICE_EACH + i;
-            const uint4 quad = list[min(rank, count - 1) / 4];
+            const uint4 quad = rank < whole ? ((GLOBAL const uint4*)list)[rank / 4] : rest;
             const uint loaded[4] = {quad.x, quad.y, quad.z, quad.w};
             UNROLL
             for (int k = 0; k < 4; ++k) {
