@@ -66,7 +66,7 @@ class Time(NamedTuple):
 
 
 def read_times(measured: Path, baselines: Path) -> dict[str, dict[str, Time]]:
-    """By case and back end. What the benchmark has measured replaces a baseline."""
+    """By case and back end. Of a baseline and a measured time, the shorter counts."""
     times: dict[str, dict[str, Time]] = defaultdict(dict)
     for path in (baselines, measured):
         for number, row in enumerate(csv.reader(path.read_text().splitlines()), 1):
@@ -79,7 +79,9 @@ def read_times(measured: Path, baselines: Path) -> dict[str, dict[str, Time]]:
                     raise ValueError(ms)
             except ValueError:
                 sys.exit(f"{path}:{number} is not a case, a back end and a time above 0")
-            times[case][backend] = Time(float(ms), backend, path is baselines)
+            time = Time(float(ms), backend, path is baselines)
+            known = times[case].get(backend, time)
+            times[case][backend] = min(time, known) if known.is_baseline else time
     return times
 
 

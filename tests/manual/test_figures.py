@@ -37,6 +37,7 @@ def test_the_chart_in_the_readme_shows_the_times_beside_it(plot):
 @pytest.mark.parametrize(
     ("added", "gain", "peer"),
     [
+        ("warp/spherical/4k-bgr/queued,cuda,0.001", "159.0×", "cv::cuda †"),
         ("orb/hd,cuda,0.001", "378.0×", "CUDA-ORB †"),
         ("orb/hd,cuda,0.001 orb/hd,npp,0.25 orb/hd,cv-cpu,0.1 orb/hd,opencl,0.1", "250.0×", "NPP"),
         ("integral/4k/queued,cuda,0.2 case,backend,ms [WARN] integral/4k/queued,npp,0.1", "0.5×", "NPP"),
