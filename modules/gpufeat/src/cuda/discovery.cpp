@@ -33,7 +33,8 @@ DeviceSearch openDevice(int ordinal) {
         // Older code lacks the newer kernels, which explains a slow run.
         const bool isOlder = kernel.ptxVersion / 10 < properties.major;
         const std::string remark = isOlder ? format(", with code for sm_%d", kernel.ptxVersion) : "";
-        return {&Device::adopt(makeCudaDevice(ordinal, description + remark, properties, kernel.ptxVersion)), ""};
+        return {&Device::adopt(makeCudaDevice(ordinal, description + remark, properties, kernel.ptxVersion)),
+                ""};
     }
     const bool isBusy = status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable;
     return {nullptr,
