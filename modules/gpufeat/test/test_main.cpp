@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
     setenv("OPENCV_OPENCL_DEVICE", ":ALL:", 0); // NOLINT(concurrency-mt-unsafe)
     // The reference is OpenCV's own code. IPP's stand-ins give other values, such as at Harris's edges.
     setenv("OPENCV_IPP", "disabled", 0); // NOLINT(concurrency-mt-unsafe)
+    // OpenCV 5 has read that variable before main().
+    cv::ipp::setUseIPP(false);
     // Only this makes an OpenCV with TBB follow OPENCV_FOR_THREADS_NUM.
     cv::setNumThreads(-1);
     testing::InitGoogleTest(&argc, argv);
