@@ -189,9 +189,14 @@ void writeElsewhere(Job& job, const Result& result, OutputArray output) {
         convertToMat(job, result, result.type, output);
         return;
     }
-    Mat rows;
-    convertToMat(job, result, result.type, rows);
-    copyToOutput(rows, output);
+    // These copy in one piece, so bands would only add a copy on the way.
+    const uchar* bytes = result.onHost;
+    if (!bytes) {
+        bytes = job.download(result.onDevice.buffer, result.onDevice.offset,
+                             rowBytesOf(result.size, result.type) * result.size.height);
+        job.wait();
+    }
+    copyToOutput(Mat(result.size, result.type, const_cast<uchar*>(bytes)), output);
 }
 
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {
