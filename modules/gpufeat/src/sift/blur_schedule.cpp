@@ -5,7 +5,7 @@ namespace cv::gpufeat::impl {
 BlurStage BlurSchedule::addStage(const BlurPasses& passes, Range indices, Size tileSize, int reach,
                                  const BlurStage& source) {
     const BlurPass& pass = passes.all[indices.start];
-    const int bottom = divUp(pass.height, BLUR_RUN) * BLUR_RUN;
+    const int bottom = roundUp(pass.height, BLUR_RUN);
     const BlurStage stage{static_cast<int>(rows.size()), divUp(bottom, tileSize.height), tileSize.height,
                           divUp(pass.width, tileSize.width)};
     for (int top = 0; top < bottom; top += tileSize.height) {

@@ -13,8 +13,6 @@ namespace {
 constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double signalTime = 2000; // times are in cycles of a multiprocessor
 
-int roundedUp(int length, int step) { return divUp(length, step) * step; }
-
 /// Sets what later passes of the stage need around a tile, and returns how many rows that reaches.
 int setHalos(std::vector<BlurPass>& passes, Range indices) {
     Size halo;
@@ -23,8 +21,8 @@ int setHalos(std::vector<BlurPass>& passes, Range indices) {
         BlurPass& pass = passes[i];
         pass.haloColumns = halo.width;
         pass.haloRows = halo.height;
-        before.width = std::max(before.width, roundedUp(halo.width, 4) + pass.margin);
-        before.height = std::max(roundedUp(halo.height, BLOCK_ROWS), halo.height + pass.radius);
+        before.width = std::max(before.width, roundUp(halo.width, 4) + pass.margin);
+        before.height = std::max(roundUp(halo.height, BLOCK_ROWS), halo.height + pass.radius);
         halo += Size(evenRadius(pass.radius), pass.radius);
     }
     passes[indices.start].columnsBefore = before.width;
@@ -49,15 +47,14 @@ double timeOfTile(const std::vector<BlurPass>& passes, Range indices, Size tile)
     double time = 1500 + 0.08 * (tile.width + 2 * first.columnsBefore) * (tile.height + 2 * first.rowsAbove);
     for (int i = indices.start; i < indices.end; ++i) {
         const BlurPass& pass = passes[i];
-        const int columns =
-            roundedUp(tile.width + roundedUp(pass.haloColumns, 4) + pass.haloColumns, BLUR_RUN);
-        const int rows = tile.height + 2 * roundedUp(pass.haloRows, BLOCK_ROWS);
+        const int columns = roundUp(tile.width + roundUp(pass.haloColumns, 4) + pass.haloColumns, BLUR_RUN);
+        const int rows = tile.height + 2 * roundUp(pass.haloRows, BLOCK_ROWS);
         if (columns > FUSED_SUMS_PITCH || rows + 2 * pass.radius > FUSED_SUMS_ROWS)
             return never;
         const Size inside(std::min(tile.width + 2 * pass.haloColumns, pass.width),
                           std::min(tile.height + 2 * pass.haloRows, pass.height));
         const int rowSums =
-            std::min(columns, roundedUp(pass.width, BLUR_RUN)) * (inside.height + 2 * pass.radius);
+            std::min(columns, roundUp(pass.width, BLUR_RUN)) * (inside.height + 2 * pass.radius);
         time += timeOfPass(pass, rowSums) + timeOfPass(pass, inside.width * std::min(rows, pass.height));
         time += (pass.firstMark >= 0 ? 0.2 : 0.1) * tile.area(); // for storing and searching
     }
