@@ -52,6 +52,8 @@ struct Workload {
 
 inline std::string countOf(size_t features) { return cv::format("%zu features", features); }
 
+inline std::string countOfFeatures(const Features& features) { return countOf(features.keypoints.size()); }
+
 inline std::function<cv::Mat()> imageOf(const Picture& picture, int type = CV_8UC1) {
     return [=] { return picture.image(type); };
 }
@@ -144,14 +146,13 @@ template <class Detector>
 void addDetectorCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
     addBackendCases<OnCuda>(cases, work);
     addBackendCases<OnOpenCl>(cases, work);
-    const auto count = [](const Features& features) { return countOf(features.keypoints.size()); };
     if (work.createStock)
         cases.push_back({work.name + "/host", "cv-cpu",
-                         [=] { return blockingCase(work.createStock, work.image(), count); }});
+                         [=] { return blockingCase(work.createStock, work.image(), countOfFeatures); }});
 }
 
 /// The steps of a call of a cv::cuda detector.
-struct CudaPeer {
+struct CudaDetectorPeer {
     struct State {
         cv::cuda::Stream stream;
         cv::cuda::GpuMat image, rows, descriptors;
@@ -164,14 +165,14 @@ struct CudaPeer {
 
 template <class Detector>
 void addCudaPeerCases(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work,
-                      const std::function<CudaPeer()>& create) {
+                      const std::function<CudaDetectorPeer()>& create) {
     if (!OnCuda::hasContainer())
         return;
     for (const bool fromHost : {false, true})
         cases.push_back({work.name + (fromHost ? "/host" : ""), "cv::cuda", [=]() -> PreparedCase {
-                             const CudaPeer peer = create();
+                             const CudaDetectorPeer peer = create();
                              const cv::Mat image = work.image();
-                             const auto state = std::make_shared<CudaPeer::State>();
+                             const auto state = std::make_shared<CudaDetectorPeer::State>();
                              state->image.upload(image);
                              return {[=] {
                                          if (fromHost)
@@ -188,10 +189,10 @@ void addCudaPeerCases(std::vector<BenchmarkCase>& cases, const Workload<Detector
 /// Stock OpenCV's OpenCL path, which returns its keypoints to the host.
 template <class Detector>
 void addStockOpenClCase(std::vector<BenchmarkCase>& cases, const Workload<Detector>& work) {
-    const auto count = [](const Features& features) { return countOf(features.keypoints.size()); };
     if (OnOpenCl::hasContainer())
         cases.push_back({work.name, "cv-opencl", [=] {
-                             return blockingCase(work.createStock, copyTo<OnOpenCl>(work.image()), count);
+                             return blockingCase(work.createStock, copyTo<OnOpenCl>(work.image()),
+                                                 countOfFeatures);
                          }});
 }
 

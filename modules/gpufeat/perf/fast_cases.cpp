@@ -43,7 +43,7 @@ std::vector<FastWorkload> workloads() {
 }
 
 #ifdef HAVE_OPENCV_CUDAFEATURES2D
-CudaPeer cudaPeer(const FastWorkload& work) {
+CudaDetectorPeer cudaPeer(const FastWorkload& work) {
     const auto settings = work.create();
     // It drops the corners that exceed this before suppression.
     const int room = work.image().size().area() / 3;

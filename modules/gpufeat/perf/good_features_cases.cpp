@@ -12,7 +12,7 @@ namespace {
 using namespace cv;
 
 #ifdef HAVE_OPENCV_CUDAIMGPROC
-CudaPeer cudaPeer(int type, const CornerOptions& o) {
+CudaDetectorPeer cudaPeer(int type, const CornerOptions& o) {
     const auto peer = cuda::createGoodFeaturesToTrackDetector(type, o.maxCorners, o.quality, o.minDistance,
                                                               o.response.blockSize, o.response.isHarris);
     return {[=](auto& s) { peer->detect(s.image, s.rows, noArray(), s.stream); },

@@ -89,13 +89,13 @@ std::string agreementWithStock(const OrbWorkload& work, const Features& actual) 
                   100 * sameDescriptor / expected.descriptors.rows);
 }
 
-CudaPeer cudaPeer(const OrbWorkload& work) {
+CudaDetectorPeer cudaPeer(const OrbWorkload& work) {
     const auto stock = work.create();
     const auto orb =
         cuda::ORB::create(stock->getMaxFeatures(), static_cast<float>(stock->getScaleFactor()),
                           stock->getNLevels(), 31, stock->getFirstLevel(), stock->getWTA_K(),
                           stock->getScoreType(), stock->getPatchSize(), stock->getFastThreshold(), true);
-    const auto fetch = [=](CudaPeer::State& s) {
+    const auto fetch = [=](CudaDetectorPeer::State& s) {
         orb->convert(s.rows, s.fetched.keypoints);
         s.descriptors.download(s.fetched.descriptors);
     };
