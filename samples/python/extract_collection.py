@@ -2,15 +2,14 @@
 
 import argparse
 import math
-import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from photo_collection import interruption
 from photo_collection.settings import CollectionError, Extraction, Matching, Options
 
 PHOTOS_WERE_SKIPPED = 3
-INTERRUPTED = 130
 
 
 def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], float]:
@@ -86,13 +85,11 @@ def parse_options(arguments: list[str]) -> Options:
 
 def main() -> int:
     options = parse_options(sys.argv[1:])
+    interruption.listen()
     try:
         # Each local worker imports this file too, and needs little of the pipeline.
         from photo_collection.pipeline import build_database
 
-        # After that import, because pycolmap makes SIGTERM print a stack trace.
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, signal.default_int_handler)
         return PHOTOS_WERE_SKIPPED if build_database(options) else 0
     except ModuleNotFoundError as error:
         requirements = Path(__file__).with_name("requirements.txt")
@@ -101,7 +98,7 @@ def main() -> int:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes the run.", file=sys.stderr)
-        return INTERRUPTED
+        return interruption.EXIT_STATUS
 
 
 if __name__ == "__main__":

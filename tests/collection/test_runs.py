@@ -6,9 +6,10 @@ import subprocess
 import sys
 
 import cv2
+import psutil
 import pytest
 import tool
-from distributed import Client
+from distributed import Client, LocalCluster
 
 FRAMES = 40
 SEQUENTIAL = "--match", "sequential", "--overlap", 3
@@ -23,6 +24,11 @@ def assert_complete(out):
     for (i, j), ((first, second), rows) in zip(pairs, matches.items()):
         shifts = photos[first].keypoints[rows[:, 0], :2] - photos[second].keypoints[rows[:, 1], :2]
         assert (abs(shifts - (4 * (j - i), 0)).max(axis=1) < 0.5).mean() > 0.8
+
+
+def assert_ends_quietly(process):
+    said = [line for line in tool.finish(process, 130).splitlines() if line]
+    assert said == ["Interrupted. The same command resumes the run."]
 
 
 def test_a_run_survives_the_death_of_one_of_two_workers(photos, out, cluster, on_cluster, add_frames):
@@ -53,6 +59,28 @@ def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_fram
     done = len(tool.cached_features(out))
     assert f"{FRAMES} photos ({done} reused" in tool.run(photos, out, *SEQUENTIAL)
     assert_complete(out)
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("children", [2, 4], ids=["writer", "workers"])
+def test_a_run_that_is_interrupted_as_it_starts_ends_quietly(photos, out, add_frames, sent, children):
+    add_frames(FRAMES)
+    process = tool.start(photos, out, *SEQUENTIAL, "--workers", 2, "--quiet")
+    # The first child is Python's resource tracker.
+    tool.wait_until(lambda: len(psutil.Process(process.pid).children()) >= children)
+    os.killpg(process.pid, sent)
+    assert_ends_quietly(process)
+    assert not (out / "database.db").exists()
+
+
+def test_the_wait_for_a_worker_can_be_interrupted(photos, out, add_frames):
+    add_frames(1)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
+        clients = len(empty.scheduler.clients)
+        process = tool.start(photos, out, "--scheduler", empty.scheduler_address)
+        tool.wait_until(lambda: len(empty.scheduler.clients) > clients)
+        os.killpg(process.pid, signal.SIGINT)
+        assert_ends_quietly(process)
 
 
 def test_a_second_run_redoes_only_what_changed(photos, out, on_cluster, add_frames):

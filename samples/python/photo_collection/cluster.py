@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -18,6 +19,7 @@ from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, Nanny, Scheduler, SpecCluster
 
 from .cache import key_of
+from .interruption import wait_until
 from .settings import CollectionError
 
 Result = TypeVar("Result")
@@ -46,10 +48,9 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
         "nthreads": max((CPU_COUNT - 1) // count, 2),
         "memory_limit": 0,
         "local_directory": scratch,
-        # A worker that is stopped during a heartbeat logs a traceback. Tasks' errors reach this process.
+        # As in `_local_cluster`. The first holds until the second has run.
         "silence_logs": logging.CRITICAL,
-        # Ctrl-C reaches every process, and this one then stops the workers in good order.
-        "preload": ["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"],
+        "preload": ["import logging\nlogging.disable(logging.ERROR)"],
     }
     specs = {}
     for index in range(count):
@@ -65,11 +66,17 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
 def _local_cluster(count: Optional[int], scratch: str) -> Iterator[SpecCluster]:
     loopback_only = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     workers, scheduler = worker_specs(_gpus(), count, scratch), {"cls": Scheduler, "options": loopback_only}
-    with (
-        dask.config.set(_LOCAL_SETTINGS),
-        SpecCluster(workers, scheduler, silence_logs=logging.ERROR) as cluster,
-    ):
+    # Dask logs tracebacks as it stops, when its own `silence_logs` has ended. Tasks' errors are raised here.
+    logging.disable(logging.ERROR)
+    with dask.config.set(_LOCAL_SETTINGS), SpecCluster(workers, scheduler) as cluster:
         yield cluster
+
+
+def _wait_for_a_worker(client: Client) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_A_WORKER
+    wait_until(lambda: client.nthreads() or time.monotonic() > deadline)
+    if not client.nthreads():
+        raise TimeoutError(f"it has had no worker for {_SECONDS_TO_WAIT_FOR_A_WORKER} seconds")
 
 
 def _send_code(client: Client, scratch: str) -> None:
@@ -94,6 +101,7 @@ def _attempt(task: Callable[..., Result], *arguments: Any) -> Union[Result, Coll
 
 
 def _outcome(future: Any) -> Any:
+    wait_until(future.done)
     try:
         result = future.result()
     except KilledWorker:
@@ -129,7 +137,7 @@ def connect(address: Optional[str], worker_count: Optional[int]) -> Iterator[Clu
         target = address or stack.enter_context(_local_cluster(worker_count, scratch))
         try:
             client = stack.enter_context(Client(target, timeout=10))
-            client.wait_for_workers(1, timeout=_SECONDS_TO_WAIT_FOR_A_WORKER)
+            _wait_for_a_worker(client)
         except (OSError, TimeoutError, ValueError) as error:
             raise CollectionError(f"cannot use the scheduler at {target}: {error}") from None
         if address:

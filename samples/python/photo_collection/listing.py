@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple, Union
 
+from .interruption import stop_if_requested
 from .settings import CollectionError
 
 EXTENSIONS = {".bmp", ".jfif", ".jpe", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
@@ -37,6 +38,7 @@ def list_photos(root: Path, leave_out: Path) -> Listing:
 
     visited = {leave_out.resolve()}
     for folder, inner, files in os.walk(root, onerror=note, followlinks=True):
+        stop_if_requested()
         if (real := Path(folder).resolve()) in visited:
             inner.clear()
             continue

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from .cluster import Cluster, connect
 from .database import check_camera_model
 from .extraction import Extracted, extract_photos
+from .interruption import stop_if_requested
 from .listing import Skipped, list_photos
 from .matching import blocks_of, count_pairs, match_block
 from .settings import CollectionError, Matching, Options
@@ -120,6 +121,7 @@ def build_database(options: Options) -> int:
             keys = run.extract(listing.names)
             if options.matching:
                 run.match(keys, options.matching)
+        stop_if_requested()
         work.publish_draft()
     print(f"Wrote {options.database}")
     return run.skipped_count

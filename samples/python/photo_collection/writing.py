@@ -5,7 +5,6 @@ pycolmap keeps Python's lock while it writes, so beside Dask's client each would
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -34,9 +33,6 @@ def _end_with_parent() -> None:
 
 def _open(path: Path, options: Options) -> None:
     global _writer
-    # The parent decides when to stop.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _writer = DatabaseWriter(path, options)
 
