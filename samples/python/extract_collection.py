@@ -97,8 +97,7 @@ def main() -> int:
     except (CollectionError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
-        print("Interrupted. The same command resumes the run.", file=sys.stderr)
-        return interruption.EXIT_STATUS
+        return interruption.report()
 
 
 if __name__ == "__main__":

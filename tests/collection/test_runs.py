@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 
 import cv2
 import psutil
@@ -73,14 +74,38 @@ def test_a_run_that_is_interrupted_as_it_starts_ends_quietly(photos, out, add_fr
     assert not (out / "database.db").exists()
 
 
-def test_the_wait_for_a_worker_can_be_interrupted(photos, out, add_frames):
+@pytest.fixture
+def waiting_for_a_worker(photos, out, add_frames):
     add_frames(1)
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
         clients = len(empty.scheduler.clients)
         process = tool.start(photos, out, "--scheduler", empty.scheduler_address)
         tool.wait_until(lambda: len(empty.scheduler.clients) > clients)
-        os.killpg(process.pid, signal.SIGINT)
-        assert_ends_quietly(process)
+        yield process, empty
+
+
+def test_the_wait_for_a_worker_can_be_interrupted(waiting_for_a_worker):
+    process, _ = waiting_for_a_worker
+    os.killpg(process.pid, signal.SIGINT)
+    assert_ends_quietly(process)
+
+
+def test_a_frozen_scheduler_does_not_keep_an_interrupted_run_alive(waiting_for_a_worker):
+    process, empty = waiting_for_a_worker
+    asked, thawed = threading.Event(), threading.Event()
+
+    def freeze(**_):
+        asked.set()
+        thawed.wait()
+
+    # This answers Client.nthreads.
+    empty.scheduler.handlers["ncores"] = freeze
+    try:
+        tool.wait_until(asked.is_set)
+        process.terminate()
+        assert "Interrupted" in tool.finish(process, 130)
+    finally:
+        thawed.set()
 
 
 def test_a_second_run_redoes_only_what_changed(photos, out, on_cluster, add_frames):

@@ -5,23 +5,35 @@ A handler that raises would do so anywhere: in a finaliser, which swallows it, o
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
 from multiprocessing import resource_tracker
 
-EXIT_STATUS = 130
+_EXIT_STATUS = 130
 _ENDINGS = signal.SIGINT, signal.SIGTERM
 _SECONDS_BETWEEN_LOOKS = 0.005
+# A frozen worker or scheduler keeps the run from its next safe point.
+_SECONDS_TO_STOP = 20
 _requested = threading.Event()
+
+
+def report() -> int:
+    """Returns the exit status."""
+    print("Interrupted. The same command resumes the run.", file=sys.stderr)
+    return _EXIT_STATUS
 
 
 def _receive() -> None:
     signal.sigwait(_ENDINGS)
     _requested.set()
     # `timeout` and batch systems may signal twice, so only a second Ctrl-C means "at once".
-    signal.sigwait([signal.SIGINT])
-    os._exit(EXIT_STATUS)
+    signal.sigtimedwait([signal.SIGINT], _SECONDS_TO_STOP)
+    try:
+        report()
+    finally:
+        os._exit(_EXIT_STATUS)
 
 
 def listen() -> None:

@@ -27,13 +27,15 @@ _writer: DatabaseWriter  # in the writing process
 
 
 def _end_with_parent() -> None:
-    multiprocessing.parent_process().join()  # type: ignore[union-attr]
-    os._exit(1)
+    def watch() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _open(path: Path, options: Options) -> None:
     global _writer
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     _writer = DatabaseWriter(path, options)
 
 
@@ -83,7 +85,7 @@ class WritingProcess:
 @contextmanager
 def writing_to(path: Path, options: Options) -> Iterator[WritingProcess]:
     try:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as process:
             yield WritingProcess(process, process.submit(_open, path, options))
             process.submit(_close).result()
     except BrokenProcessPool:
