@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gpufeat VERSION 0.3.0 DESCRIPTION "OpenCV's features on CUDA and OpenCL, with the CPU's answers" LANGUAGES CXX)
+project(gpufeat VERSION 0.4.0 DESCRIPTION "OpenCV's features on CUDA and OpenCL, with the CPU's answers" LANGUAGES CXX)
 
 include(GNUInstallDirs)
 include(cmake/backends.cmake)

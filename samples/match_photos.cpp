@@ -46,7 +46,7 @@ Result matchOnGpu(Detector& detector, const std::vector<cv::Mat>& images) {
     cv::gpufeat::DeviceMatches matches;
     // Ties can take an image beyond the usual capacity, so a trial run finds out what these two need.
     detector.detectAndComputeAsync(images, cv::noArray(), features);
-    if (const int needed = std::max(features.count(0), features.count(1)); needed > features.capacity())
+    if (const int needed = std::max(features.total(0), features.total(1)); needed > features.capacity())
         features = cv::gpufeat::DeviceFeatures(needed);
 
     Result result;

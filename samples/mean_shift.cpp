@@ -22,7 +22,6 @@ int main(int argc, char** argv) try {
     }
     const cv::Mat image = readImage(options.get<std::string>("@photograph"));
     const auto meanShift = cv::gpufeat::MeanShift::create(sp, sr, minsize);
-    meanShift->setTightJoins(true);
     cv::Mat filtered;
     meanShift->filter(image, filtered);
     cv::Mat segmented;

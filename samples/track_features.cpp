@@ -35,8 +35,8 @@ public:
         std::swap(current_, previous_);
         enqueue(frame);
         // Ties, as on a drawn pattern, can exceed the usual capacity.
-        if (const int count = current_.count(); count > current_.capacity()) {
-            current_ = cv::gpufeat::DeviceFeatures(2 * count);
+        if (current_.status() == cv::gpufeat::FEATURES_OVERFLOW) {
+            current_ = cv::gpufeat::DeviceFeatures(2 * current_.total());
             enqueue(frame);
         }
         std::vector<cv::KeyPoint> keypoints;

@@ -9,6 +9,9 @@
 struct CUstream_st {
     int device;
 };
+struct CUmemPoolHandle_st {
+    int device;
+};
 struct CUevent_st {
     int device;
 };
@@ -89,6 +92,24 @@ cudaError_t cudaFree(void* block) {
     return cudaFreeHost(block);
 }
 
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+    return give(pool, new CUmemPoolHandle_st{properties->location.id});
+}
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
+
+cudaError_t cudaMallocFromPoolAsync(void** block, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+    cudaMalloc(block, bytes);
+    return pool->device == current ? enqueue(stream) : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t cudaFreeAsync(void* block, cudaStream_t) { return cudaFree(block); }
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char*, void**, unsigned, unsigned long long,
+                                             cudaDriverEntryPointQueryResult*) {
+    return cudaErrorNotSupported;
+}
+
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
     attributes->type = cudaMemoryTypeDevice;
     return give(&attributes->device, owners.lower_bound(address)->second);
@@ -127,6 +148,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status)
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return enqueue(nullptr); }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return enqueue(stream); }
+cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t, unsigned) { return enqueue(stream); }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {

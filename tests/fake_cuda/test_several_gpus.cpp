@@ -140,21 +140,19 @@ protected:
 };
 
 TEST_F(RecycledResults, StayWithTheirGpu) {
-    const auto addressOfResultOn = [](int device) {
+    for (const int device : {1, 0, 1}) {
         const cuda::GpuMat image = imageOn(device);
-        return madeOn(device,
-                      [&] {
-                          cuda::GpuMat sums;
-                          gpufeat::integral(image, sums);
-                          return sums;
-                      })
-            .data;
-    };
-    const uchar* first = addressOfResultOn(1);
-    // It was released while another was current.
-    EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{1});
-    EXPECT_NE(addressOfResultOn(0), first);
-    EXPECT_EQ(addressOfResultOn(1), first);
+        cuda::GpuMat sums;
+        madeOn(device, [&] {
+            gpufeat::integral(image, sums);
+            return 0;
+        });
+        const size_t withResult = gpufeat::deviceMemoryInUse();
+        fake_cuda::takeDevicesUsed();
+        sums.release();
+        EXPECT_EQ(fake_cuda::takeDevicesUsed(), std::set<int>{device});
+        EXPECT_LT(gpufeat::deviceMemoryInUse(), withResult);
+    }
 }
 
 TEST_F(RecycledResults, OneThatFoundNoMemoryCanBePassedAgain) {

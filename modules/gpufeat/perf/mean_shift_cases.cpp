@@ -97,7 +97,7 @@ std::vector<BenchmarkCase> meanShiftCases() {
                          }});
     for (const int minsize : {0, 5, 30, 200, 2000})
         addSegmentation(cases, surveyName("segmentation", "minsize", minsize), baseline, {7, 15, minsize});
-    addSegmentation(cases, surveyName("segmentation", "joins", "tight"), baseline, {7, 15, 30, 5, 1, true});
+    addSegmentation(cases, surveyName("segmentation", "joins", "loose"), baseline, {7, 15, 30, 5, 1, false});
     return cases;
 }
 

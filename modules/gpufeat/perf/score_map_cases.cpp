@@ -27,6 +27,7 @@ struct Variant {
     bool isMasked = false;
     bool hasFlatHalf = false;
     gpufeat::ScorePath path = gpufeat::SCORE_PATH_AUTO;
+    int maskDepth = CV_8U;
 };
 
 Mat imageOf(const Picture& picture, int type) {
@@ -85,7 +86,10 @@ TimedOperation scoring(const std::string& name, int method, const Picture& pictu
         const Mat templ = image(Rect(picture.detail(), Size(side, side))).clone();
         const auto matcher = gpufeat::TemplateMatcher::create(method);
         matcher->setPath(variant.path);
-        return scoreTrial(matcher, image, templ, variant.isMasked ? patternedMask(templ.size()) : Mat());
+        Mat mask;
+        if (variant.isMasked)
+            Mat(min(patternedMask(templ.size()), 1)).convertTo(mask, variant.maskDepth);
+        return scoreTrial(matcher, image, templ, mask);
     };
     if (variant.path != gpufeat::SCORE_PATH_AUTO) {
         operation.name += variant.path == gpufeat::SCORE_PATH_FFT ? "/fft" : "/direct";
@@ -165,6 +169,11 @@ std::vector<BenchmarkCase> scoreMapCases() {
         }
     }
     addCases(cases, scoring(TM_CCOEFF_NORMED, "hd", 128, {"/float-half-flat", CV_32FC1, false, true}));
+    for (const int depth : {CV_8U, CV_32F}) {
+        const char* suffix = depth == CV_8U ? "/half-flat-byte-mask" : "/half-flat-float-mask";
+        addCases(cases, scoring(TM_CCOEFF_NORMED, "4k", 300,
+                                {suffix, CV_8UC1, true, true, gpufeat::SCORE_PATH_AUTO, depth}));
+    }
     addCases(cases, scoringMany(32, variants[0]));
     addCases(cases, scoringMany(128, variants[2]));
     addSurvey(cases);

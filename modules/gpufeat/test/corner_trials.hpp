@@ -50,7 +50,7 @@ struct ResponseOptions {
 };
 
 /// The sums of xx, xy and yy from stock's filters, in double.
-inline Mats referenceProducts(const cv::Mat& image, const ResponseOptions& options) {
+inline Mats referenceProducts(const cv::Mat& image, const ResponseOptions& options, int depth = CV_32F) {
     const double scale = 1.0 / ((options.ksize < 0 ? 8 : 1 << (options.ksize - 1)) * options.blockSize *
                                 (image.depth() == CV_8U ? 255 : 1));
     cv::Mat dx;
@@ -61,7 +61,7 @@ inline Mats referenceProducts(const cv::Mat& image, const ResponseOptions& optio
     for (cv::Mat& product : products) {
         cv::boxFilter(product.clone(), product, -1, {options.blockSize, options.blockSize}, {-1, -1}, false,
                       options.border);
-        product.convertTo(product, CV_32F);
+        product.convertTo(product, depth);
     }
     return products;
 }

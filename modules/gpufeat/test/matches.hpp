@@ -110,13 +110,18 @@ inline cv::Mat windowMask(const std::vector<cv::Point2f>& predicted, const std::
 /// What the filter keeps, worked out from stock's neighbours.
 inline Matches stockFiltered(const cv::Mat& query, const cv::Mat& train, int norm,
                              const cv::gpufeat::MatchFilter& filter, const cv::Mat& mask = cv::Mat()) {
-    const MatchLists backward = stockNearest(train, query, norm, 1, mask.empty() ? mask : cv::Mat(mask.t()));
+    const MatchLists backward = stockNearest(train, query, norm, 2, mask.empty() ? mask : cv::Mat(mask.t()));
+    const auto passesRatio = [&](const Matches& two) {
+        return filter.ratio == 0 || two.size() < 2 || two[0].distance < filter.ratio * two[1].distance;
+    };
     Matches kept;
-    for (const Matches& two : stockNearest(query, train, norm, 2, mask))
-        if (!two.empty() && two[0].distance <= filter.maxDistance &&
-            (filter.ratio == 0 || two.size() < 2 || two[0].distance < filter.ratio * two[1].distance) &&
-            (!filter.mutual || backward[two[0].trainIdx][0].trainIdx == two[0].queryIdx))
+    for (const Matches& two : stockNearest(query, train, norm, 2, mask)) {
+        if (two.empty() || two[0].distance > filter.maxDistance || !passesRatio(two))
+            continue;
+        const Matches& back = backward[two[0].trainIdx];
+        if (!filter.mutual || (back[0].trainIdx == two[0].queryIdx && passesRatio(back)))
             kept.push_back(two[0]);
+    }
     return kept;
 }
 

@@ -16,7 +16,7 @@ struct ShiftSettings {
     int minsize = 0;
     int steps = 5;
     double eps = 1;
-    bool tightJoins = false;
+    bool tightJoins = true;
 
     cv::TermCriteria criteria() const {
         return {cv::TermCriteria::MAX_ITER + cv::TermCriteria::EPS, steps, eps};

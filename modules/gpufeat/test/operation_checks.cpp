@@ -10,11 +10,21 @@ namespace {
 
 using AnyMatrix = std::variant<Mat, UMat, cuda::GpuMat>;
 
-void checkOnHost(DrawTrial draw, Size size, int seed) {
+bool hasElements(const Mats& outputs) {
+    return std::any_of(outputs.begin(), outputs.end(), [](const Mat& output) { return !output.empty(); });
+}
+
+/// Returns whether there was a result to judge.
+bool checkOnHost(DrawTrial draw, Size size, int seed) {
     RNG rng = rngFor(seed);
     const Trial trial = draw(size, rng);
-    EXPECT_EQ(faultOf(trial), "") << describe(trial, size, seed);
+    const Mats outputs = runIn(trial, trial.inputs);
+    EXPECT_EQ(trial.judge(trial.inputs, outputs), "") << describe(trial, size, seed);
+    return hasElements(outputs);
 }
+
+/// A check that met only empty results could not have failed.
+void expectAnyCase(int casesWithResults) { EXPECT_GT(casesWithResults, 0) << "no case gave a result"; }
 
 /// A matrix inside a larger one, on the host and in a drawn container.
 class Framed {
@@ -75,7 +85,7 @@ Mat poisonLike(const Mat& matrix, RNG& rng) {
     return poison;
 }
 
-void checkFramed(DrawTrial draw, Size size, int seed) {
+bool checkFramed(DrawTrial draw, Size size, int seed) {
     RNG rng = rngFor(seed);
     const Trial trial = draw(size, rng);
     SCOPED_TRACE(describe(trial, size, seed));
@@ -101,6 +111,7 @@ void checkFramed(DrawTrial draw, Size size, int seed) {
         EXPECT_TRUE(outputs[i].holds(expected[i])) << "output " << i << " or its frame differs as a view";
     for (size_t i = 0; i < inputs.size(); ++i)
         EXPECT_TRUE(inputs[i].holds(views[i])) << "input " << i << " has changed";
+    return hasElements(expected);
 }
 
 /// Small sides and those beside a multiple of 32 are likelier than the rest.
@@ -109,34 +120,49 @@ int drawSide(RNG& rng) {
                        32 * rng.uniform(1, 9) + rng.uniform(-1, 2)});
 }
 
-bool spoil(Mat& matrix, RNG& rng) {
-    if (matrix.empty() || (matrix.depth() != CV_32F && matrix.depth() != CV_64F))
-        return false;
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    const Mat samples = matrix.reshape(1);
-    for (const double value : {std::nan(""), infinity, -infinity, 3e38, -3e38})
+constexpr float hostileNumbers[] = {NAN, INFINITY, -INFINITY, 3e38F, -3e38F};
+
+bool isFloat(const Mat& matrix) {
+    return !matrix.empty() && (matrix.depth() == CV_32F || matrix.depth() == CV_64F);
+}
+
+/// Spoils one of the float inputs. If there is none, the first input becomes one.
+Mats spoiled(const Mats& inputs, RNG& rng) {
+    Mats copies = copyEachAs(Mat(), inputs);
+    if (std::none_of(copies.begin(), copies.end(), isFloat))
+        copies[0].convertTo(copies[0], CV_32F);
+    Mats floats;
+    std::copy_if(copies.begin(), copies.end(), std::back_inserter(floats), isFloat);
+    const Mat samples = floats[rng.uniform(0, static_cast<int>(floats.size()))].reshape(1);
+    for (const float value : hostileNumbers)
         samples.row(rng.uniform(0, samples.rows)).col(rng.uniform(0, samples.cols)).setTo(value);
-    return true;
+    return copies;
 }
 
 } // namespace
 
 void checkDrawnCases(DrawTrial draw) {
+    if (const char* path = std::getenv("GPUFEAT_TEST_DIGESTS")) // NOLINT(concurrency-mt-unsafe)
+        return checkDigests(draw, path);
     const int first = numberInEnvironment("GPUFEAT_TEST_SEED", 0);
     const int end = first + numberInEnvironment("GPUFEAT_TEST_DRAWS", 40);
+    int cases = 0;
     for (int seed = first; seed < end && !testing::Test::HasFailure(); ++seed) {
         RNG rng = rngFor(~seed - 1);
-        checkFramed(draw, {drawSide(rng), drawSide(rng)}, seed);
+        cases += checkFramed(draw, {drawSide(rng), drawSide(rng)}, seed);
     }
+    expectAnyCase(cases);
 }
 
 void checkEveryWidth(DrawTrial draw) {
+    int cases = 0;
     for (int width = 1; width <= 70 && !testing::Test::HasFailure(); ++width)
-        checkOnHost(draw, {width, 1 + width * 7 % 19}, width);
+        cases += checkOnHost(draw, {width, 1 + width * 7 % 19}, width);
     for (const int side : {127, 128, 129, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025}) {
-        checkOnHost(draw, {side, 9}, side);
-        checkOnHost(draw, {9, side}, side + 2000);
+        cases += checkOnHost(draw, {side, 9}, side);
+        cases += checkOnHost(draw, {9, side}, side + 2000);
     }
+    expectAnyCase(cases);
 }
 
 void checkThreads(DrawTrial draw) {
@@ -147,6 +173,7 @@ void checkThreads(DrawTrial draw) {
         const Trial& trial = trials.emplace_back(draw({90 + 13 * seed, 70 - 9 * seed}, rng));
         alone.push_back(runIn(trial, trial.inputs));
     }
+    expectAnyCase(static_cast<int>(std::count_if(alone.begin(), alone.end(), hasElements)));
     onEightThreads([&](int thread) {
         const UserQueue queue;
         for (size_t call = 0; call < 13; ++call) {
@@ -162,10 +189,12 @@ void checkThreads(DrawTrial draw) {
 }
 
 void checkOutputAsInput(DrawTrial draw) {
+    int cases = 0;
     for (int seed = 0; seed < 6; ++seed) {
         RNG rng = rngFor(seed);
         const Trial trial = draw({150, 75}, rng);
         const Mats expected = runIn(trial, trial.inputs);
+        cases += hasElements(expected);
         forEachContainer([&](auto kind) {
             auto inputs = copyEachAs(kind, trial.inputs);
             std::vector<decltype(kind)> outputs(trial.outputCount);
@@ -177,33 +206,43 @@ void checkOutputAsInput(DrawTrial draw) {
             EXPECT_TRUE(haveSameBytes(copyEachToMat(outputs), expected)) << trial.description;
         });
     }
+    expectAnyCase(cases);
 }
 
-void checkNonFiniteInput(DrawTrial draw) {
+void checkNonFiniteInput(DrawTrial draw, bool takesFloats) {
+    int survived = 0;
     for (int seed = 0; seed < 12; ++seed) {
         RNG rng = rngFor(seed);
-        const Trial trial = draw({67, 45}, rng);
-        Mats spoiled = copyEachAs(Mat(), trial.inputs);
-        if (spoiled.empty() || !spoil(spoiled[seed % spoiled.size()], rng))
-            continue;
+        const Size size(67, 45);
+        const Trial trial = draw(size, rng);
         try {
-            runIn(trial, spoiled);
+            if (trial.inputs.empty())
+                trial.runWith(size, hostileNumbers[seed % std::size(hostileNumbers)]);
+            else
+                runIn(trial, spoiled(trial.inputs, rng));
+            ++survived;
         } catch (const cv::Exception& error) {
             EXPECT_EQ(error.code, Error::StsBadArg) << error.err;
         }
         EXPECT_EQ(faultOf(trial), "") << trial.description;
     }
+    // A refusal of every case would keep the numbers from the kernels.
+    EXPECT_EQ(survived > 0, takesFloats);
 }
 
 void checkTinyCases(DrawTrial draw) {
-    for (int seed = 0; seed < 4; ++seed)
-        checkOnHost(draw, {37 - 9 * seed, 11 + 3 * seed}, seed);
+    int cases = 0;
+    for (int seed = 0; seed < 4 || (cases == 0 && seed < 20); ++seed)
+        cases += checkOnHost(draw, {37 - 9 * (seed % 4), 11 + 3 * seed}, seed);
+    expectAnyCase(cases);
 }
 
 void checkHugeImages(DrawTrial draw) {
     int seed = 0;
+    int cases = 0;
     for (const Size size : {Size(20000, 64), Size(64, 70000), Size(16000, 12000)})
-        checkOnHost(draw, size, seed++);
+        cases += checkOnHost(draw, size, seed++);
+    expectAnyCase(cases);
 }
 
 } // namespace opencv_test

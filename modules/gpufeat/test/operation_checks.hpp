@@ -18,10 +18,14 @@ Value oneOf(RNG& rng, std::initializer_list<Value> values) {
 /// Random sizes; inputs and outputs are views in any mix of containers, with guard bytes around the outputs.
 /// GPUFEAT_TEST_DRAWS sets how many, and GPUFEAT_TEST_SEED the first seed.
 void checkDrawnCases(DrawTrial draw);
+/// Takes the place of that check if GPUFEAT_TEST_DIGESTS names a file. The first run stores a digest of each
+/// output there, and later runs, such as one after a change that should not show, must give the same bytes.
+void checkDigests(DrawTrial draw, const std::string& path);
 void checkEveryWidth(DrawTrial draw);
 void checkThreads(DrawTrial draw);
 void checkOutputAsInput(DrawTrial draw);
-void checkNonFiniteInput(DrawTrial draw);
+/// An operation that does not take floats must refuse every case.
+void checkNonFiniteInput(DrawTrial draw, bool takesFloats = true);
 void checkFailingSteps(DrawTrial draw);
 void checkAbsurdSize(DrawTrial draw);
 void checkMemoryGrowth(DrawTrial draw);
@@ -34,7 +38,8 @@ inline std::vector<DrawTrial>& allOperations() {
     return operations;
 }
 
-#define GPUFEAT_TEST_OPERATION(name, draw)                                                                   \
+#define GPUFEAT_TEST_OPERATION(name, draw) GPUFEAT_TEST_OPERATION_TAKING_FLOATS(name, draw, true)
+#define GPUFEAT_TEST_OPERATION_TAKING_FLOATS(name, draw, takesFloats)                                        \
     const DrawTrial listed##name = allOperations().emplace_back(draw);                                       \
     TEST(name, RecoversFromEachFailure) { checkFailingSteps(draw); }                                         \
     TEST(name, RefusesAnAbsurdSizeAtOnce) { checkAbsurdSize(draw); }                                         \
@@ -43,7 +48,7 @@ inline std::vector<DrawTrial>& allOperations() {
     TEST(name, IsRightAtEveryWidth) { checkEveryWidth(draw); }                                               \
     TEST(name, RepeatsOnEightThreads) { checkThreads(draw); }                                                \
     TEST(name, MayOverwriteItsInput) { checkOutputAsInput(draw); }                                           \
-    TEST(name, SurvivesNonFiniteInput) { checkNonFiniteInput(draw); }                                        \
+    TEST(name, SurvivesNonFiniteInput) { checkNonFiniteInput(draw, takesFloats); }                           \
     TEST(name##Kernels, RunOnTinyCases) { checkTinyCases(draw); }                                            \
     TEST(name##Large, IsRightOnHugeImages) { checkHugeImages(draw); }
 

@@ -61,8 +61,15 @@ void checkAbsurdSize(DrawTrial draw) {
     for (int seed = 0; seed < 4; ++seed) {
         RNG rng = rngFor(seed);
         const Trial trial = draw({75, 53}, rng);
-        if (trial.inputs.empty())
-            break;
+        if (trial.inputs.empty()) {
+            EXPECT_TRUE(refuses(
+                [&] {
+                    trial.runWith({2 * side, 2 * side}, 0);
+                },
+                {"2000000"}))
+                << trial.description;
+            continue;
+        }
         Mats absurd = trial.inputs;
         for (Mat& input : absurd)
             if (input.size() == trial.inputs[0].size())

@@ -11,7 +11,7 @@ namespace opencv_test {
 class ScoreReference {
 public:
     ScoreReference(const cv::Mat& image, const cv::Mat& templ, const cv::Mat& mask, int method, bool sameSize)
-        : method_(method), size_(templ.size()) {
+        : method_(method), hasMask_(!mask.empty()), size_(templ.size()) {
         const cv::Size before = sameSize ? size_ / 2 : cv::Size();
         const cv::Size after = sameSize ? size_ - before - cv::Size(1, 1) : cv::Size();
         cv::copyMakeBorder(image, image_, before.height, after.height, before.width, after.width,
@@ -35,7 +35,7 @@ public:
         if (method_ == measure)
             return score;
         if (method_ == cv::TM_CCOEFF_NORMED && cv::norm(templ_) == 0)
-            return 1;
+            return hasMask_ ? 0 : 1;
         const double norms = cv::norm(window) * cv::norm(templ_);
         return norms == 0 ? (measure == cv::TM_SQDIFF ? 1 : 0) : std::min(score / norms, 1.0);
     }
@@ -105,6 +105,7 @@ private:
     }
 
     int method_;
+    bool hasMask_;
     cv::Size size_;
     cv::Mat image_;
     cv::Mat mask_;

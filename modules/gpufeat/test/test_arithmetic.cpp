@@ -200,5 +200,16 @@ TEST(Statistics, RefusesByName) {
     EXPECT_TRUE(refuses([&] { gpufeat::sum(image, noiseImage({8, 9})); }, {"mask", "8x9"}));
 }
 
+TEST(Statistics, RefusesAMaskInThePlaceOfTheDeviation) {
+    const Mat original = patternedMask({40, 30});
+    forEachContainer([&](auto kind) {
+        auto mask = copyAs(kind, original);
+        auto both = kind;
+        EXPECT_TRUE(refuses([&] { gpufeat::meanStdDev(noiseImage(original.size()), both, mask); },
+                            {"seems to be a mask", "meanStdDev(src, mean, stddev, mask)"}));
+        EXPECT_EQ(mismatch(copyToMat(mask), original), "");
+    });
+}
+
 } // namespace
 } // namespace opencv_test

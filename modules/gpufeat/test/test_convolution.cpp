@@ -56,6 +56,7 @@ GPUFEAT_TEST_OPERATION(DirectConvolution, drawDirect)
 
 // A whole strip for each of the least images would take minutes without a GPU.
 TEST(FftConvolution, IsRightOnDrawnCases) { checkDrawnCases(drawByFft); }
+TEST(FftConvolution, RecoversFromEachFailure) { checkFailingSteps(drawByFft); }
 TEST(FftConvolution, SurvivesNonFiniteInput) { checkNonFiniteInput(drawByFft); }
 TEST(FftConvolutionLarge, IsRightAtEveryWidth) { checkEveryWidth(drawByFft); }
 TEST(FftConvolutionLarge, RepeatsOnEightThreads) { checkThreads(drawByFft); }
@@ -65,6 +66,26 @@ TEST(CudaFftConvolutionKernels, AreRightInPieces) {
     const Trial trial =
         convolutionTrial(drawMatrix({1100, 530}, 1, rng), drawMatrix({1030, 520}, 1, rng), false, false);
     EXPECT_EQ(faultOf(on(trial, {false, false, ConvolutionPath::fft})), "");
+}
+
+TEST(FftConvolution, KeepsWhatIsNotFiniteInItsWindows) {
+    Mat image;
+    noiseImage({150, 90}, 1, CV_8UC2).convertTo(image, CV_32F);
+    Mat weights;
+    noiseImage({17, 21}).convertTo(weights, CV_32F, 1e-5, 1e-5);
+    Mat expected;
+    gpufeat::impl::runConvolution(image, weights, expected, {true, false, ConvolutionPath::direct}, nullptr);
+    for (const auto& [place, value] : {std::pair(Point(40, 30), NAN), {Point(110, 60), INFINITY}}) {
+        image.at<Vec2f>(place)[1] = value;
+        for (Vec2f& sum : Mat2f(expected(Rect(place - Point(16, 20), weights.size()))))
+            sum[1] = NAN;
+    }
+    Mat actual;
+    gpufeat::impl::runConvolution(image, weights, actual, {true, false, ConvolutionPath::fft}, nullptr);
+    // Multiplying by 0 turns an infinity into NaN too.
+    for (Vec2f& sum : Mat2f(actual))
+        sum[1] += 0 * sum[1];
+    EXPECT_EQ(mismatch(actual, expected, 1e-6 * 255 * norm(weights, NORM_L1)), "");
 }
 
 TEST(FftConvolution, IsRightInPiecesAndBatches) {

@@ -36,6 +36,26 @@ Trial drawProducts(Size size, RNG& rng) {
 GPUFEAT_TEST_OPERATION(CornerResponse, drawResponse)
 GPUFEAT_TEST_OPERATION(CornerProducts, drawProducts)
 
+// On a gradient the two eigenvalues differ widely, and stock's own rounding passes 1e-5 of the largest
+// response.
+TEST(CornerResponse, IsAsCloseToDoublesAsPromisedOnAGradient) {
+    Mat1f image(400, 600);
+    image.forEach([](float& pixel, const int* at) {
+        pixel = static_cast<float>(cvFloor(std::hypot(at[1] - 300, at[0] - 200) * 0.4)) / 255;
+    });
+    for (const int ksize : {-1, 3, 5})
+        for (const int blockSize : {2, 3, 5}) {
+            const ResponseOptions options{false, blockSize, ksize};
+            const Mats products = referenceProducts(image, options, CV_64F);
+            Mat root;
+            magnitude((products[0] - products[2]) / 2, products[1], root);
+            const Mat1f expected = Mat((products[0] + products[2]) / 2 - root);
+            Mat actual;
+            options.run(image, actual);
+            EXPECT_EQ(mismatch(actual, expected, 1e-5 * norm(expected, NORM_INF)), "") << options.text();
+        }
+}
+
 void checkEachSetting(const Mat& bytes, std::initializer_list<int> blockSizes,
                       std::initializer_list<int> apertures, std::initializer_list<int> modes) {
     for (const Mat& image : {bytes, Mat(Mat_<float>(bytes))})

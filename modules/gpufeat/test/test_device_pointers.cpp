@@ -40,7 +40,7 @@ TEST(DevicePointers, ACopyOfDeviceFeaturesOutlivesThem) {
             gpufeat::ORB::create()->detectAndComputeAsync(255 - image, noArray(), features);
             features.count();
         }
-        const Vec2i countAndStatus = copyToMat(summary);
+        const Vec2i countAndStatus = copyToMat(summary).row(0);
         ASSERT_EQ(countAndStatus, Vec2i(expected.descriptors.rows, gpufeat::FEATURES_COMPLETE));
         EXPECT_TRUE(areEqual(copyToMat(descriptors).rowRange(0, countAndStatus[0]), expected.descriptors));
         EXPECT_EQ(copyToMat(keypoints).template at<float>(0, gpufeat::KEYPOINT_X),

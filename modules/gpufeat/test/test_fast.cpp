@@ -53,6 +53,7 @@ Trial drawFast(Size size, RNG& rng) {
         image /= 64;
     const Mat mask = rng.uniform(0, 2) == 0 ? Mat(noiseImage(size, 1001) / 100) : Mat();
     const Ptr<Fast> fast = params.gpu();
+    fast->setInputRange(0, 255);
     return {params.text(),
             {image, mask},
             1,
@@ -195,28 +196,8 @@ TEST(Fast, DefaultCapacityHoldsFurAndNoise) {
             for (const FastParams params : {FastParams{0, true, type}, FastParams{0, false, type}}) {
                 gpufeat::DeviceFeatures onDevice;
                 params.gpu()->detectAsync(image, noArray(), onDevice);
-                EXPECT_LE(onDevice.count(), onDevice.capacity()) << params.text();
+                EXPECT_EQ(onDevice.status(), gpufeat::FEATURES_COMPLETE) << params.text();
             }
-}
-
-TEST(Fast, OverflowKeepsTheFirstAndTheTrueCount) {
-    const Mat image = sampleImage("box_in_scene.png");
-    Features expected = FastParams().expected(image);
-    const UserQueue queue;
-    gpufeat::DeviceFeatures onDevice(1000);
-    Fast::create()->detectAsync(image, noArray(), onDevice, queue.get());
-    EXPECT_EQ(onDevice.count(), static_cast<int>(expected.keypoints.size()));
-    EXPECT_TRUE(refuses([&] { downloaded(onDevice); }, {"capacity is 1000"}));
-
-    expected.keypoints.resize(1000);
-    const auto checkView = [&](auto rows) {
-        onDevice.view(rows, noArray(), noArray());
-        EXPECT_SAME_FEATURES((Features{keypointsOfRows(copyToMat(rows)), {}}), expected);
-    };
-    if (queue.get().backend() == gpufeat::BACKEND_CUDA)
-        checkView(cuda::GpuMat());
-    else if (queue.get().backend() == gpufeat::BACKEND_OPENCL)
-        checkView(UMat());
 }
 
 TEST(Fast, StaysWithinItsMemory) {

@@ -124,14 +124,6 @@ TEST(GoodFeaturesCalls, ChangeTheirCountWithoutMoreMemory) {
     }
 }
 
-TEST(GoodFeaturesCalls, ReportAnOverflowWithTheTrueCount) {
-    const Mat image = mosaic("small");
-    gpufeat::DeviceFeatures features(10);
-    CornerOptions{0}.create()->detectAsync(image, noArray(), features);
-    EXPECT_EQ(features.count(), static_cast<int>(greedyCorners(image, {0}).keypoints.size()));
-    EXPECT_TRUE(refuses([&] { downloaded(features); }, {"capacity is 10"}));
-}
-
 TEST(GoodFeaturesCalls, HaveRoomByDefault) {
     const Mat strip = noiseImage({30000, 8});
     for (const CornerOptions& options : {CornerOptions{0, 0.01, 50},

@@ -75,6 +75,7 @@ Trial drawDetection(Size size, RNG& rng) {
     const Mat mask = rng.uniform(0, 2) == 0 ? Mat(noiseImage(size, seed + 1) / 200) : Mat();
     const CornerOptions o{oneOf(rng, {0, 30}), 0.01, oneOf(rng, {1.0, 4.5}), {rng.uniform(0, 2) == 0}};
     const auto detector = o.create();
+    detector->setInputRange(0, 255);
     return {o.text(),
             {image, mask},
             1,

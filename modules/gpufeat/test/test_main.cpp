@@ -15,12 +15,15 @@ int main(int argc, char** argv) {
     // Only this makes an OpenCV with TBB follow OPENCV_FOR_THREADS_NUM.
     cv::setNumThreads(-1);
     testing::InitGoogleTest(&argc, argv);
-    std::cout << "OpenCV " << CV_VERSION << "\n" << cv::gpufeat::deviceInfo() << "\n";
-    if (!cv::gpufeat::available() && !std::getenv("GPUFEAT_TEST_IS_CHILD")) { // NOLINT(concurrency-mt-unsafe)
-        std::cerr << "The back end under test has no device.\n";
-        return 1;
+    // A fresh process runs one test, which may need to be the first to start a driver.
+    if (!std::getenv("GPUFEAT_TEST_IS_CHILD")) { // NOLINT(concurrency-mt-unsafe)
+        std::cout << "OpenCV " << CV_VERSION << "\n" << cv::gpufeat::deviceInfo() << "\n";
+        if (!cv::gpufeat::available()) {
+            std::cerr << "The back end under test has no device.\n";
+            return 1;
+        }
+        testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
     }
-    testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
     std::optional<cv::gpufeat::impl::SharedKernelsOnly> sharedOnly;
     if (std::getenv("GPUFEAT_TEST_SHARED_KERNELS")) // NOLINT(concurrency-mt-unsafe)
         sharedOnly.emplace();

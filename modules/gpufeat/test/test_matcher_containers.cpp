@@ -224,8 +224,8 @@ TEST(MatcherRefusals, FiltersPointsAndPairs) {
     EXPECT_TRUE(
         refusesFilter(MatchFilter(), points, points, {"predictedPoints is given", "searchRadius is 0"}));
     EXPECT_TRUE(refusesFilter(window, points, noArray(), {"trainPoints has 0"}));
-    EXPECT_TRUE(refusesFilter(window, randomPoints(4, 1), points, {"predictedPoints is", "5 Point2f"}));
-    EXPECT_TRUE(refusesFilter(window, points, Mat::zeros(5, 2, CV_64F), {"trainPoints is", "CV_64FC1"}));
+    EXPECT_TRUE(refusesFilter(window, randomPoints(4, 1), points, {"predictedPoints is", "5 points"}));
+    EXPECT_TRUE(refusesFilter(window, points, Mat::zeros(5, 2, CV_32FC3), {"trainPoints is", "CV_32FC3"}));
 
     const auto refusesPairs = [&](const std::vector<Vec2i>& pairs, const std::vector<std::string>& words) {
         MatchLists lists;

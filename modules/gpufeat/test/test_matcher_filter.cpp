@@ -21,6 +21,32 @@ TEST(MatcherFilter, EachTestAloneAndAllTogether) {
     EXPECT_SAME_MATCHES(matches, stockFiltered(query, train, NORM_HAMMING, MatchFilter(0.8F, true)));
 }
 
+TEST(MatcherFilter, MutualTestsTheRatioBothWays) {
+    // The first train row is distinct for the first query, but the second query is almost as near to it.
+    const Mat query = (Mat1f(3, 1) << 10, 12.1F, 200);
+    const Mat train = (Mat1f(3, 1) << 11, 100, 201);
+    EXPECT_EQ(filteredOf(NORM_L2, query, train, MatchFilter(0.8F)).size(), 3U);
+    EXPECT_SAME_MATCHES(filteredOf(NORM_L2, query, train, MatchFilter(0.8F, true)),
+                        Matches{DMatch(2, 2, 0, 1)});
+    EXPECT_SAME_MATCHES(filteredOf(NORM_L2, train, query, MatchFilter(0.8F, true)),
+                        Matches{DMatch(2, 2, 0, 1)});
+}
+
+TEST(MatcherFilter, PointsMayBeDoubles) {
+    const std::vector<Point2f> predicted = randomPoints(150, 3);
+    const std::vector<Point2f> positions = randomPoints(300, 4);
+    const Mat query = orbKind.random(150, 1);
+    const Mat train = orbKind.random(300, 2);
+    const MatchFilter filter(0, false, FLT_MAX, 5);
+    const Matches expected = filteredOf(NORM_HAMMING, query, train, filter, predicted, positions);
+    ASSERT_GT(expected.size(), 30U);
+    const std::vector<Point2d> doubles(predicted.begin(), predicted.end());
+    forEachContainer([&](auto kind) {
+        const auto columns = copyAs(kind, Mat1d(Mat(positions).reshape(1)));
+        EXPECT_SAME_MATCHES(filteredOf(NORM_HAMMING, query, train, filter, doubles, columns), expected);
+    });
+}
+
 TEST(MatcherFilter, WindowsAroundPredictedPoints) {
     std::vector<Point2f> predicted = randomPoints(150, 3);
     predicted[7].x = NAN;

@@ -36,8 +36,8 @@ Trial drawSegmentation(Size size, RNG& rng) {
     return segmentationTrial(image, drawSettings(bearable, rng));
 }
 
-GPUFEAT_TEST_OPERATION(MeanShift, drawModes)
-GPUFEAT_TEST_OPERATION(MeanShiftSegmentation, drawSegmentation)
+GPUFEAT_TEST_OPERATION_TAKING_FLOATS(MeanShift, drawModes, false)
+GPUFEAT_TEST_OPERATION_TAKING_FLOATS(MeanShiftSegmentation, drawSegmentation, false)
 
 Mat photograph() { return sampleImage("fruits.jpg", IMREAD_COLOR)(Rect(200, 150, 130, 100)); }
 
@@ -174,12 +174,16 @@ TEST(MeanShiftSegmentation, GivesTheRegionsThatTheManualPromises) {
     const Mat image = sampleImage("fruits.jpg", IMREAD_COLOR);
     Mat labels;
     gpufeat::meanShiftLabels(image, labels, 10, 20, 50);
-    EXPECT_LT(norm(labels, NORM_INF), 50);
-    const auto seeker = gpufeat::MeanShift::create(10, 20, 50);
-    EXPECT_FALSE(seeker->getTightJoins());
-    seeker->setTightJoins(true);
-    seeker->segment(image, noArray(), labels);
     EXPECT_GT(norm(labels, NORM_INF), 500);
+    std::vector<size_t> sizes(image.total());
+    for (const int label : Mat1i(labels))
+        ++sizes[label];
+    EXPECT_LT(*std::max_element(sizes.begin(), sizes.end()), image.total() / 10);
+    const auto seeker = gpufeat::MeanShift::create(10, 20, 50);
+    EXPECT_TRUE(seeker->getTightJoins());
+    seeker->setTightJoins(false);
+    seeker->segment(image, noArray(), labels);
+    EXPECT_LT(norm(labels, NORM_INF), 50);
 }
 
 TEST(MeanShiftSegmentation, EndsInOneRegionIfTheImageIsUnderTheMinimum) {

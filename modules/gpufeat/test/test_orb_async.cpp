@@ -11,19 +11,6 @@
 namespace opencv_test {
 namespace {
 
-/// The first `count` features, and the summary, read through views once the queue is done.
-template <class Container>
-Features viewed(const gpufeat::DeviceFeatures& onDevice, int image, int count, const Vec2i& expectedSummary) {
-    Container keypoints;
-    Container descriptors;
-    Container summary;
-    onDevice.view(keypoints, descriptors, summary, image);
-    EXPECT_EQ(keypoints.rows, onDevice.capacity());
-    EXPECT_EQ(Vec2i(copyToMat(summary)), expectedSummary);
-    return {keypointsOfRows(copyToMat(keypoints.rowRange(0, count))),
-            copyToMat(descriptors.rowRange(0, count))};
-}
-
 TEST(OrbAsync, BatchOnEachQueue) {
     const std::vector<Mat> images{sampleImage("aero1.jpg"), sampleImage("aero3.jpg"), Mat(),
                                   sampleImage("box.png")};
@@ -57,35 +44,10 @@ TEST(OrbAsync, ManyCallsBeforeOneWaitWhileTheMatIsReused) {
                              borderless().expected(noiseImage({160 + i % 3, 120}, i + 1)));
 }
 
-TEST(OrbAsync, OverflowLeavesAPrefixAndTheTrueCount) {
-    const std::vector<Mat> images{dotGrid({320, 240}), sampleImage("box.png")};
-    const Features all = OrbParams().expected(images[0]);
-    const Features fitting = OrbParams().expected(images[1]);
-    const int total = static_cast<int>(all.keypoints.size());
-    const int fittingCount = static_cast<int>(fitting.keypoints.size());
-    ASSERT_GT(total, 2000);
-    const UserQueue queue;
-    gpufeat::DeviceFeatures features(777);
-    gpufeat::ORB::create()->detectAndComputeAsync(images, noArray(), features, queue.get());
-    EXPECT_EQ(features.count(0), total);
-    EXPECT_TRUE(refuses([&] { downloaded(features, 0); }, {std::to_string(total), "capacity is 777"}));
-    EXPECT_SAME_FEATURES(downloaded(features, 1), fitting);
+TEST(OrbAsync, RefusesAMissingImageAndAViewOnTheHost) {
+    gpufeat::DeviceFeatures features;
+    gpufeat::ORB::create()->detectAndComputeAsync(sampleImage("box.png"), noArray(), features);
     EXPECT_TRUE(refuses([&] { features.count(2); }, {"image is 2"}));
-
-    const Features prefix{{all.keypoints.begin(), all.keypoints.begin() + 777},
-                          all.descriptors.rowRange(0, 777)};
-    const auto expectViews = [&](auto kind) {
-        using Container = decltype(kind);
-        EXPECT_SAME_FEATURES(viewed<Container>(features, 0, 777, {total, gpufeat::FEATURES_OVERFLOW}),
-                             prefix);
-        EXPECT_SAME_FEATURES(
-            viewed<Container>(features, 1, fittingCount, {fittingCount, gpufeat::FEATURES_COMPLETE}),
-            fitting);
-    };
-    if (queue.get().backend() == gpufeat::BACKEND_CUDA)
-        expectViews(cuda::GpuMat());
-    if (queue.get().backend() == gpufeat::BACKEND_OPENCL)
-        expectViews(UMat());
     Mat onHost;
     EXPECT_TRUE(refuses([&] { features.view(onHost, noArray(), noArray()); }, {"a view of them must be"}));
 }

@@ -64,7 +64,7 @@ TEST(OrbSettings, WriteThenReadRestoresEverything) {
         EXPECT_EQ(orb->getScaleFactor(), written->getScaleFactor());
         EXPECT_FALSE(orb->getBlurForDescriptor());
         EXPECT_TRUE(orb->getAutoInputRange());
-        EXPECT_EQ(orb->getBackend(), gpufeat::BACKEND_OPENCL);
+        EXPECT_EQ(orb->getBackend(), gpufeat::BACKEND_AUTO);
         orb->setAutoInputRange(false);
         EXPECT_EQ(orb->getInputRange(), Vec2d(-0.1, 4095));
     }
@@ -85,13 +85,13 @@ TEST(OrbSettings, StoredFilesOpen) {
     readText(*orb, format1);
     EXPECT_FALSE(orb->getBlurForDescriptor());
     EXPECT_EQ(orb->getInputRange(), Vec2d(5, 4095));
-    EXPECT_EQ(orb->getBackend(), gpufeat::BACKEND_CUDA);
+    EXPECT_EQ(orb->getBackend(), gpufeat::BACKEND_AUTO);
 }
 
 TEST(OrbSettings, MalformedFileChangesNothing) {
     const auto orb = unusual.gpu();
     for (const std::string line : {"nlevels: many", "nlevels: 2.5", "nlevels: 0", "scaleFactor: [1, 2]",
-                                   "blurForDescriptor: 3", "gpufeatFormat: 2", "backend: 9"}) {
+                                   "blurForDescriptor: 3", "gpufeatFormat: 2"}) {
         EXPECT_TRUE(refuses([&] { readText(*orb, "%YAML:1.0\nnfeatures: 9\n" + line + "\n"); },
                             {line.substr(0, line.find(':'))}));
         EXPECT_EQ(paramsOf(*orb).text(), unusual.text());

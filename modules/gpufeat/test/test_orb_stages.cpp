@@ -132,7 +132,7 @@ public:
         stages.selectCorners();
         stages.orientCorners(results);
         stages.describePatches(results);
-        return read<Patch>(stages.buffers().patches, 0, read<FeatureSummary>(results.buffer, 0, 1)[0].count);
+        return read<Patch>(stages.buffers().patches, 0, read<ListSummary>(results.buffer, 0, 1)[0].count);
     }
 
     Mat image;

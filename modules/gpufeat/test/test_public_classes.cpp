@@ -52,7 +52,7 @@ bool change(Algorithm& object, const std::string& key, double now) {
 TEST(ParameterFiles, RestoreEachSettingOfEachClass) {
     for (const PublicClass& kind : publicClasses()) {
         const Numbers defaults = numbersOf(*kind.createOn(gpufeat::ANY_DEVICE));
-        EXPECT_GT(defaults.size(), 2U) << kind.name;
+        EXPECT_GE(defaults.size(), 2U) << kind.name;
         Ptr<Algorithm> changed = kind.createOn(gpufeat::ANY_DEVICE);
         for (const auto& [key, value] : defaults) {
             // An earlier change may allow this one, or forbid it.
@@ -65,6 +65,26 @@ TEST(ParameterFiles, RestoreEachSettingOfEachClass) {
             EXPECT_EQ(textOf(*restored), textOf(*changed));
         }
     }
+}
+
+TEST(ParameterFiles, FromSaveOpenAtTheirRootOrTheirFirstNode) {
+    for (const PublicClass& kind : publicClasses())
+        for (const char* extension : {".yml", ".xml", ".json"}) {
+            const Ptr<Algorithm> saved = kind.createOn(gpufeat::ANY_DEVICE);
+            const std::string defaults = textOf(*saved);
+            for (const auto& [key, value] : numbersOf(*saved))
+                change(*saved, key, value);
+            ASSERT_NE(textOf(*saved), defaults);
+            const std::string path = tempfile(extension);
+            saved->save(path);
+            const FileStorage file(path, FileStorage::READ);
+            for (const FileNode& node : {file.root(), file.getFirstTopLevelNode()}) {
+                const Ptr<Algorithm> restored = kind.createOn(gpufeat::ANY_DEVICE);
+                restored->read(node);
+                EXPECT_EQ(textOf(*restored), textOf(*saved)) << kind.name << extension;
+            }
+            std::remove(path.c_str());
+        }
 }
 
 TEST(ParameterFiles, OfStockClassesLoad) {
@@ -92,13 +112,24 @@ TEST(ParameterFiles, MalformedOnesChangeNothing) {
         SCOPED_TRACE(kind.name);
         const Ptr<Algorithm> object = kind.createOn(gpufeat::ANY_DEVICE);
         const std::string before = textOf(*object);
-        for (const auto& entry : numbersOf(*object)) {
-            const std::string& key = entry.first;
-            const std::string sound = key == "device" ? "backend: 1\n" : "device: 3\n";
+        const Numbers defaults = numbersOf(*object);
+        // A sound change that comes with the fault must not stay either.
+        const auto soundLineBeside = [&](const std::string& faultyKey) {
+            for (const auto& [key, value] : defaults) {
+                const Ptr<Algorithm> other = kind.createOn(gpufeat::ANY_DEVICE);
+                if (key != faultyKey && change(*other, key, value))
+                    return format("%s: %.17g\n", key.c_str(), numbersOf(*other)[key]);
+            }
+            ADD_FAILURE() << "no setting can change";
+            return std::string();
+        };
+        for (const auto& entry : defaults) {
+            const std::string line = soundLineBeside(entry.first) + entry.first;
             for (const char* value : {": many", ": [1, 2]", ": .Nan"})
-                EXPECT_TRUE(refuses([&] { readLines(*object, sound + key + value); }, {})) << key << value;
+                EXPECT_TRUE(refuses([&] { readLines(*object, line + value); }, {})) << line << value;
         }
-        EXPECT_TRUE(refuses([&] { readLines(*object, "device: 3\ngpufeatFormat: 2"); }, {"gpufeatFormat"}));
+        EXPECT_TRUE(refuses([&] { readLines(*object, soundLineBeside("") + "gpufeatFormat: 2"); },
+                            {"gpufeatFormat"}));
         EXPECT_TRUE(refuses([&] { readLines(*object, "- 1\n- 2"); }, {"map"}));
         EXPECT_EQ(textOf(*object), before);
     }
@@ -124,6 +155,18 @@ void runOnEachDevice() {
             EXPECT_EQ(mismatch(resultOn(kind, device, image), expected, 1e-3), "");
         EXPECT_TRUE(refuses([&] { resultOn(kind, count, image); }, {format("no device %d", count)}));
         EXPECT_TRUE(refuses([&] { kind.createOn(-2); }, {"device is -2"}));
+    }
+}
+
+TEST(ParameterFiles, FromAnotherMachineLeaveTheDeviceAlone) {
+    for (const PublicClass& kind : publicClasses()) {
+        const Ptr<Algorithm> object = kind.createOn(gpufeat::ANY_DEVICE);
+        readText(*object, textOf(*kind.createOn(7)));
+        // Version 0.3.0 wrote these keys.
+        readLines(*object, "backend: 1\ndevice: 7\ngpufeatFormat: 1");
+        Mat result;
+        kind.use(*object, smallPhotograph(), result);
+        EXPECT_EQ(mismatch(result, resultOn(kind, gpufeat::ANY_DEVICE, smallPhotograph())), "") << kind.name;
     }
 }
 

@@ -107,6 +107,35 @@ TEST(HardScores, StayInRangeUnderAMaskOverFlatAreas) {
     });
 }
 
+TEST(HardScores, AreZeroForATemplateThatIsFlatInsideItsMask) {
+    Mat ring = Mat::zeros(22, 22, CV_8U);
+    circle(ring, {11, 11}, 7, 255, 3);
+    Mat icon = noiseImage(ring.size());
+    icon.setTo(255, ring);
+    onBothPaths([&](ScorePath path) {
+        for (const int depth : {CV_8U, CV_16U, CV_32F})
+            for (const Mat& mask : {ring, converted(ring, CV_32F, 0.003), Mat(ring & 0)}) {
+                const Mat scores = scoresOf(TM_CCOEFF_NORMED, path, converted(photograph(), depth),
+                                            converted(icon, depth), mask);
+                EXPECT_EQ(mismatch(scores, Mat::zeros(scores.size(), CV_32F)), "")
+                    << depth << " " << mask.type();
+            }
+    });
+}
+
+TEST(HardScores, TellFlatWindowsFromFlawedOnesUnderWeights) {
+    Mat image(70, 90, CV_8U, Scalar(240));
+    image.at<uchar>(30, 40) = 239;
+    noiseImage({9, 9}).copyTo(image(Rect(70, 50, 9, 9)));
+    for (const double weight : {1.0, 255.0, 1e-3}) {
+        Mat mask = Mat::zeros(21, 21, CV_32F);
+        circle(mask, {10, 10}, 10, weight, FILLED);
+        circle(mask, {10, 10}, 4, 0.3 * weight, FILLED);
+        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT, image, noiseImage(mask.size()), mask),
+                  "");
+    }
+}
+
 TEST(HardScores, AreStocksForAFlatTemplate) {
     const Mat image = photograph();
     onBothPaths([&](ScorePath path) {
@@ -117,7 +146,7 @@ TEST(HardScores, AreStocksForAFlatTemplate) {
                 cv::matchTemplate(image, templ, stock, method);
                 EXPECT_EQ(mismatch(scoresOf(method, path, image, templ), stock, 1e-5), "");
                 EXPECT_EQ(mismatch(scoresOf(method, path, converted(image, CV_32F, 0.1),
-                                            converted(templ, CV_32F, 0.1), Mat::ones(templ.size(), CV_8U)),
+                                            converted(templ, CV_32F, 0.1)),
                                    stock, 1e-5),
                           "");
             }

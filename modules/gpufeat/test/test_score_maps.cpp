@@ -75,6 +75,7 @@ GPUFEAT_TEST_OPERATION(DirectScores, drawDirect)
 GPUFEAT_TEST_OPERATION(StoredScores, drawStored)
 
 TEST(SpectralScores, IsRightOnDrawnCases) { checkDrawnCases(drawSpectral); }
+TEST(SpectralScores, RecoversFromEachFailure) { checkFailingSteps(drawSpectral); }
 TEST(SpectralScores, SurvivesNonFiniteInput) { checkNonFiniteInput(drawSpectral); }
 TEST(SpectralScoresLarge, IsRightAtEveryWidth) { checkEveryWidth(drawSpectral); }
 TEST(SpectralScoresLarge, RepeatsOnEightThreads) { checkThreads(drawSpectral); }

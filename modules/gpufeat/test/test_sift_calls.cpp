@@ -59,25 +59,26 @@ TEST(SiftCalls, DetectAloneAndWideSamples) {
                          expected);
 }
 
-TEST(SiftCalls, OverflowLeavesTheTrueCountAndAPrefix) {
+TEST(SiftCalls, NegativeSettingsTurnTheirTestsOffAsInStock) {
     const Mat image = sampleImage("box.png");
-    const Features all = plainly(image);
-    const UserQueue queue;
-    gpufeat::DeviceFeatures features(100);
-    Sift::create()->detectAndComputeAsync(image, noArray(), features, queue.get());
-    EXPECT_EQ(features.count(), static_cast<int>(all.keypoints.size()));
-    EXPECT_TRUE(refuses([&] { downloaded(features); }, {"capacity is 100"}));
-    const auto expectPrefix = [&](auto keypoints) {
-        auto descriptors = keypoints;
-        features.view(keypoints, descriptors, noArray());
-        EXPECT_SAME_FEATURES((Features{keypointsOfRows(copyToMat(keypoints)), copyToMat(descriptors)}),
-                             (Features{{all.keypoints.begin(), all.keypoints.begin() + 100},
-                                       all.descriptors.rowRange(0, 100)}));
-    };
-    if (queue.get().backend() == gpufeat::BACKEND_CUDA)
-        expectPrefix(cuda::GpuMat());
-    if (queue.get().backend() == gpufeat::BACKEND_OPENCL)
-        expectPrefix(UMat());
+    for (const SiftParams& params :
+         {SiftParams{8000, 3, -10000, -10000}, {-1, 3, 0.04, 0}, {-1, 3, -0.04, -1}}) {
+        EXPECT_AGREES(params.agreementOn(image)) << params.text();
+        EXPECT_GT(plainly(image, Mat(), params).keypoints.size(), plainly(image).keypoints.size());
+    }
+}
+
+// Stock's bins run below 0 for this angle, which spills some gradients into another cell.
+TEST(SiftCalls, DefaultAngleOfAKeyPointMeans359Degrees) {
+    const Mat image = sampleImage("box.png");
+    std::vector<KeyPoint> points;
+    for (int x = 30; x < 290; x += 13)
+        points.emplace_back(Point(x, 100), 9);
+    const Mat ours = computeWith(*Sift::create(), image, points).descriptors;
+    EXPECT_GT(norm(ours, computeWith(*cv::SIFT::create(), image, points).descriptors, NORM_INF), 1);
+    for (KeyPoint& point : points)
+        point.angle = 359;
+    EXPECT_EQ(mismatch(ours, computeWith(*cv::SIFT::create(), image, points).descriptors, 1), "");
 }
 
 TEST(SiftCalls, DenseImageLosesNothing) {
@@ -85,7 +86,7 @@ TEST(SiftCalls, DenseImageLosesNothing) {
     ASSERT_GT(all.keypoints.size(), 7500U);
     gpufeat::DeviceFeatures cramped;
     Sift::create()->detectAndComputeAsync(denseDots(), noArray(), cramped);
-    EXPECT_TRUE(refuses([&] { downloaded(cramped); }, {"at least"}));
+    EXPECT_TRUE(refuses([&] { downloaded(cramped); }, {format("room for %zu", all.keypoints.size())}));
     gpufeat::DeviceFeatures roomy(100000);
     Sift::create()->detectAndComputeAsync(denseDots(), noArray(), roomy);
     EXPECT_SAME_FEATURES(downloaded(roomy), all);
@@ -194,7 +195,7 @@ TEST(SiftSettings, FilesRestoreEverythingAndStoredOnesOpen) {
                 sift->getRootSift());
     EXPECT_EQ(sift->getLimitKind(), Sift::KEEP_COARSEST);
     EXPECT_EQ(sift->getInputRange(), Vec2d(1, 9));
-    EXPECT_EQ(sift->getBackend(), gpufeat::BACKEND_OPENCL);
+    EXPECT_EQ(sift->getBackend(), gpufeat::BACKEND_AUTO);
     EXPECT_EQ(sift->getDefaultName(), cv::SIFT::create()->getDefaultName());
     EXPECT_EQ(sift->defaultNorm(), cv::SIFT::create()->defaultNorm());
     EXPECT_EQ(sift->descriptorSize(), 128);
@@ -202,10 +203,9 @@ TEST(SiftSettings, FilesRestoreEverythingAndStoredOnesOpen) {
 
 TEST(SiftSettings, SenselessOnesAreRefused) {
     const auto sift = Sift::create();
-    EXPECT_TRUE(refuses([&] { sift->setNFeatures(-1); }, {"nfeatures is -1"}));
     EXPECT_TRUE(refuses([&] { sift->setNOctaveLayers(0); }, {"nOctaveLayers is 0", "1 to 32"}));
     EXPECT_TRUE(refuses([&] { sift->setContrastThreshold(NAN); }, {"contrastThreshold is nan"}));
-    EXPECT_TRUE(refuses([&] { sift->setEdgeThreshold(0); }, {"edgeThreshold is 0"}));
+    EXPECT_TRUE(refuses([&] { sift->setEdgeThreshold(INFINITY); }, {"edgeThreshold is inf"}));
     EXPECT_TRUE(refuses([&] { sift->setSigma(-1); }, {"sigma is -1"}));
     EXPECT_TRUE(refuses([&] { sift->setFirstOctave(-4); }, {"firstOctave is -4", "from -3"}));
     EXPECT_TRUE(refuses([&] { sift->setMaxDimension(5); }, {"maxDimension is 5"}));

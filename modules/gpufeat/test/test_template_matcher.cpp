@@ -195,7 +195,7 @@ TEST(TemplateMatcher, KeepsItsSettingsInAFile) {
     EXPECT_EQ(matcher->getMethod(), TM_CCORR);
     EXPECT_TRUE(matcher->getSameSize());
     EXPECT_EQ(matcher->getPath(), gpufeat::SCORE_PATH_DIRECT);
-    EXPECT_EQ(matcher->getBackend(), gpufeat::BACKEND_OPENCL);
+    EXPECT_EQ(matcher->getBackend(), gpufeat::BACKEND_AUTO);
 }
 
 } // namespace

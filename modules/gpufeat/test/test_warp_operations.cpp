@@ -3,8 +3,8 @@
 namespace opencv_test {
 namespace {
 
-constexpr int allDepths[] = {CV_8U, CV_16U, CV_16S, CV_32F};
-constexpr int allInterpolations[] = {INTER_NEAREST, INTER_LINEAR, INTER_CUBIC};
+constexpr int allDepths[] = {CV_8U, CV_16U, CV_16S, CV_32F, CV_64F};
+constexpr int allInterpolations[] = {INTER_NEAREST, INTER_LINEAR, INTER_CUBIC, INTER_LANCZOS4};
 
 Trial drawMaps(Size size, RNG& rng) {
     const View view = drawView(size, rng);
@@ -14,10 +14,10 @@ Trial drawMaps(Size size, RNG& rng) {
 Trial drawWarpIn(Direction direction, Size size, RNG& rng) {
     const View view = drawView(size, rng);
     const bool isHuge = size.area() > 10'000'000;
-    const int depth = isHuge ? CV_8U : allDepths[rng.uniform(0, 4)];
+    const int depth = isHuge ? CV_8U : allDepths[rng.uniform(0, 5)];
     const int channels = isHuge ? 1 : rng.uniform(1, 5);
     const bool isForward = direction == Direction::forward;
-    const WarpOptions options{isHuge ? INTER_LINEAR : allInterpolations[rng.uniform(0, 3)], rng.uniform(0, 5),
+    const WarpOptions options{isHuge ? INTER_LINEAR : allInterpolations[rng.uniform(0, 4)], rng.uniform(0, 5),
                               direction, isForward && !isHuge && rng.uniform(0, 2) == 0};
     return warpTrial(
         view, drawImage(isForward ? size : view.region().size(), CV_MAKETYPE(depth, channels), rng), options);
@@ -56,6 +56,56 @@ void expectPlainResult(const View& view, const Mat& image, WarpOptions options) 
 
 TEST(WarpImageKernels, RunOnEveryTypeAndInterpolation) {
     forEachWarp({13, 7}, {BORDER_REFLECT}, expectPlainResult);
+}
+
+TEST(WarpImage, TakesTheRarerTypesThatRemapDoes) {
+    RNG rng(2);
+    for (const auto& [type, interpolation] : {std::pair(CV_32SC2, INTER_NEAREST),
+                                              {CV_8SC3, INTER_NEAREST},
+                                              {CV_8UC(7), INTER_NEAREST},
+                                              {CV_16UC(5), INTER_LINEAR}}) {
+        const View view = drawView({60, 45}, rng);
+        Mat image(view.size, type);
+        rng.fill(image.reshape(1), RNG::UNIFORM, -2e9, 2e9);
+        expectPlainResult(view, image, {interpolation, BORDER_CONSTANT});
+    }
+}
+
+TEST(WarpImage, LeavesWhatLiesBeyondATransparentBorder) {
+    const View view(Warper::SPHERICAL, {97, 61}, 60, Matx33f::eye());
+    const Mats maps = mapsOf(view);
+    RNG rng(3);
+    for (const int type : {CV_8UC3, CV_32FC1})
+        for (const int interpolation : allInterpolations) {
+            const Mat image = drawImage(view.size, type, rng);
+            const float steps = interpolation == INTER_NEAREST ? 1 : 32;
+            Mat1b isBeyond(maps[0].size());
+            isBeyond.forEach([&](uchar& beyond, const int* at) {
+                const auto centre = [&](const Mat& map) {
+                    return cvFloor(std::nearbyint(map.at<float>(at) * steps) / steps);
+                };
+                beyond = !Rect({}, view.size).contains(Point(centre(maps[0]), centre(maps[1])));
+            });
+            ASSERT_GT(countNonZero(isBeyond), 100);
+            const Mat inside =
+                plainRemap(image, maps[0], maps[1], interpolation,
+                           interpolation == INTER_LINEAR ? BORDER_REPLICATE : BORDER_REFLECT_101);
+            const Mat canvas = drawImage(inside.size(), type, rng);
+            for (const Mat& before : {canvas, Mat()}) {
+                Mat expected = before.empty() ? Mat(Mat::zeros(inside.size(), type)) : before.clone();
+                inside.copyTo(expected, isBeyond == 0);
+                forEachContainer([&](auto kind) {
+                    auto target = copyAs(kind, before);
+                    view.warper()->warp(image, view.K, view.R, interpolation, BORDER_TRANSPARENT, target);
+                    EXPECT_EQ(mismatch(copyToMat(target), expected, warpTolerance(image, interpolation)), "");
+                });
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR >= 9 // earlier releases skip the last row and column
+                Mat stock = before.empty() ? Mat(Mat::zeros(inside.size(), type)) : before.clone();
+                remap(image, stock, maps[0], maps[1], interpolation, BORDER_TRANSPARENT);
+                EXPECT_EQ(mismatch(stock, expected, warpTolerance(image, interpolation)), "");
+#endif
+            }
+        }
 }
 
 TEST(WarpImage, EqualsRemapOnItsOwnMaps) {

@@ -53,10 +53,9 @@ TEST(Warper, RefusesBadImagesAndModes) {
     };
     const Mat image = noiseImage(view.size);
     EXPECT_TRUE(refuses(warping(Mat(), 1, 0), {"src is empty"}));
-    EXPECT_TRUE(refuses(warping(Mat(view.size, CV_64FC1), 1, 0), {"src", "CV_64FC1"}));
-    EXPECT_TRUE(refuses(warping(Mat(view.size, CV_8UC(5)), 1, 0), {"src", "1 to 4 channels"}));
-    EXPECT_TRUE(refuses(warping(image, INTER_LANCZOS4, 0), {"interp_mode is 4"}));
-    EXPECT_TRUE(refuses(warping(image, 1, BORDER_TRANSPARENT), {"border_mode is 5"}));
+    EXPECT_TRUE(refuses(warping(Mat(view.size, CV_32SC1), 1, 0), {"src", "CV_32SC1", "INTER_NEAREST"}));
+    EXPECT_TRUE(refuses(warping(image, INTER_LINEAR_EXACT, 0), {"interp_mode is 5"}));
+    EXPECT_TRUE(refuses(warping(image, 1, 6), {"border_mode is 6"}));
     const Ptr<Warper> warper = view.warper();
     EXPECT_TRUE(refuses([&] { warper->warpRoi({0, 5}, view.K, view.R); }, {"src_size is 0x5"}));
     EXPECT_TRUE(refuses(
@@ -108,7 +107,7 @@ TEST(Warper, ReadsWhatItWrites) {
     EXPECT_EQ(read->getProjection(), Warper::PLANE);
     EXPECT_EQ(read->getScale(), 123.456F);
     EXPECT_EQ(read->getTranslation(), Vec3f(0.1F, -2, 0.3F));
-    EXPECT_EQ(read->getBackend(), gpufeat::BACKEND_OPENCL);
+    EXPECT_EQ(read->getBackend(), gpufeat::BACKEND_AUTO);
 }
 
 TEST(Warper, NeedsNoWorkingMemoryOnItsOwnDevice) {

@@ -22,6 +22,8 @@ struct Trial {
     std::function<void(const Inputs&, const Outputs&, const cv::gpufeat::Queue*)> run;
     /// What is wrong with the outputs, or nothing. The inputs may be views into larger images.
     std::function<std::string(const Mats& inputs, const Mats& outputs)> judge;
+    /// For an operation without input arrays: calls it for that size, with that number among its arguments.
+    std::function<void(cv::Size, float)> runWith = nullptr;
 };
 
 template <class Container>

@@ -4,6 +4,8 @@
 
 #include <opencv2/gpufeat/warper.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include <numeric>
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_STITCHING
 #include <opencv2/stitching/detail/warpers.hpp>
@@ -95,13 +97,11 @@ private:
 /// The taps of OpenCV 4's remap along one axis. Those on the constant border have the index -1.
 struct PlainTaps {
     int count;
-    int index[4] = {};
-    double weight[4] = {};
+    int index[8] = {};
+    double weight[8] = {};
 
     PlainTaps(float position, int length, int interpolation, int border)
-        : count(interpolation == cv::INTER_NEAREST ? 1
-                : interpolation == cv::INTER_CUBIC ? 4
-                                                   : 2) {
+        : count(interpolation == cv::INTER_LANCZOS4 ? 8 : 1 << interpolation) {
         const double steps = count == 1 ? 1 : 32;
         const double at = std::nearbyint(std::clamp(position * steps, -0x1p29, 0x1p29)) / steps;
         // cv::borderInterpolate takes a step for each reflection.
@@ -109,13 +109,19 @@ struct PlainTaps {
                            : border == cv::BORDER_REFLECT_101 ? std::max(2 * length - 2, 1)
                                                               : INT_MAX;
         for (int i = 0; i < count; ++i) {
-            const int tap = cvFloor(at) + i - (count == 4 ? 1 : 0);
+            const int tap = cvFloor(at) + i - (count - 1) / 2;
             const double d = std::abs(tap - at);
             index[i] = cv::borderInterpolate(tap % period, length, border);
             weight[i] = count < 4 ? 1 - d
                         : d <= 1  ? (1.25 * d - 2.25) * d * d + 1
                                   : ((-0.75 * d + 3.75) * d - 6) * d + 3;
+            if (count == 8)
+                weight[i] =
+                    d == 0 ? 1 : 4 * std::sin(CV_PI * d) * std::sin(CV_PI * d / 4) / (CV_PI * CV_PI * d * d);
         }
+        const double sum = std::accumulate(weight, weight + count, 0.0);
+        for (int i = 0; count == 8 && i < count; ++i)
+            weight[i] /= sum;
     }
 };
 
@@ -123,7 +129,7 @@ inline cv::Mat plainRemap(const cv::Mat& image, const cv::Mat1f& xMap, const cv:
                           int interpolation, int border) {
     const int channels = image.channels();
     cv::Mat source;
-    image.convertTo(source, CV_32F);
+    image.convertTo(source, CV_64F);
     cv::Mat result(xMap.size(), image.type());
     cv::parallel_for_({0, result.rows}, [&](const cv::Range& rows) {
         for (int y = rows.start; y < rows.end; ++y) {
@@ -135,7 +141,7 @@ inline cv::Mat plainRemap(const cv::Mat& image, const cv::Mat1f& xMap, const cv:
                     for (int i = 0; i < across.count; ++i)
                         for (int c = 0; c < channels && down.index[j] >= 0 && across.index[i] >= 0; ++c)
                             sums(x, c) += down.weight[j] * across.weight[i] *
-                                          source.ptr<float>(down.index[j], across.index[i])[c];
+                                          source.ptr<double>(down.index[j], across.index[i])[c];
             }
             sums.reshape(channels, 1).convertTo(result.row(y), result.type());
         }

@@ -52,9 +52,17 @@ inline Trial mapsTrial(const View& view, Direction direction) {
         else
             warper->buildMapsBackward(view.size, view.K, view.R, out[0], out[1]);
     };
-    return {view.description(), {}, 2, run, [=](const Mats& /*inputs*/, const Mats& maps) {
-                return faultInMaps(view, direction, maps[0], maps[1]);
-            }};
+    const auto judge = [=](const Mats& /*inputs*/, const Mats& maps) {
+        return faultInMaps(view, direction, maps[0], maps[1]);
+    };
+    const auto runWith = [=](cv::Size size, float skew) {
+        View changed = view;
+        changed.size = size;
+        changed.K(0, 1) = skew;
+        Mats maps(2);
+        mapsTrial(changed, direction).run({}, outputsOf(maps), nullptr);
+    };
+    return {view.description(), {}, 2, run, judge, runWith};
 }
 
 inline Mats mapsOf(const View& view, Direction direction = Direction::forward) {
@@ -72,7 +80,9 @@ struct WarpOptions {
 
 /// For images whose values span 256.
 inline double warpTolerance(const cv::Mat& image, int interpolation) {
-    return interpolation == cv::INTER_NEAREST ? 0 : image.depth() == CV_32F ? 256e-5 : 1;
+    return interpolation == cv::INTER_NEAREST                   ? 0
+           : image.depth() == CV_32F || image.depth() == CV_64F ? 256e-5
+                                                                : 1;
 }
 
 inline Trial warpTrial(const View& view, const cv::Mat& image, WarpOptions options) {

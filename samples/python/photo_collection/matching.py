@@ -67,7 +67,7 @@ def _match(block: Block, kind: str, ratio: float, features: Cache) -> list[Array
 
 
 def match_block(block: Block, kind: str, settings: Matching, features: Cache, matches: Cache) -> Matched:
-    key = key_of(settings.ratio, [(block.features[i], block.features[j]) for i, j in block.pairs])
+    key = key_of("both ways", settings.ratio, [(block.features[i], block.features[j]) for i, j in block.pairs])
     reused = matches.find(key) is not None
     if not reused:
         matches.save(key, _match(block, kind, settings.ratio, features))

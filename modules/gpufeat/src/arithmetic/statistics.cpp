@@ -119,6 +119,10 @@ Scalar sqrSum(InputArray src, InputArray mask) { return impl::scalarOf(src, mask
 Scalar mean(InputArray src, InputArray mask) { return impl::scalarOf(src, mask, STAT_MEAN); }
 
 void meanStdDev(InputArray src, OutputArray mean, OutputArray stddev, InputArray mask) {
+    // cv::cuda has meanStdDev(src, dst, mask).
+    GPUFEAT_REQUIRE(stddev.empty() || stddev.type() != CV_8UC1 || stddev.size() != src.size(),
+                    "stddev is CV_8UC1 and of the size of src, so it seems to be a mask; the arguments are "
+                    "meanStdDev(src, mean, stddev, mask)");
     Mat_<double> rows;
     impl::computeStatistics(src, rows, STAT_MEAN | STAT_STDDEV, mask, nullptr);
     impl::storeChannels(rows.row(0), mean);

@@ -35,7 +35,7 @@ StripPlan stripPlanFor(const Device& device, const DirectParams& p, size_t memor
 }
 
 void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const DirectParams& p,
-                      const StripPlan& plan) {
+                      const StripPlan& plan, Grid tiles) {
     Job& job = scoring.job;
     const auto roots = job.plan<StripRoots>(CV_32F);
     BufferHandle table = roots->table.handle();
@@ -43,13 +43,15 @@ void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const Direc
     BufferHandle weights = job.scratch(plan.templateBytes(pieces));
     BufferHandle image = job.scratch(plan.imageBytes());
     BufferHandle results = job.scratch(plan.resultBytes());
+    BufferHandle needsRepair = job.scratch(sizeof(uint));
     // A longer plain sum could pass the tolerance.
     const Kernel weigh =
         pieces.across * pieces.down <= 8 ? kernel::weighColumns : kernel::weighColumnsCarefully;
 
     job.launch(kernel::transformWeightRows, plan.pieceRowsGrid(pieces), task.templ.rows.buffer, table,
                weights, p.templ, pieces);
-    job.launch(kernel::transformWeightColumns, plan.pieceColumnsGrid(pieces), table, weights, pieces);
+    job.launch(kernel::transformWeightColumns, plan.pieceColumnsGrid(pieces), table, weights, needsRepair,
+               pieces);
     for (int batch = 0; batch < plan.batchCount(); ++batch) {
         const Strips strips = plan.batch(batch);
         job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), scoring.image.rows.buffer, table,
@@ -57,8 +59,11 @@ void convolveInStrips(const Scoring& scoring, const ScoreTask& task, const Direc
         job.launch(weigh, plan.columnsGrid(strips), image, weights, table, results, strips, pieces,
                    plan.task().results);
         job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, p.image.channels), results,
-                   table, task.scores.buffer, p.map, p.image.channels, strips);
+                   table, task.scores.buffer, needsRepair, p.map, p.image.channels, strips);
     }
+    if (p.image.sampleType == SAMPLE_32F)
+        job.launch(kernel::repairConvolution, tiles, scoring.image.rows.buffer, task.templ.rows.buffer,
+                   task.scores.buffer, needsRepair, p);
 }
 
 } // namespace
@@ -88,7 +93,7 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
     const double directCost = scoring.timeOfSweeps(1.0 * grid.x * grid.y, templ.size(), 1, 0.008);
     if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost && !plan.isWasteful()
                                                   : options.path == ConvolutionPath::fft)
-        convolveInStrips(scoring, task, params, plan);
+        convolveInStrips(scoring, task, params, plan, grid);
     else
         job.launch(kernel::convolveDirectly, grid, scoring.image.rows.buffer, task.templ.rows.buffer,
                    task.scores.buffer, params);

@@ -4,6 +4,7 @@
 
 #define GPUFEAT_CONVOLUTION_KERNELS(X)                                                                       \
     X(convolveDirectly, "convolution/convolve_directly")                                                     \
+    X(repairConvolution, "convolution/convolve_directly")                                                    \
     X(transformChannelRows, "convolution/convolve_strips")                                                   \
     X(transformWeightRows, "convolution/convolve_strips")                                                    \
     X(transformWeightColumns, "convolution/convolve_strips")                                                 \

@@ -18,11 +18,7 @@ Array checkedFloats(const Array& points) {
                     "points has %d rows and %d columns of %s; it must be one row or column of 2 channels, or "
                     "have 2 or %d columns of 1 channel",
                     rows, columns, typeToString(points.type()).c_str(), KEYPOINT_COLUMNS);
-    if (CV_MAT_DEPTH(points.type()) == CV_32F)
-        return points;
-    Mat floats;
-    points.toHost().convertTo(floats, CV_32F);
-    return {floats, "points"};
+    return points.asFloats();
 }
 
 } // namespace

@@ -18,6 +18,14 @@ inline void check(cudaError_t status, const char* action) {
         CV_Error(Error::GpuApiCallError, format("CUDA could not %s: %s", action, cudaGetErrorString(status)));
 }
 
+/// For the status of an allocation. Any other failure throws.
+inline bool ranOutOfMemory(cudaError_t status) {
+    if (failed(status) && status == cudaErrorMemoryAllocation)
+        return true;
+    check(status, "allocate memory");
+    return false;
+}
+
 /// While an application captures a graph, on any thread, an allocation or a wait would otherwise spoil it.
 /// The library's work is never part of one.
 class OutsideCaptures {

@@ -1,6 +1,6 @@
 #include "cuda/cuda_device.hpp"
 
-#include "cuda/cuda_fence.hpp"
+#include "cuda/cuda_memory.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
 
@@ -12,7 +12,8 @@ uchar* addressOf(BufferHandle buffer, size_t offset) { return static_cast<uchar*
 class CudaDevice final : public Device {
 public:
     CudaDevice(int ordinal, std::string description, const cudaDeviceProp& properties, int compiledFor)
-        : ordinal_(ordinal), description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
+        : memory_(ordinal, properties.totalGlobalMem), ordinal_(ordinal),
+          description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
           mostLocalBytes_(properties.sharedMemPerBlockOptin),
           multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {
         check(
@@ -24,6 +25,7 @@ public:
     int number() const override { return ordinal_; }
     std::string description() const override { return description_; }
     size_t largestBuffer() const override { return memoryBytes_; }
+    bool isAlive() const override { return memory_.isAlive(); }
     bool groupsCanWait() const override { return true; }
     bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
@@ -104,7 +106,19 @@ public:
 
     std::shared_ptr<Fence> mark(QueueHandle queue) override {
         const DeviceScope scope(ordinal_);
-        return std::make_shared<CudaFence>(ordinal_, streamOf(queue), spareEvents_.take());
+        // Two threads' fences on one stream must be noted in the order in which they were recorded.
+        const std::lock_guard lock(markMutex_);
+        auto fence = std::make_shared<CudaFence>(ordinal_, streamOf(queue), spareEvents_.take());
+        memory_.freeBehind(fence);
+        return fence;
+    }
+
+    void markEveryQueue() noexcept override try {
+        if (!isAlive())
+            return;
+        const DeviceScope scope(ordinal_);
+        memory_.freeBehindEveryStream(spareEvents_);
+    } catch (const Exception&) { // CUDA has shut down, as at process exit
     }
 
     void create(OutputArray output, Size size, int type) override {
@@ -140,16 +154,20 @@ public:
 protected:
     std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
         const DeviceScope scope(ordinal_);
+        if (memory == Memory::device)
+            return memory_.tryAllocate(bytes);
         void* block = nullptr;
-        const cudaError_t status =
-            memory == Memory::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
-        if (failed(status) && status == cudaErrorMemoryAllocation)
+        if (ranOutOfMemory(cudaMallocHost(&block, bytes)))
             return nullptr;
-        check(status, "allocate memory");
-        return {block, [memory](void* address) {
+        return {block, [](void* address) {
                     const OutsideCaptures outside;
-                    failed(memory == Memory::device ? cudaFree(address) : cudaFreeHost(address));
+                    failed(cudaFreeHost(address));
                 }};
+    }
+
+    void finishFreeing() override {
+        const DeviceScope scope(ordinal_);
+        memory_.trim();
     }
 
     QueueHandle createQueue(bool followsDefault) override {
@@ -169,6 +187,8 @@ private:
     }
 
     SpareEvents spareEvents_;
+    CudaMemory memory_;
+    std::mutex markMutex_;
     bool hasPeers_ = cudaDeviceCount() > 1;
     int ordinal_;
     std::string description_;

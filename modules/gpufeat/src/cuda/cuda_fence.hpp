@@ -18,6 +18,9 @@ inline unsigned long long idOf(cudaStream_t stream) {
     return id;
 }
 
+/// Tells the current context from any other, such as the one before a cudaDeviceReset().
+inline unsigned long long currentContextId() { return idOf(cudaStreamLegacy); }
+
 /// Making an event and destroying it would add much to a short call. One can be recorded again at any time:
 /// that does not affect the streams that were told to wait for it.
 class SpareEvents {
@@ -54,6 +57,8 @@ public:
         : ordinal_(ordinal), streamId_(idOf(stream)), event_(std::move(event)) {
         check(cudaEventRecord(event_.get(), stream), "record an event");
     }
+
+    unsigned long long streamId() const { return streamId_; }
 
     bool reached() override {
         const OutsideCaptures outside;

@@ -46,6 +46,8 @@ DEVICE int groupsInX() { return gridDim.x; }
 DEVICE void syncGroup() { __syncthreads(); }
 /// Also lets the group's threads read what they wrote to global memory.
 DEVICE void syncGroupGlobally() { __syncthreads(); }
+/// Other groups see this thread's earlier atomic operations before its later ones.
+DEVICE void fenceDevice() { __threadfence(); }
 
 DEVICE uint atomic_add(uint* address, uint value) { return atomicAdd(address, value); }
 DEVICE uint atomic_inc(uint* address) { return atomicAdd(address, 1U); }

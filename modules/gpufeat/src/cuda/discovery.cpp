@@ -1,6 +1,7 @@
 #include "cuda/cuda_device.hpp"
 #include "cuda/probe.hpp"
 #include "runtime/backends.hpp"
+#include "runtime/fork.hpp"
 
 #include <map>
 
@@ -16,6 +17,8 @@ const Driver& driver() {
     static const Driver found = [] {
         int count = 0;
         const cudaError_t status = cudaGetDeviceCount(&count);
+        if (status == cudaSuccess)
+            noteDriverStarted();
         return Driver{failed(status) ? 0 : count, status};
     }();
     return found;
@@ -33,8 +36,9 @@ DeviceSearch openDevice(int ordinal) {
         // Older code lacks the newer kernels, which explains a slow run.
         const bool isOlder = kernel.ptxVersion / 10 < properties.major;
         const std::string remark = isOlder ? format(", with code for sm_%d", kernel.ptxVersion) : "";
-        return {&Device::adopt(makeCudaDevice(ordinal, description + remark, properties, kernel.ptxVersion)),
-                ""};
+        return {
+            Device::keptForEver(makeCudaDevice(ordinal, description + remark, properties, kernel.ptxVersion)),
+            ""};
     }
     const bool isBusy = status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable;
     return {nullptr,
@@ -48,6 +52,9 @@ DeviceSearch openDevice(int ordinal) {
 int cudaDeviceCount() { return driver().deviceCount; }
 
 DeviceSearch findCudaDevice(int number) {
+    if (driver().status == cudaErrorInitializationError)
+        return {nullptr, format("it could not start (%s). If this process was forked: %s",
+                                cudaGetErrorString(driver().status), forkRemedy)};
     if (driver().deviceCount == 0)
         return {nullptr, format("no device (%s); it needs an NVIDIA GPU and a driver for CUDA %d",
                                 cudaGetErrorString(driver().status), CUDART_VERSION / 1000)};
@@ -60,7 +67,7 @@ DeviceSearch findCudaDevice(int number) {
     static std::mutex mutex;
     static auto& opened = *new std::map<int, Device*>;
     const std::lock_guard lock(mutex);
-    if (Device* device = opened[number])
+    if (Device* device = opened[number]; device && device->isAlive())
         return {device, ""};
     DeviceSearch search = openDevice(number);
     opened[number] = search.device;

@@ -23,6 +23,10 @@ private:
         return Size2d(size).area() / (now.suppresses ? 8 : 2);
     }
 
+    int ampleCapacity(const FastSettings& now, Size size) const override {
+        return mostFastCorners(now, size);
+    }
+
     void checkFrames(const Device& /*device*/, const FastSettings& /*now*/,
                      const Frames& frames) const override {
         for (const Array& image : frames.images)

@@ -48,8 +48,11 @@ void enqueueBatch(Job& job, const FastSettings& settings, const Frames& batch, c
     const int runs = divUp(layout.segmentCount, segmentsPerGroup);
     const int shares = std::clamp(joiningGroupsPerUnit * job.device().computeUnits() / runs / imageCount, 1,
                                   maxJoiningShares);
-    job.launch(kernel::joinSegments, {runs, imageCount, shares}, segments, results.buffer,
-               JoinParams{layout, results.layout, segmentsPerGroup, shares});
+    keepStrongest(job, results, imageCount, mostFastCorners(settings, batch.images[0].size()),
+                  [&](const FeatureBlock& list) {
+                      job.launch(kernel::joinSegments, {runs, imageCount, shares}, segments, list.buffer,
+                                 JoinParams{layout, list.layout, segmentsPerGroup, shares});
+                  });
 }
 
 } // namespace
@@ -58,6 +61,13 @@ void checkFastLimits(Size size) {
     GPUFEAT_REQUIRE(std::max(size.width, size.height) <= maxSide && Size2d(size).area() <= maxPixels,
                     "image is %dx%d; the limits are %.3g pixels and a side of %d", size.width, size.height,
                     maxPixels, maxSide);
+}
+
+int mostFastCorners(const FastSettings& settings, Size size) {
+    // After suppression no two corners touch.
+    const int spacing = settings.suppresses ? 2 : 1;
+    return divUp(std::max(size.width - 2 * FAST_MARGIN, 1), spacing) *
+           divUp(std::max(size.height - 2 * FAST_MARGIN, 1), spacing);
 }
 
 void enqueueFast(Target target, const FastSettings& settings, const Frames& frames,

@@ -27,13 +27,14 @@ size_t batchLength(const Frames& frames, size_t first, const Batching& batching)
 void forEachBatch(Target target, const Frames& frames, const FeatureBlock& results, const Batching& batching,
                   const std::function<void(Job&, const Frames&, size_t)>& enqueue) {
     for (size_t first = 0; first < frames.size();) {
-        Job job(target);
-        if (frames.images[first].empty()) {
-            results.from(first++).uploadCount(job, 0);
-            continue;
-        }
-        const Frames batch = frames.slice(first, batchLength(frames, first, batching));
-        enqueue(job, batch, first);
+        const bool isEmpty = frames.images[first].empty();
+        const Frames batch = frames.slice(first, isEmpty ? 1 : batchLength(frames, first, batching));
+        runJob(target, [&](Job& job) {
+            if (isEmpty)
+                results.from(first).uploadCount(job, 0);
+            else
+                enqueue(job, batch, first);
+        });
         first += batch.size();
     }
 }

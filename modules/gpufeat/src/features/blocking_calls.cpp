@@ -17,12 +17,12 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, in
     for (size_t first = 0; first < frames.size();) {
         const size_t length = partLength(layout, frames.size() - first);
         Job job(target);
-        const FeatureBlock block{job.scratch(layout.imageStride * length), layout};
+        const FeatureBlock block{job.scratch(layout.imageStride * length), layout, true};
         enqueue(frames.slice(first, length), block);
         FetchedFeatures fetched(job, block, length, outputs[first], std::max(lastCount, largestCount));
-        const std::vector<FeatureSummary> summaries = fetched.summaries();
-        for (const FeatureSummary& summary : summaries)
-            largestCount = std::max(largestCount, summary.count);
+        const std::vector<ListSummary> summaries = fetched.summaries();
+        for (const ListSummary& summary : summaries)
+            largestCount = std::max(largestCount, summary.total);
         if (largestCount > layout.capacity) {
             layout = FeatureBlock::layoutFor(largestCount, FeatureBlock::formatOf(layout));
             continue;

@@ -68,6 +68,13 @@ public:
     int descriptorType() const override { return descriptorFormat(this->settings()).depth; }
 
 protected:
+    /// ORB and SIFT keep the ties at their limit, and each mark of a calibration target can give one.
+    int ampleCapacity(const Settings& now, Size size) const override {
+        constexpr double pixelsForEachTie = 32 * 32;
+        return saturate_cast<int>(Detector<Interface, Settings>::ampleCapacity(now, size) +
+                                  Size2d(size).area() / pixelsForEachTie);
+    }
+
     virtual DescriptorFormat descriptorFormat(const Settings& now) const = 0;
     /// The supplied keypoints that are kept, in the order in which they are described.
     virtual std::vector<KeyPoint> describable(const std::vector<KeyPoint>& keypoints, const Array& image,

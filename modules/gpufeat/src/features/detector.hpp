@@ -48,6 +48,10 @@ public:
 protected:
     /// The most features that a photograph of that size is likely to give, ties aside.
     virtual double usualCount(const Settings& now, Size size) const = 0;
+    /// The capacity of an enqueue-only call that was given none. It cannot make more room later.
+    virtual int ampleCapacity(const Settings& now, Size size) const {
+        return defaultCapacity(std::min(usualCount(now, size), Size2d(size).area()));
+    }
     /// Refuses what detection could not finish, before any memory is taken for it.
     virtual void checkFrames(const Device& device, const Settings& now, const Frames& frames) const = 0;
     /// Describes as well if the results have room for descriptors.
@@ -65,7 +69,7 @@ protected:
         const Target target = targetFor(now, frames, argument);
         checkFrames(*target.device, now, frames);
         // A blocking call can make room later. If it had to last time, it probably will again.
-        const int usual = usualCapacity(now, frames, 16);
+        const int usual = usualCapacity(now, frames);
         const int last = lastCount_;
         const FeatureLayout layout =
             FeatureBlock::layoutFor(last > usual ? defaultCapacity(last) : usual, format);
@@ -81,16 +85,18 @@ protected:
                  DeviceFeatures::State& features, const Queue& queue) const {
         const Target target = targetFor(now, frames, noArray(), queue);
         checkFrames(*target.device, now, frames);
-        const int requested = features.requestedCapacity();
-        const FeatureLayout layout =
-            FeatureBlock::layoutFor(requested > 0 ? requested : usualCapacity(now, frames, 1), format);
+        int capacity = std::max(features.requestedCapacity(), 1);
+        if (features.requestedCapacity() == 0)
+            for (const Array& image : frames.images)
+                capacity = std::max(capacity, ampleCapacity(now, image.size()));
+        const FeatureLayout layout = FeatureBlock::layoutFor(capacity, format);
         features.fill(target, static_cast<int>(frames.size()), layout,
                       [&](const FeatureBlock& block) { enqueueDetection(target, now, frames, block); });
     }
 
 private:
-    /// With room for at most one feature in every `pixelsEach` pixels.
-    int usualCapacity(const Settings& now, const Frames& frames, double pixelsEach) const {
+    int usualCapacity(const Settings& now, const Frames& frames) const {
+        constexpr double pixelsEach = 16;
         double count = 0;
         for (const Array& image : frames.images)
             count = std::max(

@@ -1,45 +1,29 @@
 #pragma once
 
+#include "features/device_lists.hpp"
 #include "features/feature_block.hpp"
-
-#include <functional>
 
 namespace cv::gpufeat {
 
-class DeviceFeatures::State {
+class DeviceFeatures::State : public impl::DeviceLists {
 public:
     explicit State(int capacity) : requestedCapacity_(capacity) {}
 
     /// 0 leaves the choice to the detector.
     int requestedCapacity() const { return requestedCapacity_; }
-    int imageCount() const { return imageCount_; }
-    int capacity() const { return block_.layout.capacity; }
 
-    /// Makes room, and has `enqueue` fill it on that target. If that throws, no results are left.
-    void fill(impl::Target target, int imageCount, const impl::FeatureLayout& layout,
+    void fill(impl::Target target, int imageCount, const impl::FeatureLayout& features,
               const std::function<void(const impl::FeatureBlock&)>& enqueue);
 
     /// Refuses an image that is not there.
-    impl::FeatureBlock blockOf(int image) const;
-    /// Of one of its blocks. It waits.
-    impl::FeatureSummary fetchSummary(const impl::FeatureBlock& block) const;
-    impl::Device& device() const { return *device_; }
-    /// A queue of the calling thread's on which the results are ready.
-    impl::Target readingTarget() const;
-    /// Makes later work on `queue` wait for the results.
-    void readyFor(impl::QueueHandle queue) const { filled_->holdBack(queue); }
-    /// Makes the next fill wait for queued work that reads the results. Any thread may call it.
-    void addReader(std::shared_ptr<impl::Fence> done);
+    int checked(int image) const;
+    impl::FeatureBlock blockOf(int image) const {
+        return impl::FeatureBlock{buffer(), features_}.from(checked(image));
+    }
 
 private:
     int requestedCapacity_;
-    int imageCount_ = 0;
-    impl::Device* device_ = nullptr;
-    impl::Buffer buffer_;
-    impl::FeatureBlock block_;
-    std::shared_ptr<impl::Fence> filled_;
-    std::mutex readersMutex_;
-    std::vector<std::shared_ptr<impl::Fence>> readers_;
+    impl::FeatureLayout features_{};
 };
 
 } // namespace cv::gpufeat

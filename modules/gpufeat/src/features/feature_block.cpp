@@ -1,10 +1,11 @@
 #include "features/feature_block.hpp"
 
+#include "features/kernels.hpp"
+
 namespace cv::gpufeat::impl {
 namespace {
 
-static_assert(int{STATUS_COMPLETE} == FEATURES_COMPLETE && int{STATUS_OVERFLOW} == FEATURES_OVERFLOW &&
-              int{STATUS_TOO_DENSE} == FEATURES_TOO_DENSE);
+static_assert(int{STATUS_COMPLETE} == FEATURES_COMPLETE && int{STATUS_OVERFLOW} == FEATURES_OVERFLOW);
 static_assert(sizeof(KeypointRow) == KEYPOINT_COLUMNS * sizeof(float));
 
 constexpr int partAlignment = 32;
@@ -39,10 +40,9 @@ FeatureBlock FeatureBlock::from(size_t image) const {
 }
 
 void FeatureBlock::uploadCount(Job& job, int count) const {
-    job.upload(buffer, layout.firstImage, std::vector<FeatureSummary>{{count, STATUS_COMPLETE}});
+    job.upload(buffer, layout.firstImage,
+               std::vector<ListSummary>{{count, STATUS_COMPLETE, count, layout.capacity}});
 }
-
-Result FeatureBlock::summary() const { return partOf(*this, 0, {2, 1}, CV_32S); }
 
 Result FeatureBlock::keypoints(int count) const {
     return partOf(*this, layout.keypoints, {KEYPOINT_COLUMNS, count}, CV_32F);
@@ -50,6 +50,22 @@ Result FeatureBlock::keypoints(int count) const {
 
 Result FeatureBlock::descriptors(int count) const {
     return partOf(*this, layout.descriptors, {formatOf(layout).length, count}, layout.descriptorDepth);
+}
+
+void keepStrongest(Job& job, const FeatureBlock& results, int imageCount, int most,
+                   const std::function<void(const FeatureBlock&)>& write) {
+    if (results.isRetried || most <= results.layout.capacity) {
+        write(results);
+        return;
+    }
+    const FeatureLayout layout = FeatureBlock::layoutFor(most, {});
+    const FeatureBlock all{job.scratch(layout.imageStride * imageCount), layout};
+    write(all);
+    // After an overflow each group reads the whole list, so more than one for each compute unit only adds
+    // work.
+    const int groups = std::min(groupsFor(results.layout.capacity, 512), job.device().computeUnits());
+    job.launch(kernel::keepStrongest, {groups, imageCount}, all.buffer, all.layout, results.buffer,
+               results.layout);
 }
 
 int defaultCapacity(double usualCount) { return static_cast<int>(std::min(usualCount * 1.25 + 256, 2e9)); }

@@ -17,6 +17,8 @@ struct DescriptorFormat {
 struct CV_EXPORTS FeatureBlock {
     BufferHandle buffer = nullptr;
     FeatureLayout layout{};
+    /// Whether the caller runs again with more room after an overflow, and so needs only the total then.
+    bool isRetried = false;
 
     static FeatureLayout layoutFor(int capacity, DescriptorFormat descriptors);
     static DescriptorFormat formatOf(const FeatureLayout& layout);
@@ -26,11 +28,14 @@ struct CV_EXPORTS FeatureBlock {
     /// Writes the first image's summary, for results that no kernel counts.
     void uploadCount(Job& job, int count) const;
 
-    Result summary() const;
     /// The first image's first `count` rows.
     Result keypoints(int count) const;
     Result descriptors(int count) const;
 };
+
+/// Has `write` list up to `most` keypoints for each image, and leaves the strongest of them in `results`.
+void keepStrongest(Job& job, const FeatureBlock& results, int imageCount, int most,
+                   const std::function<void(const FeatureBlock&)>& write);
 
 /// A quarter more leaves room for the usual ties.
 int defaultCapacity(double usualCount);

@@ -75,14 +75,14 @@ void FetchedFeatures::wait() {
     downloading_ = false;
 }
 
-std::vector<FeatureSummary> FetchedFeatures::summaries() {
+std::vector<ListSummary> FetchedFeatures::summaries() {
     std::vector<const uchar*> fetched(imageCount_);
     for (size_t i = 0; i < imageCount_; ++i)
-        fetched[i] = fetch(block_.from(i).layout.firstImage, sizeof(FeatureSummary));
+        fetched[i] = fetch(block_.from(i).layout.firstImage, sizeof(ListSummary));
     wait();
-    std::vector<FeatureSummary> all(imageCount_);
+    std::vector<ListSummary> all(imageCount_);
     std::transform(fetched.begin(), fetched.end(), all.begin(),
-                   [](const uchar* bytes) { return *reinterpret_cast<const FeatureSummary*>(bytes); });
+                   [](const uchar* bytes) { return *reinterpret_cast<const ListSummary*>(bytes); });
     return all;
 }
 

@@ -30,7 +30,7 @@ public:
                     int likelyCount = 0);
 
     /// Waits.
-    std::vector<FeatureSummary> summaries();
+    std::vector<ListSummary> summaries();
     /// Copies on the device are left for the job's next wait.
     void deliver(size_t image, int count, const FeatureOutput& output);
 

@@ -5,7 +5,7 @@
 BEGIN_SHARED_TYPES
 
 // The values of cv::BorderTypes.
-enum { EDGE_CONSTANT, EDGE_REPLICATE, EDGE_REFLECT, EDGE_WRAP, EDGE_REFLECT_101 };
+enum { EDGE_CONSTANT, EDGE_REPLICATE, EDGE_REFLECT, EDGE_WRAP, EDGE_REFLECT_101, EDGE_TRANSPARENT };
 
 /// cv::borderInterpolate at any distance: the index that stands in for `index`, or -1 for the constant.
 DEVICE int borderIndex(int index, int length, int border) {

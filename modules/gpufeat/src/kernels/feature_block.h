@@ -1,16 +1,8 @@
 #pragma once
 
-#include "kernels/shared_types.h"
+#include "kernels/lists.h"
 
 BEGIN_SHARED_TYPES
-
-/// The public FeatureStatus has these values.
-enum { STATUS_COMPLETE = 0, STATUS_OVERFLOW = 1, STATUS_TOO_DENSE = 2 };
-
-typedef struct {
-    int count;
-    int status;
-} FeatureSummary;
 
 /// The public KeypointColumn has this order.
 typedef struct {

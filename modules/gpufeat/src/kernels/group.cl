@@ -27,21 +27,17 @@ DEVICE int groupExclusiveSum(int value, LOCAL int* scratch) {
     return sum - value;
 }
 
-typedef struct {
-    int bin;
-    int rankInBin;
-} Cut;
-
-/// Finds the bin of the rank-th largest item (rank >= 1) in a histogram of 256 bins, or bin 0 if there are
-/// fewer. Thread t of 256 brings the count of bin 255 - t. `shared` is free again after the next barrier.
-DEVICE Cut findCut(int count, int rank, LOCAL int* scratch, LOCAL Cut* shared) {
-    const int above = groupExclusiveSum(count, scratch);
-    if (above < rank && (rank - above <= count || threadIndex() == 255)) {
-        shared->bin = 255 - threadIndex();
-        shared->rankInBin = rank - above;
-    }
+/// The sum over all of a group's `threads`. `scratch` has a word for each.
+DEVICE int groupSum(int value, int threads, LOCAL int* scratch) {
+    const int ofTeam = teamSum(value, scratch);
+    if (threadIndex() % 32 == 0)
+        scratch[threadIndex() / 32] = ofTeam;
     syncGroup();
-    return *shared;
+    int sum = 0;
+    for (int team = 0; team < threads / 32; ++team)
+        sum += scratch[team];
+    syncGroup();
+    return sum;
 }
 
 END_SHARED_TYPES

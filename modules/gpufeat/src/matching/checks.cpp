@@ -104,12 +104,11 @@ void checkPoints(const std::vector<Array>& lists, const std::vector<int>& counts
                     "%s has %zu matrices; with a searchRadius it must have %zu", name, lists.size(),
                     counts.size());
     for (size_t i = 0; i < lists.size(); ++i)
-        GPUFEAT_REQUIRE(
-            pointCountOf(lists[i]) == counts[i],
-            "%s is %d rows of %d %s; it must be %d Point2f, or as many CV_32F rows that start with "
-            "x and y",
-            nameInList(name, i, lists.size()).c_str(), lists[i].size().height, lists[i].size().width,
-            typeToString(lists[i].type()).c_str(), counts[i]);
+        GPUFEAT_REQUIRE(pointCountOf(lists[i]) == counts[i],
+                        "%s is %d rows of %d %s; it must be %d points, or as many rows that start with "
+                        "x and y",
+                        nameInList(name, i, lists.size()).c_str(), lists[i].size().height,
+                        lists[i].size().width, typeToString(lists[i].type()).c_str(), counts[i]);
 }
 
 void checkPairs(const std::vector<Vec2i>& pairs, int queryImages, int trainImages) {

@@ -198,12 +198,9 @@ void BFMatcher::read(const FileNode& node) {
         return;
     MatcherSettings changed = Calls(*this).settings();
     readSettings(node, changed);
-    changed.checkPlacement();
     checkNorm(changed.norm);
     normType = changed.norm;
     crossCheck = changed.crossCheck;
-    backend_ = static_cast<Backend>(changed.backend);
-    device_ = changed.device;
 }
 
 void BFMatcher::write(FileStorage& storage) const {

@@ -15,6 +15,13 @@ MatchFilter checkedFilter(MatchFilter filter, MatcherSettings settings) {
     return filter;
 }
 
+std::vector<Array> pointLists(InputArrayOfArrays points, const char* name) {
+    std::vector<Array> lists = Array::listOf(points, name);
+    for (Array& list : lists)
+        list = list.asFloats();
+    return lists;
+}
+
 FeatureBlock firstBlockOf(const DeviceFeatures& features, const char* name) {
     GPUFEAT_REQUIRE(features.imageCount() > 0, "%s holds no images; it must come from detectAndComputeAsync",
                     name);
@@ -48,11 +55,11 @@ PairCall::PairCall(MatcherSettings settings, std::vector<Array> queries, std::ve
                    const MatchFilter& filter, const std::vector<Vec2i>& pairs,
                    InputArrayOfArrays predictedPoints, InputArrayOfArrays trainPoints)
     : settings_(settings), filter_(checkedFilter(filter, settings)), queries_(std::move(queries)),
-      trains_(std::move(trains)), predictedPoints_(Array::listOf(predictedPoints, "predictedPoints")),
-      trainPoints_(Array::listOf(trainPoints, "trainPoints")), format_(CommonFormat(settings.norm)
-                                                                           .add(queries_, "queryDescriptors")
-                                                                           .add(trains_, "trainDescriptors")
-                                                                           .get()),
+      trains_(std::move(trains)), predictedPoints_(pointLists(predictedPoints, "predictedPoints")),
+      trainPoints_(pointLists(trainPoints, "trainPoints")), format_(CommonFormat(settings.norm)
+                                                                        .add(queries_, "queryDescriptors")
+                                                                        .add(trains_, "trainDescriptors")
+                                                                        .get()),
       pairs_(pairs) {
     checkPairs(pairs, static_cast<int>(queries_.size()), static_cast<int>(trains_.size()));
     std::vector<int> counts(pairs_.size());
@@ -111,7 +118,7 @@ void enqueueFeatureMatching(MatcherSettings settings, const DeviceFeatures& quer
                       Side::ofFeatures(queryBlock, queries.imageCount(), hasWindow),
                       Side::ofFeatures(trainBlock, trains.imageCount(), hasWindow), pairs};
     input.searchRadius = filter.searchRadius;
-    const std::vector<Array> predicted = Array::listOf(predictedPoints, "predictedPoints");
+    const std::vector<Array> predicted = pointLists(predictedPoints, "predictedPoints");
     if (!predicted.empty())
         checkPoints(predicted, std::vector<int>(input.pairs.size(), queries.capacity()), filter,
                     "predictedPoints");

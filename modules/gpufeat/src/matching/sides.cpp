@@ -52,10 +52,10 @@ std::pair<Side, Side> Side::joiningBoth(Job& job, const std::vector<Array>& quer
 Side Side::listing(Job& job, const std::vector<Array>& images, DescriptorFormat format) {
     if (images.size() == 1)
         return joining(job, images, format);
-    std::vector<FeatureSummary> summaries;
+    std::vector<ListSummary> summaries;
     Side side;
     for (const Array& image : images) {
-        summaries.push_back({rowsOf(image), STATUS_COMPLETE});
+        summaries.push_back({rowsOf(image), STATUS_COMPLETE, rowsOf(image), rowsOf(image)});
         side.layout.capacity = std::max(side.layout.capacity, rowsOf(image));
     }
     const size_t capacity = side.layout.capacity;
@@ -68,8 +68,8 @@ Side Side::listing(Job& job, const std::vector<Array>& images, DescriptorFormat 
     side.rows = rows.buffer;
     side.layout.rows = layoutOf(rows, capacity);
     side.setCount = static_cast<int>(images.size());
-    side.summaries = job.scratch(summaries.size() * sizeof(FeatureSummary));
-    side.layout.summaries.setStride = sizeof(FeatureSummary);
+    side.summaries = job.scratch(summaries.size() * sizeof(ListSummary));
+    side.layout.summaries.setStride = sizeof(ListSummary);
     job.upload(side.summaries, 0, summaries);
     return side;
 }

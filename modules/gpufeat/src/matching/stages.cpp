@@ -13,13 +13,13 @@ SearchShape shapeOf(const Side& query, const Side& train, int pairs) {
 
 } // namespace
 
-FeatureLayout matchLayout(int queryCapacity) {
-    // No room for keypoints.
-    FeatureLayout layout = FeatureBlock::layoutFor(0, {sizeof(MatchRow) / sizeof(int), CV_32S});
-    layout.capacity = queryCapacity;
-    layout.descriptors = sizeof(FeatureSummary);
-    layout.imageStride = layout.descriptors + queryCapacity * sizeof(MatchRow);
-    return layout;
+ListLayout matchLayout(const SearchInput& input) {
+    const int capacity = input.query.layout.capacity;
+    return {static_cast<int>(input.pairs.size()),
+            capacity,
+            sizeof(ListSummary) + capacity * sizeof(MatchRow),
+            1,
+            {{sizeof(ListSummary), sizeof(MatchRow) / sizeof(int), CV_32S}}};
 }
 
 NeighbourTable NeighbourTable::inScratch(Job& job, size_t sets, size_t queries, int k) {
@@ -146,23 +146,24 @@ void MatchStages::findWithin(const NeighbourTable& table, const RadiusLimit& lim
     search(query_, train_, table, limit, usualLength);
 }
 
-void MatchStages::filter(const MatchFilter& filter, const FeatureBlock& results) {
+void MatchStages::filter(const MatchFilter& filter, BufferHandle results, size_t resultStride) {
     const auto nearestOf = [&](const Side& from, const Side& among, int k) {
         const NeighbourTable table = NeighbourTable::inScratch(job_, pairCount_, from.layout.capacity, k);
         search(from, among, table, {}, k);
         return table;
     };
     const NeighbourTable forward = nearestOf(query_, train_, 2);
-    const NeighbourTable backward = filter.mutual ? nearestOf(train_, query_, 1) : NeighbourTable();
-    const FilterParams params{query_.layout,  train_.layout, forward.layout,    backward.layout,
-                              results.layout, filter.ratio,  filter.maxDistance};
+    const NeighbourTable backward =
+        filter.mutual ? nearestOf(train_, query_, filter.ratio > 0 ? 2 : 1) : NeighbourTable();
+    const FilterParams params{query_.layout, train_.layout, forward.layout,    backward.layout,
+                              resultStride,  filter.ratio,  filter.maxDistance};
     // Even a pair without queries needs a group, to write its count.
     const Grid grid{std::max(divUp(query_.layout.capacity, MATCH_THREADS), 1), pairCount_};
     BufferHandle groupCounts = job_.scratch(sizeof(int) * grid.x * grid.y);
     job_.launch(kernel::testMatches, grid, query_.summaries, pairs_, forward.indices, backward.indices,
                 groupCounts, params);
     job_.launch(kernel::listMatches, grid, query_.summaries, train_.summaries, pairs_, forward.indices,
-                groupCounts, results.buffer, params);
+                groupCounts, results, params);
 }
 
 } // namespace cv::gpufeat::impl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "features/device_lists.hpp"
 #include "matching/plan.hpp"
 #include "matching/sides.hpp"
 
@@ -46,8 +47,8 @@ public:
     /// For a single pair.
     /// @param usualLength About how many rows are within the limit. For speed alone.
     void findWithin(const NeighbourTable& table, const RadiusLimit& limit, int usualLength);
-    /// `results` has a set for each pair, of the layout that matchLayout() gives.
-    void filter(const MatchFilter& filter, const FeatureBlock& results);
+    /// `results` has the layout that matchLayout() gives.
+    void filter(const MatchFilter& filter, BufferHandle results, size_t resultStride);
 
 private:
     void uploadPairs(const std::vector<Vec2i>& pairs);
@@ -71,6 +72,7 @@ private:
     size_t partBytes_ = 0;
 };
 
-FeatureLayout matchLayout(int queryCapacity);
+/// A list of matches for each pair.
+ListLayout matchLayout(const SearchInput& input);
 
 } // namespace cv::gpufeat::impl

@@ -15,7 +15,7 @@ struct MeanShiftSettings : Placement {
     int minSize;
     int maxSteps = 0;
     double epsilon = 0;
-    bool tightJoins = false;
+    bool tightJoins = true;
 
     MeanShiftSettings(int sp, int sr, int minsize, TermCriteria criteria)
         : radius(sp), colourRadius(sr), minSize(minsize) {

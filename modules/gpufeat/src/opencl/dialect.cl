@@ -73,7 +73,11 @@ DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     return sum;
 }
 DEVICE uint ptxAddress(LOCAL const void* pointer) { return (uint)(size_t)pointer; }
+// NVIDIA's mem_fence() reaches only the group.
+DEVICE void fenceDevice(void) { asm volatile("membar.gl;" : : : "memory"); }
 #else
+DEVICE void fenceDevice(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+
 // Kernels rely on NVIDIA's precision in these. Another driver's may have as few as 14 good bits.
 #undef native_recip
 #undef native_sqrt

@@ -1,8 +1,17 @@
 #include "opencl/opencl_device.hpp"
 #include "runtime/backends.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/require.hpp"
 
+#include <chrono>
+#include <list>
 #include <map>
+#include <thread>
+
+namespace cv {
+// OpenCV exports this, and holds it while it starts OpenCL.
+Mutex& getInitializationMutex();
+} // namespace cv
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -32,14 +41,30 @@ int meritOf(cl_device_id device) {
     return propertyOf<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 1 : 2;
 }
 
-std::vector<cl_device_id> usableDevices() {
+/// Asks until the answer is yes, for up to a second.
+template <class Question>
+bool becomesTrue(const Question& question) {
+    for (int tries = 0; tries < 200; ++tries) {
+        if (question())
+            return true;
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    return false;
+}
+
+std::vector<cl_platform_id> allPlatforms() {
     cl_uint count = 0;
     if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
         return {};
     std::vector<cl_platform_id> platforms(count);
     checkCl(clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
+    return platforms;
+}
+
+std::vector<cl_device_id> usableDevices(const std::vector<cl_platform_id>& platforms) {
     std::vector<cl_device_id> usable;
     for (cl_platform_id platform : platforms) {
+        cl_uint count = 0;
         if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0)
             continue;
         std::vector<cl_device_id> devices(count);
@@ -52,12 +77,40 @@ std::vector<cl_device_id> usableDevices() {
 /// In the order of their numbers.
 const std::vector<cl_device_id>& rankedDevices() {
     static const auto& ranked = *[] {
-        auto* devices = new std::vector<cl_device_id>(usableDevices());
+        // PoCL shows no devices to one thread while another starts it. The lock keeps our own OpenCV from
+        // doing so, and asking again outlasts any other library.
+        const AutoLock lock(getInitializationMutex());
+        const std::vector<cl_platform_id> platforms = allPlatforms();
+        auto* devices = new std::vector<cl_device_id>;
+        const auto findsAny = [&] { return !(*devices = usableDevices(platforms)).empty(); };
+        if (!platforms.empty() && becomesTrue(findsAny))
+            noteDriverStarted();
         std::stable_sort(devices->begin(), devices->end(),
                          [](cl_device_id a, cl_device_id b) { return meritOf(a) > meritOf(b); });
         return devices;
     }();
     return ranked;
+}
+
+/// Refuses a driver that another library started before a fork. It takes commands, but never runs them.
+void requireLiveDriver(cl_context context, cl_device_id device) {
+    if (!isForkedChild())
+        return;
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
+    cl_mem word = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(int), nullptr, nullptr);
+    static const int zero = 0;
+    cl_event written = nullptr;
+    const auto isWritten = [&] {
+        return clProperty<cl_int>(clGetEventInfo, written, CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE;
+    };
+    if (!queue || !word ||
+        clEnqueueWriteBuffer(queue, word, CL_FALSE, 0, sizeof(int), &zero, 0, nullptr, &written) !=
+            CL_SUCCESS ||
+        clFlush(queue) != CL_SUCCESS || !becomesTrue(isWritten))
+        CV_Error(Error::GpuNotSupported, forkRemedy);
+    clReleaseEvent(written);
+    clReleaseMemObject(word);
+    clReleaseCommandQueue(queue);
 }
 
 /// Null if the driver gives no context.
@@ -68,7 +121,10 @@ Device* openDevice(int number) {
         reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)), 0};
     const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
         clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
-    return context ? &Device::adopt(makeOpenClDevice(context.get(), device, number, false)) : nullptr;
+    if (!context)
+        return nullptr;
+    requireLiveDriver(context.get(), device);
+    return Device::keptForEver(makeOpenClDevice(context.get(), device, number, false));
 }
 
 Device* ownDevice(int number) {
@@ -84,6 +140,69 @@ int numberOf(cl_device_id device) {
     const std::vector<cl_device_id>& ranked = rankedDevices();
     return static_cast<int>(std::find(ranked.begin(), ranked.end(), device) - ranked.begin());
 }
+
+/// The devices in contexts that others have made. OpenCL does not say when the owner is done with one, so
+/// the library keeps only the few that were used last, and each thread's latest.
+class BorrowedDevices {
+public:
+    static BorrowedDevices& instance() {
+        static auto* devices = new BorrowedDevices;
+        return *devices;
+    }
+
+    Device& open(cl_context context, cl_device_id id) {
+        std::shared_ptr<Device> device = find(context, id);
+        latestOfThread().swap(device);
+        return *latestOfThread();
+    }
+
+    void releaseAllBut(const void* context) {
+        latestOfThread().reset();
+        const std::lock_guard lock(mutex_);
+        for (Entry& entry : entries_)
+            if (entry.context != context)
+                entry.kept.reset();
+    }
+
+private:
+    static constexpr int mostKeptForDevice = 4;
+
+    struct Entry {
+        cl_context context;
+        cl_device_id id;
+        std::weak_ptr<Device> device;
+        std::shared_ptr<Device> kept;
+    };
+
+    static std::shared_ptr<Device>& latestOfThread() {
+        thread_local std::shared_ptr<Device> latest;
+        return latest;
+    }
+
+    std::shared_ptr<Device> find(cl_context context, cl_device_id id) {
+        const std::lock_guard lock(mutex_);
+        std::shared_ptr<Device> device;
+        entries_.remove_if([&](const Entry& entry) {
+            const bool isWanted = entry.context == context && entry.id == id;
+            if (isWanted)
+                device = entry.device.lock();
+            return isWanted || entry.device.expired();
+        });
+        if (!device) {
+            requireLiveDriver(context, id);
+            device = Device::listed(makeOpenClDevice(context, id, numberOf(id), true));
+        }
+        entries_.push_front({context, id, device, device});
+        int newer = 0;
+        for (Entry& entry : entries_)
+            if (entry.id == id && newer++ >= mostKeptForDevice)
+                entry.kept.reset();
+        return device;
+    }
+
+    std::mutex mutex_;
+    std::list<Entry> entries_; // the latest first
+};
 
 } // namespace
 
@@ -109,17 +228,15 @@ DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
         "queue runs commands out of order; it must be an in-order queue");
     auto* const context = clProperty<cl_context>(clGetCommandQueueInfo, borrowed, CL_QUEUE_CONTEXT);
     auto* const id = clProperty<cl_device_id>(clGetCommandQueueInfo, borrowed, CL_QUEUE_DEVICE);
-
-    static std::mutex mutex;
-    static auto& opened = *new std::map<std::pair<cl_context, cl_device_id>, Device*>;
-    const std::lock_guard lock(mutex);
-    Device*& device = opened[{context, id}];
-    if (!device && !canRunKernels(id))
+    if (numberOf(id) == openClDeviceCount() && !canRunKernels(id))
         return {nullptr,
                 format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
-    if (!device)
-        device = &Device::adopt(makeOpenClDevice(context, id, numberOf(id), true));
-    return {device, ""};
+    return {&BorrowedDevices::instance().open(context, id), ""};
+}
+
+void releaseBorrowedContexts() {
+    const ocl::OpenCLExecutionContext& current = ocl::OpenCLExecutionContext::getCurrentRef();
+    BorrowedDevices::instance().releaseAllBut(current.empty() ? nullptr : current.getContext().ptr());
 }
 
 } // namespace cv::gpufeat::impl

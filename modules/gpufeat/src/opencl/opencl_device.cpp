@@ -2,6 +2,7 @@
 
 #include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/require.hpp"
 
 #include <atomic>
@@ -50,6 +51,22 @@ public:
         : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
           isBorrowed_(isBorrowed), hasTensorCores_(compilesTensorCores(device)) {
         checkCl(clRetainContext(context), "keep a context");
+    }
+
+    ~OpenClDevice() override {
+        try {
+            releaseCachedMemory();
+        } catch (const Exception&) { // a broken context has no work left to wait for
+        }
+        for (const auto& [name, loaded] : kernels_)
+            if (loaded.function)
+                clReleaseKernel(loaded.function);
+        for (QueueHandle queue : createdQueues())
+            if (queue)
+                clReleaseCommandQueue(queueOf(queue));
+        if (isPocl_)
+            forgetLaunchesOnPocl(context_);
+        clReleaseContext(context_);
     }
 
     Backend backend() const override { return BACKEND_OPENCL; }
@@ -236,9 +253,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, int number,
+std::shared_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, int number,
                                          bool isBorrowed) {
-    return std::make_unique<OpenClDevice>(context, device, number, isBorrowed);
+    return {new OpenClDevice(context, device, number, isBorrowed), [](const Device* unused) {
+                if (!hasInheritedDriver())
+                    delete unused;
+            }};
 }
 
 } // namespace cv::gpufeat::impl

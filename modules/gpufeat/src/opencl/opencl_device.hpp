@@ -6,7 +6,7 @@
 namespace cv::gpufeat::impl {
 
 /// The device keeps its own reference to the context.
-std::unique_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, int number,
+std::shared_ptr<Device> makeOpenClDevice(cl_context context, cl_device_id device, int number,
                                          bool isBorrowed);
 
 } // namespace cv::gpufeat::impl

@@ -1,6 +1,9 @@
 #include "opencl/pocl_guard.hpp"
 
+#include "runtime/fork.hpp"
+
 #include <mutex>
+#include <utility>
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -19,6 +22,8 @@ LastLaunch& lastLaunch() {
 /// The main thread's is destroyed before any static object or atexit handler.
 struct DrainAtThreadExit {
     ~DrainAtThreadExit() {
+        if (hasInheritedDriver())
+            return;
         const std::lock_guard lock(lastLaunch().mutex);
         if (lastLaunch().event)
             clWaitForEvents(1, &lastLaunch().event);
@@ -52,6 +57,16 @@ cl_int launchOnPocl(cl_context context,
         last.event = launched;
     }
     return status;
+}
+
+void forgetLaunchesOnPocl(cl_context context) {
+    LastLaunch& last = lastLaunch();
+    const std::lock_guard lock(last.mutex);
+    if (last.context != context)
+        return;
+    clWaitForEvents(1, &last.event);
+    clReleaseEvent(std::exchange(last.event, nullptr));
+    last.context = nullptr;
 }
 
 } // namespace cv::gpufeat::impl

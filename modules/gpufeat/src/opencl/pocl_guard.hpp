@@ -14,5 +14,7 @@ bool isPocl(cl_device_id device);
 /// does.
 cl_int launchOnPocl(cl_context context,
                     const std::function<cl_int(cl_uint, const cl_event*, cl_event*)>& enqueue);
+/// Lets go of the last launch, if it keeps that context alive.
+void forgetLaunchesOnPocl(cl_context context);
 
 } // namespace cv::gpufeat::impl

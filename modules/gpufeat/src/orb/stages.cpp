@@ -20,7 +20,7 @@ int lowestThreshold(const OrbSettings& settings) {
     return std::max(lowest, 1);
 }
 
-std::shared_ptr<const OrbPlan> planFor(const Job& job, const OrbSettings& settings, const Array& image) {
+std::shared_ptr<const OrbPlan> planFor(Job& job, const OrbSettings& settings, const Array& image) {
     return job.plan<OrbPlan>({pyramidShapeOf(image, settings), settings.maxFeatures, settings.edgeThreshold,
                               settings.patchSize, settings.pointsCompared,
                               settings.scoreType == cv::ORB::HARRIS_SCORE});
@@ -106,11 +106,15 @@ void OrbStages::selectCorners() {
 }
 
 void OrbStages::orientCorners(const FeatureBlock& results) {
+    if (!results.isRetried)
+        job_.launch(kernel::dropWeakestCorners, {params_.levelCount, imageCount_}, plan_->levelTable.handle(),
+                    buffers_.tallies, buffers_.shortlists, buffers_.positions, params_,
+                    results.layout.capacity);
     buffers_.patches = scratchFor<Patch>(results.layout.capacity);
     buffers_.patchCounts = scratchFor<int>(1);
     // A capacity beyond the quotas is there for ties.
     const int expected =
-        std::min(std::max(plan_->largestQuota, results.layout.capacity / 6), plan_->mostSlots);
+        std::min(std::max(plan_->largestQuota, results.layout.capacity / 16), plan_->mostSlots);
     job_.launch(kernel::orientCorners,
                 {groupsAtMost(groupsFor(expected, ORIENT_TEAMS), params_.levelCount * imageCount_),
                  params_.levelCount, imageCount_},

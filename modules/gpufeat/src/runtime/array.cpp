@@ -138,6 +138,14 @@ Mat Array::toHost() const {
     return std::visit([](const auto& matrix) { return onHost(matrix); }, matrix_);
 }
 
+Array Array::asFloats() const {
+    if (empty() || CV_MAT_DEPTH(type()) == CV_32F)
+        return *this;
+    Array floats;
+    toHost().convertTo(std::get<Mat>(floats.matrix_), CV_32F);
+    return floats;
+}
+
 Residence residenceOf(const std::vector<Array>& inputs, const std::vector<Array>& masks, OutputArray output) {
     const auto isOnCuda = [](const Array& array) { return array.residence() == Residence::cuda; };
     if (output.isGpuMat() || isGpuMatVector(output) || std::any_of(inputs.begin(), inputs.end(), isOnCuda) ||

@@ -46,6 +46,8 @@ public:
     DeviceRows bind(Job& job) const;
     /// The elements on the host, copied there unless they are there already.
     Mat toHost() const;
+    /// The same numbers as CV_32F. Any other depth is converted on the host.
+    Array asFloats() const;
     /// The matrix, if it is of that container; otherwise an empty one.
     template <class Container>
     Container heldAs() const {

@@ -14,14 +14,14 @@ struct DeviceSearch {
 int cudaDeviceCount();
 /// For ANY_DEVICE, the calling thread's current one.
 DeviceSearch findCudaDevice(int number);
-/// Keeps the blocks that were released last, and hands them out again.
-cuda::GpuMat::Allocator* recyclingAllocator();
-void releaseRecycledMemory(const Device& device);
 
 int openClDeviceCount();
 /// In a context of the library's own. For ANY_DEVICE, the best one that works.
 DeviceSearch findOpenClDevice(int number);
-/// The device behind a queue that someone else made, in that queue's context.
+/// The device behind a queue that someone else made, in that queue's context. It lasts until the calling
+/// thread asks for another; to keep it for longer, share its ownership.
 DeviceSearch findOpenClDeviceOf(QueueHandle queue);
+/// Lets go of such devices, except that of OpenCV's current context.
+void releaseBorrowedContexts();
 
 } // namespace cv::gpufeat::impl

@@ -14,7 +14,8 @@ using QueueHandle = void*;
 enum class Memory { device, pinnedHost, counted };
 inline constexpr Memory allMemories[] = {Memory::device, Memory::pinnedHost, Memory::counted};
 
-/// Device memory may be let go while queued work uses it: both back ends hold it until that ends.
+/// Letting device memory go never waits. It is freed behind every fence that Device::mark() has made so far,
+/// so queued work may still use it if a fence follows that work; see Job::hold().
 struct Buffer {
     std::shared_ptr<void> owner;
     size_t bytes = 0;

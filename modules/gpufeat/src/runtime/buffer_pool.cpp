@@ -2,12 +2,18 @@
 
 #include "runtime/device.hpp"
 
+#include <cmath>
+#include <utility>
+
 namespace cv::gpufeat::impl {
 namespace {
 
 // A caller that enqueues faster than the device works is slowed down once this much is in flight.
 constexpr size_t maxBusyBuffers = 256;
 constexpr size_t maxBusyPinnedBytes = size_t{256} << 20;
+// Calls on different queues take turns once their buffers of one size hold this much. So much work fills the
+// device anyway.
+constexpr size_t maxBusyBytesOfOneSize = size_t{512} << 20;
 
 /// The smallest buffer that fits is best; failing that, the largest, which is then replaced.
 bool suitsBetter(size_t candidate, size_t best, size_t wanted) {
@@ -18,31 +24,54 @@ bool suitsBetter(size_t candidate, size_t best, size_t wanted) {
 
 BufferPool::Entry BufferPool::removeBestFor(size_t bytes, QueueHandle queue) {
     const std::lock_guard lock(mutex_);
+    const bool isPinned = memory_ == Memory::pinnedHost;
     auto best = entries_.end();
     auto oldestBusy = entries_.end();
+    auto oldestBusyOfSize = entries_.end();
     size_t busyBuffers = 0;
     size_t busyBytes = 0;
+    size_t busyBytesOfSize = 0;
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-        const bool mustBeIdle = memory_ == Memory::pinnedHost || entry->queue != queue;
+        const size_t size = entry->buffer.bytes;
+        const bool mustBeIdle = isPinned || entry->queue != queue;
         if (mustBeIdle && entry->fence && entry->fence->reached())
             entry->fence.reset();
         if (mustBeIdle && entry->fence) {
             if (busyBuffers++ == 0)
                 oldestBusy = entry;
-            busyBytes += entry->buffer.bytes;
-        } else if (best == entries_.end() || suitsBetter(entry->buffer.bytes, best->buffer.bytes, bytes)) {
+            busyBytes += size;
+            if (size >= bytes && size / 4 <= bytes) {
+                oldestBusyOfSize = busyBytesOfSize == 0 ? entry : oldestBusyOfSize;
+                busyBytesOfSize += size;
+            }
+        } else if (best == entries_.end() || suitsBetter(size, best->buffer.bytes, bytes)) {
             best = entry;
         }
     }
-    const bool tooBusy =
-        busyBuffers >= maxBusyBuffers || (memory_ == Memory::pinnedHost && busyBytes >= maxBusyPinnedBytes);
-    if (tooBusy && (best == entries_.end() || best->buffer.bytes < bytes))
-        best = oldestBusy;
+    if (best == entries_.end() || best->buffer.bytes < bytes) {
+        const bool isFlooded = busyBuffers >= maxBusyBuffers || (isPinned && busyBytes >= maxBusyPinnedBytes);
+        if (busyBytesOfSize >= maxBusyBytesOfOneSize || (isFlooded && busyBytesOfSize > 0))
+            best = oldestBusyOfSize;
+        else if (isFlooded)
+            best = oldestBusy;
+        else if (isPinned)
+            return {};
+    }
     if (best == entries_.end())
         return {};
     Entry taken = std::move(*best);
     entries_.erase(best);
     return taken;
+}
+
+Buffer BufferPool::allocate(size_t bytes, size_t outgrownBytes) {
+    if (memory_ == Memory::counted)
+        return device_.allocateFilled(std::vector<uchar>(bytes));
+    // Sizes that creep upward would otherwise allocate on every call.
+    size_t roomy = std::max(bytes, outgrownBytes + outgrownBytes / 8);
+    if (memory_ == Memory::pinnedHost)
+        roomy = size_t{2} << std::ilogb(std::max<size_t>(bytes, 2) - 1);
+    return device_.allocate(memory_, bytes, roomy);
 }
 
 Buffer BufferPool::take(size_t bytes, QueueHandle queue) {
@@ -54,11 +83,8 @@ Buffer BufferPool::take(size_t bytes, QueueHandle queue) {
         entry.fence->wait();
     if (entry.buffer.owner && entry.buffer.bytes >= bytes)
         return entry.buffer;
-    // Sizes that creep upward would otherwise allocate on every call.
-    const size_t grown = std::max(bytes, entry.buffer.bytes + entry.buffer.bytes / 8);
-    entry.buffer = {};
-    return memory_ == Memory::counted ? device_.allocateFilled(std::vector<uchar>(grown))
-                                      : device_.allocate(memory_, grown);
+    const size_t outgrownBytes = std::exchange(entry.buffer, {}).bytes;
+    return allocate(bytes, outgrownBytes);
 }
 
 void BufferPool::giveBack(std::vector<Buffer> buffers, QueueHandle queue,

@@ -9,7 +9,8 @@ namespace cv::gpufeat::impl {
 
 class Device;
 
-/// Lends working memory to calls. It holds no more buffers than were ever in use at once.
+/// Lends working memory to calls. A buffer that is too small is replaced, so the pool holds no more than were
+/// ever in use at once. Pinned ones stay, because freeing them waits for the whole device.
 class BufferPool {
 public:
     BufferPool(Device& device, Memory memory) : device_(device), memory_(memory) {}
@@ -28,6 +29,7 @@ private:
     };
 
     Entry removeBestFor(size_t bytes, QueueHandle queue);
+    Buffer allocate(size_t bytes, size_t outgrownBytes);
 
     Device& device_;
     Memory memory_;

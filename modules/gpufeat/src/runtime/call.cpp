@@ -46,6 +46,19 @@ DeviceRows Call::bindOutput(OutputArray output, Size size, int type, bool isSumm
     return scratch;
 }
 
+DeviceRows Call::updatedOutput(OutputArray output, Size size, int type) {
+    const Array before(output, "the output");
+    const bool isNew = before.size() != size || before.type() != type;
+    const size_t deliveryCount = deliveries_.size();
+    const DeviceRows rows = bindOutput(output, size, type, false);
+    const bool isInPlace = deliveries_.size() == deliveryCount;
+    if (isNew || !isInPlace) {
+        const Array start = isNew ? Array(Mat::zeros(size, type), "zeros") : before;
+        job_.copy(rows, start.bind(job_), rowBytesOf(size, type), size.height);
+    }
+    return rows;
+}
+
 void Call::finish() {
     // Small results come together, with one wait.
     constexpr size_t largestFetchedWhole = size_t{1} << 20;

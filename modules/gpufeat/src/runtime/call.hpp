@@ -15,6 +15,8 @@ public:
     /// @param outputs For their say in the choice of device.
     Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
          std::initializer_list<_OutputArray> outputs);
+    /// An enqueue-only call with no inputs.
+    explicit Call(Target target) : job_(target), blocks_(false) {}
 
     Job& job() { return job_; }
 
@@ -23,6 +25,9 @@ public:
     DeviceRows output(OutputArray output, Size size, int type) {
         return bindOutput(output, size, type, false);
     }
+    /// The same for kernels that leave some elements alone. Those keep their values, or are 0 in a new
+    /// output.
+    DeviceRows updatedOutput(OutputArray output, Size size, int type);
     /// The same for a few numbers that kernels store once and never read. If they are for the host, they may
     /// be written straight there, which saves a download.
     DeviceRows summary(OutputArray output, Size size, int type) {

@@ -22,6 +22,8 @@ public:
         writeSettings(storage, this->getDefaultName(), settings());
     }
 
+    void save(const String& filename) const override { saveSettings(*this, filename); }
+
     void setBackend(Backend value) override { set(&Settings::backend, value); }
     Backend getBackend() const override { return static_cast<Backend>(settings().backend); }
     void setDevice(int value) override { set(&Settings::device, value); }

@@ -2,8 +2,10 @@
 
 #include "runtime/backends.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/fork.hpp"
 
 #include <atomic>
+#include <functional>
 
 namespace cv::gpufeat {
 namespace impl {
@@ -13,7 +15,8 @@ std::atomic<size_t> allocatedBytes{0};
 
 struct DeviceList {
     std::mutex mutex;
-    std::vector<std::unique_ptr<Device>> devices;
+    std::vector<std::weak_ptr<Device>> devices;
+    std::vector<std::shared_ptr<Device>> kept;
 };
 
 DeviceList& deviceList() {
@@ -23,22 +26,34 @@ DeviceList& deviceList() {
 
 } // namespace
 
-Device& Device::adopt(std::unique_ptr<Device> device) {
+std::shared_ptr<Device> Device::listed(std::shared_ptr<Device> device) {
     const std::lock_guard lock(deviceList().mutex);
-    return *deviceList().devices.emplace_back(std::move(device));
+    std::vector<std::weak_ptr<Device>>& devices = deviceList().devices;
+    devices.erase(
+        std::remove_if(devices.begin(), devices.end(), std::mem_fn(&std::weak_ptr<Device>::expired)),
+        devices.end());
+    devices.push_back(device);
+    return device;
 }
 
-Buffer Device::allocate(Memory memory, size_t bytes) {
-    bytes = alignSize(std::max<size_t>(bytes, 1), 256);
+Device* Device::keptForEver(std::shared_ptr<Device> device) {
+    device = listed(std::move(device));
+    const std::lock_guard lock(deviceList().mutex);
+    return deviceList().kept.emplace_back(std::move(device)).get();
+}
+
+Buffer Device::allocate(Memory memory, size_t bytes, size_t roomyBytes) {
     FailingStep::passOrThrow();
-    const auto attempt = [&] {
+    const size_t needed = std::max<size_t>(bytes, 1);
+    const auto attempt = [&](size_t wanted) {
+        bytes = alignSize(wanted, 256);
         const bool fits = memory != Memory::device || allocatedBytes + bytes <= MemoryCap::bytes();
         return fits ? tryAllocate(memory, bytes) : nullptr;
     };
-    std::shared_ptr<void> block = attempt();
+    std::shared_ptr<void> block = attempt(std::max(needed, roomyBytes));
     if (!block) {
         releaseCachedMemory();
-        block = attempt();
+        block = attempt(needed);
     }
     if (!block)
         CV_Error(Error::StsNoMem,
@@ -78,7 +93,7 @@ void Device::releaseCachedMemory() {
     for (BufferPool& pool : pools_)
         pool.clear();
     plans_.clear();
-    releaseRecycledMemory(*this);
+    finishFreeing();
 }
 
 } // namespace impl
@@ -86,9 +101,13 @@ void Device::releaseCachedMemory() {
 size_t deviceMemoryInUse() { return impl::allocatedBytes; }
 
 void releaseDeviceMemory() {
+    if (impl::hasInheritedDriver())
+        return;
+    impl::releaseBorrowedContexts();
     const std::lock_guard lock(impl::deviceList().mutex);
-    for (const auto& device : impl::deviceList().devices)
-        device->releaseCachedMemory();
+    for (const std::weak_ptr<impl::Device>& entry : impl::deviceList().devices)
+        if (const std::shared_ptr<impl::Device> device = entry.lock(); device && device->isAlive())
+            device->releaseCachedMemory();
 }
 
 } // namespace cv::gpufeat

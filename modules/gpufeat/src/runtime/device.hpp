@@ -42,9 +42,9 @@ struct DeviceRows {
     Rows layout() const { return {offset, step}; }
 };
 
-/// One GPU behind CUDA or OpenCL. Devices are never destroyed, so that objects can be at process exit.
+/// One GPU behind CUDA or OpenCL. Only a borrowed one is ever destroyed, so objects can be at process exit.
 /// Every method may be called from any thread; those that take a queue only enqueue, except wait().
-class CV_EXPORTS Device {
+class CV_EXPORTS Device : public std::enable_shared_from_this<Device> {
 public:
     Device() = default;
     Device(const Device&) = delete;
@@ -59,6 +59,8 @@ public:
     virtual size_t largestBuffer() const = 0;
     /// Whether it works in a context that someone else made, such as OpenCV's.
     virtual bool isBorrowed() const { return false; }
+    /// False once its memory and queues are gone, as after cudaDeviceReset().
+    virtual bool isAlive() const { return true; }
     /// Whether a group may wait for an earlier group of the same launch.
     virtual bool groupsCanWait() const = 0;
     /// Whether a kernel can take the address of pinned memory as a buffer.
@@ -86,6 +88,9 @@ public:
     virtual void wait(QueueHandle queue) = 0;
     /// A fence behind all that the queue holds now.
     virtual std::shared_ptr<Fence> mark(QueueHandle queue) = 0;
+    /// Call this before letting go of memory that the application has seen. That memory is then freed behind
+    /// what the application's own queues hold now, too.
+    virtual void markEveryQueue() noexcept {}
 
     /// Gives an output its size and type. A new GpuMat is on this device.
     virtual void create(OutputArray output, Size size, int type) { output.create(size, type); }
@@ -95,7 +100,8 @@ public:
     virtual void wrap(DeviceRows rows, Size size, int type, OutputArray header) = 0;
 
     /// Gives cached memory back and tries again before it throws.
-    Buffer allocate(Memory memory, size_t bytes);
+    /// @param roomyBytes A larger size to take instead if memory is not short.
+    Buffer allocate(Memory memory, size_t bytes, size_t roomyBytes = 0);
     /// Device memory that holds a copy of `data` when this returns.
     Buffer allocateFilled(const void* data, size_t bytes);
     template <class Element>
@@ -110,16 +116,22 @@ public:
     PlanCache& plans() { return plans_; }
     void releaseCachedMemory();
 
-    /// Hands a new device to the list that releaseDeviceMemory() walks.
-    static Device& adopt(std::unique_ptr<Device> device);
+    /// Adds a new device to the list that releaseDeviceMemory() walks.
+    static std::shared_ptr<Device> listed(std::shared_ptr<Device> device);
+    /// The same for one that is never destroyed.
+    static Device* keptForEver(std::shared_ptr<Device> device);
 
 protected:
     /// Null if memory has run out.
     virtual std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) = 0;
+    /// Waits until the memory that was let go is free for anyone.
+    virtual void finishFreeing() {}
     /// `followsDefault`: its work waits for that on CUDA's default stream, where a GpuMat may be written.
     virtual QueueHandle createQueue(bool followsDefault) = 0;
     /// For set-up that has to wait, so that it never waits behind a caller's work.
     QueueHandle setUpQueue() { return queueAt(threadQueueCount); }
+    /// Null for those that were never needed.
+    std::vector<QueueHandle> createdQueues() const { return {queues_.begin(), queues_.end()}; }
 
 private:
     static constexpr size_t threadQueueCount = 8;

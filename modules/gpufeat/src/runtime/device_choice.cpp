@@ -1,6 +1,7 @@
 #include "runtime/device_choice.hpp"
 
 #include "runtime/backends.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/require.hpp"
 
 #include <opencv2/gpufeat/cuda_scope.hpp>
@@ -25,13 +26,21 @@ Backend overriddenByEnvironment(Backend backend) {
 }
 
 DeviceSearch findDevice(Backend backend, int number = ANY_DEVICE) {
+    if (hasInheritedDriver())
+        return {nullptr, forkRemedy};
     return backend == BACKEND_CUDA ? findCudaDevice(number) : findOpenClDevice(number);
+}
+
+int countDevices(Backend backend) {
+    if (hasInheritedDriver())
+        return 0;
+    return backend == BACKEND_CUDA ? cudaDeviceCount() : openClDeviceCount();
 }
 
 /// A device number that CUDA lacks is a fault to report, and no reason to turn to OpenCL.
 Backend bestBackend(int number = ANY_DEVICE) {
     const bool hasCuda =
-        number == ANY_DEVICE ? findCudaDevice(number).device != nullptr : cudaDeviceCount() > 0;
+        number == ANY_DEVICE ? findDevice(BACKEND_CUDA).device != nullptr : countDevices(BACKEND_CUDA) > 0;
     return hasCuda ? BACKEND_CUDA : BACKEND_OPENCL;
 }
 
@@ -74,7 +83,14 @@ Target openCvTarget() {
 
 } // namespace
 
+void requireAlive(const Device& device) {
+    requireOwnDriver();
+    GPUFEAT_REQUIRE(device.isAlive(),
+                    "the results were lost when their device was reset; compute them again");
+}
+
 Target targetOn(Device& device) {
+    requireAlive(device);
     if (CudaScope::current() && device.backend() == BACKEND_CUDA)
         return targetOfQueue(CudaScope::current()->stream(), device.number());
     if (device.isBorrowed())
@@ -84,6 +100,7 @@ Target targetOn(Device& device) {
 }
 
 Target chooseTarget(Placement placement, Residence residence, const Queue& given) {
+    requireOwnDriver();
     const auto preferred = static_cast<Backend>(placement.backend);
     const CudaScope* scope = CudaScope::current();
     const Queue& queue = scope && given.backend() == BACKEND_AUTO ? scope->stream() : given;
@@ -114,9 +131,7 @@ Target chooseTarget(Placement placement, Residence residence, const Queue& given
 
 bool available(Backend backend) { return impl::findDevice(impl::backendForMat(backend)).device != nullptr; }
 
-int deviceCount(Backend backend) {
-    return impl::backendForMat(backend) == BACKEND_CUDA ? impl::cudaDeviceCount() : impl::openClDeviceCount();
-}
+int deviceCount(Backend backend) { return impl::countDevices(impl::backendForMat(backend)); }
 
 String deviceInfo(Backend backend, int device) {
     impl::checkDeviceNumber(device);

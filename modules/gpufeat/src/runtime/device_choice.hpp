@@ -11,6 +11,9 @@ namespace cv::gpufeat::impl {
 /// @param residence Where the call's data is; see residenceOf().
 CV_EXPORTS Target chooseTarget(Placement preferred, Residence residence, const Queue& given = Queue());
 
+/// Refuses results on a device that a fork or a reset has taken away.
+void requireAlive(const Device& device);
+
 /// For results that are on `device` already: OpenCV's queue if they are in its context, so that the work
 /// takes its turn with OpenCV's on any UMat.
 Target targetOn(Device& device);

@@ -16,6 +16,42 @@ std::atomic<bool> recyclesResults{false};
 
 bool openCvHasCuda() { return cuda::GpuMat::defaultAllocator() != nullptr; }
 
+/// Takes results from the device's own memory pool, where neither allocating nor freeing waits.
+class RecyclingAllocator final : public cuda::GpuMat::Allocator {
+public:
+    bool allocate(cuda::GpuMat* matrix, int rows, int cols, size_t elemSize) override {
+        constexpr int rowAlignment = 512; // as cudaMallocPitch's
+        Device* device = findCudaDevice(ANY_DEVICE).device;
+        if (!device)
+            return false;
+        // OpenCV relies on a single row or column being continuous.
+        const size_t step = alignSize(cols * elemSize, rows > 1 && cols > 1 ? rowAlignment : 1);
+        Buffer buffer = device->allocate(Memory::device, step * rows);
+        matrix->data = static_cast<uchar*>(buffer.handle());
+        matrix->step = step;
+        matrix->refcount = &(new Block{1, device, std::move(buffer)})->refcount;
+        return true;
+    }
+
+    void free(cuda::GpuMat* matrix) override {
+        const std::unique_ptr<Block> block(reinterpret_cast<Block*>(matrix->refcount));
+        block->device->markEveryQueue();
+    }
+
+    /// Never destroyed, since matrices may be at process exit.
+    static RecyclingAllocator* instance() {
+        static auto* allocator = new RecyclingAllocator;
+        return allocator;
+    }
+
+private:
+    struct Block {
+        int refcount = 0; // first, since it is all that a GpuMat points to
+        Device* device = nullptr;
+        Buffer buffer;
+    };
+};
+
 /// OpenCV's own copies would not wait for a scope's stream.
 bool openCvCanCopy() { return openCvHasCuda() && !CudaScope::current(); }
 
@@ -35,7 +71,7 @@ void createGpuMat(Device& device, Size size, int type, OutputArray output) {
             size.width, size.height, typeToString(type).c_str());
         if (recyclesResults && matrix.allocator == cuda::GpuMat::defaultAllocator() && !output.fixedSize() &&
             !output.fixedType())
-            matrix = cuda::GpuMat(recyclingAllocator());
+            matrix = cuda::GpuMat(RecyclingAllocator::instance());
         device.create(output, size, type);
         return;
     }

@@ -21,14 +21,16 @@ bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device(
 bool Job::hasTensorCores() const { return sharedKernelsOnlyCount == 0 && device().hasTensorCores(); }
 
 Job::~Job() {
-    // The kernel that was to set a counter back to zero may not have been launched.
-    if (std::uncaught_exceptions() > 0)
-        borrowed_.at(static_cast<size_t>(Memory::counted)).clear();
     try {
+        const auto isEmpty = [](const std::vector<Buffer>& buffers) { return buffers.empty(); };
+        const bool usesMemory = !held_.empty() || !std::all_of(borrowed_.begin(), borrowed_.end(), isEmpty);
+        const std::shared_ptr<Fence> done = pending_ && usesMemory ? mark() : nullptr;
+        // After a failure, counters may not be back at zero, and the buffers may be why memory ran out.
+        const bool hasFailed = std::uncaught_exceptions() > 0;
         for (const Memory memory : allMemories)
-            if (std::vector<Buffer>& buffers = borrowed_.at(static_cast<size_t>(memory)); !buffers.empty())
-                device().pool(memory).giveBack(std::move(buffers), target_.queue,
-                                               pending_ ? mark() : nullptr);
+            if (std::vector<Buffer>& buffers = borrowed_.at(static_cast<size_t>(memory));
+                !buffers.empty() && (!hasFailed || memory == Memory::pinnedHost))
+                device().pool(memory).giveBack(std::move(buffers), target_.queue, done);
     } catch (const std::exception& error) {
         CV_LOG_WARNING(nullptr, "gpufeat: working memory is freed instead of reused: " << error.what());
     }

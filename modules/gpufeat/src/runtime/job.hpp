@@ -32,8 +32,16 @@ public:
     bool hasTensorCores() const;
 
     template <class Plan>
-    std::shared_ptr<const Plan> plan(const typename Plan::Key& key) const {
-        return device().plans().get<Plan>(device(), key);
+    std::shared_ptr<const Plan> plan(const typename Plan::Key& key) {
+        auto found = device().plans().get<Plan>(device(), key);
+        hold(found);
+        return found;
+    }
+
+    /// Keeps an owner of device memory alive until a fence follows the job's work.
+    void hold(std::shared_ptr<const void> owner) {
+        held_.push_back(std::move(owner));
+        pending_ = true;
     }
 
     /// Device memory with undefined contents.
@@ -81,8 +89,25 @@ private:
 
     Target target_;
     std::array<std::vector<Buffer>, std::size(allMemories)> borrowed_;
+    std::vector<std::shared_ptr<const void>> held_;
     bool pending_ = false; // whether the queue may still use the lent memory
     std::shared_ptr<Fence> fence_;
 };
+
+/// Calls `work` with a new job, and once more if memory runs out: the first job may have borrowed larger
+/// buffers than it needed, while the second finds the pools empty.
+template <class Work>
+void runJob(Target target, const Work& work) {
+    try {
+        Job job(target);
+        work(job);
+        return;
+    } catch (const Exception& error) {
+        if (error.code != Error::StsNoMem)
+            throw;
+    }
+    Job job(target);
+    work(job);
+}
 
 } // namespace cv::gpufeat::impl

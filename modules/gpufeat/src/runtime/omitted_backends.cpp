@@ -8,10 +8,6 @@ int cudaDeviceCount() { return 0; }
 DeviceSearch findCudaDevice(int /*number*/) {
     return {nullptr, "not in this build; install the CUDA Toolkit and build gpufeat again"};
 }
-
-cuda::GpuMat::Allocator* recyclingAllocator() { return cuda::GpuMat::defaultAllocator(); }
-
-void releaseRecycledMemory(const Device& /*device*/) {}
 #endif
 
 #ifndef GPUFEAT_HAVE_OPENCL
@@ -22,6 +18,8 @@ DeviceSearch findOpenClDevice(int /*number*/) {
 }
 
 DeviceSearch findOpenClDeviceOf(QueueHandle /*queue*/) { return findOpenClDevice(ANY_DEVICE); }
+
+void releaseBorrowedContexts() {}
 #endif
 
 } // namespace cv::gpufeat::impl

@@ -13,11 +13,23 @@ constexpr int currentFormat = 1;
 
 void writeParameterFormat(FileStorage& storage) { storage << formatKey << currentFormat; }
 
-void checkParameterFormat(const FileNode& node) {
+FileNode settingsIn(const FileNode& node) {
     GPUFEAT_REQUIRE(node.isMap(), "the file node holds no settings; it must be a map, as write() makes");
+    const FileNode map = node.size() == 1 && (*node.begin()).isMap() ? *node.begin() : node;
     int version = currentFormat;
-    readParameter(node, formatKey, version);
+    readParameter(map, formatKey, version);
     requireInRange(formatKey, version, 1, currentFormat);
+    return map;
+}
+
+void saveSettings(const Algorithm& object, const String& filename) {
+    FileStorage storage(filename, FileStorage::WRITE);
+    GPUFEAT_REQUIRE(storage.isOpened(), "%s cannot be written", filename.c_str());
+    String key = object.getDefaultName();
+    std::replace(key.begin(), key.end(), '.', '_');
+    storage.startWriteStruct(key, FileNode::MAP);
+    object.write(storage);
+    storage.endWriteStruct();
 }
 
 void readParameter(const FileNode& node, const char* key, double& value) {

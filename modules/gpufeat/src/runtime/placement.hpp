@@ -13,7 +13,8 @@ inline void checkBackend(int backend) {
 
 inline void checkDeviceNumber(int device) { requireInRange("device", device, ANY_DEVICE, INT_MAX); }
 
-/// Where an object was told to run. Each class's settings derive from it.
+/// Where an object was told to run. Each class's settings derive from it. Parameter files leave it out, since
+/// another machine has other devices.
 struct Placement {
     Placement(Backend chosen = BACKEND_AUTO, int number = ANY_DEVICE) : backend(chosen), device(number) {}
 
@@ -23,12 +24,6 @@ struct Placement {
     void checkPlacement() const {
         checkBackend(backend);
         checkDeviceNumber(device);
-    }
-
-    template <class Visitor>
-    void forEachPlacementField(Visitor visit) {
-        visit("backend", backend);
-        visit("device", device);
     }
 };
 

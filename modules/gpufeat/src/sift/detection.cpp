@@ -40,11 +40,19 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
     else
         job.launch(kernel::orientExtrema, {groupsFor(usualCount, 1), images}, spaces.levels, octaves,
                    spaces.counters, extrema, oriented, params);
+    constexpr int denseGroupsPerUnit = 4; // more would slow the usual launch, which has nothing to do
+    job.launch(kernel::relistDenseKeypoints,
+               {divUp(denseGroupsPerUnit * job.device().computeUnits(), images), images}, spaces.levels,
+               masks, octaves, spaces.settled, spaces.counters, oriented, params);
     for (params.digit = 0; params.limit > 0 && params.digit <= LIMIT_DIGITS; ++params.digit)
         job.launch(kernel::tallyKeypoints, listGrid, spaces.counters, oriented, params);
     BufferHandle banded = extrema; // which are no longer needed
-    job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
-    job.launch(kernel::placeKeypoints, listGrid, spaces.counters, oriented, banded, results.buffer, params);
+    keepStrongest(job, results, images, params.listCapacity, [&](const FeatureBlock& list) {
+        SiftParams placing = params;
+        placing.features = list.layout;
+        job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, list.buffer, placing);
+        job.launch(kernel::placeKeypoints, listGrid, spaces.counters, oriented, banded, list.buffer, placing);
+    });
     describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
 }
 
@@ -61,15 +69,17 @@ SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, c
     params.counterStride = spaces.counterStride;
     params.firstOctave = plan.key.firstOctave;
     params.octaveCount = plan.key.octaveCount;
+    params.chunkCount = plan.chunkCount;
     params.layers = settings.layers;
     params.sigma = static_cast<float>(settings.sigma);
     params.contrastThreshold = static_cast<float>(settings.contrastThreshold);
     params.edgeThreshold = static_cast<float>(settings.edgeThreshold);
     params.bandsPerPixel = float{LIST_BANDS} / static_cast<float>(plan.image.width);
-    params.limit = settings.maxFeatures;
+    params.limit = std::max(settings.maxFeatures, 0);
     params.limitsFirst = settings.maxFeatures > 0 && !settings.limitInsideMask;
     params.limitsBySize = settings.limitKind == gpufeat::SIFT::KEEP_COARSEST;
     params.maxOrientations = settings.maxOrientations;
+    params.isUpright = settings.upright;
     params.rootDescriptors = settings.rootSift;
     return params;
 }

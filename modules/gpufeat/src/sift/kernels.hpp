@@ -16,6 +16,7 @@ GPUFEAT_DECLARE_KERNELS(GPUFEAT_FAST_SCALE_SPACE_KERNELS)
     X(refineExtrema, "sift/refine_extrema")                                                                  \
     X(orientExtrema, "sift/orient_extrema")                                                                  \
     X(listUprightExtrema, "sift/orient_extrema")                                                             \
+    X(relistDenseKeypoints, "sift/relist_dense_keypoints")                                                   \
     X(orientKeypoints, "sift/orient_keypoints")                                                              \
     X(tallyKeypoints, "sift/tally_keypoints")                                                                \
     X(bandKeypoints, "sift/band_keypoints")                                                                  \

@@ -37,13 +37,14 @@ double usualKeypointCount(const ScaleSpaceShape& shape) {
 }
 
 int listCapacityFor(const ScaleSpaceShape& shape, int resultCapacity) {
-    return std::max(resultCapacity, static_cast<int>(std::min(2 * usualKeypointCount(shape) + 4096, 1e9)));
+    return saturate_cast<int>(
+        std::max(1.0 * resultCapacity + DENSE_SLACK, std::min(2 * usualKeypointCount(shape) + 4096, 1e9)));
 }
 
 double workingBytesFor(const ScaleSpaceShape& shape) {
     constexpr double roundingOfBuffers = 1 << 16;
     const double lists =
-        static_cast<double>(listCapacityFor(shape, 0)) * (sizeof(Extremum) + sizeof(KeypointRow));
+        static_cast<double>(listCapacityFor(shape, 0)) * (sizeof(Extremum) + 2 * sizeof(KeypointRow));
     return shape.bytes() + (shape.isSearched ? lists : 0) + sizeof(SiftTally) + roundingOfBuffers;
 }
 

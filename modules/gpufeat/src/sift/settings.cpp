@@ -5,12 +5,11 @@
 namespace cv::gpufeat::impl {
 
 void SiftSettings::checkEach() const {
-    requireInRange("nfeatures", maxFeatures, 0, INT_MAX);
     requireInRange("nOctaveLayers", layers, 1, 32);
-    GPUFEAT_REQUIRE(contrastThreshold >= 0 && contrastThreshold <= 1e6,
-                    "contrastThreshold is %g; it must be from 0 to 1e6", contrastThreshold);
-    GPUFEAT_REQUIRE(edgeThreshold > 0 && edgeThreshold <= 1e15,
-                    "edgeThreshold is %g; it must be above 0 and at most 1e15", edgeThreshold);
+    GPUFEAT_REQUIRE(std::abs(contrastThreshold) <= 1e15,
+                    "contrastThreshold is %g; it must be from -1e15 to 1e15", contrastThreshold);
+    GPUFEAT_REQUIRE(std::abs(edgeThreshold) <= 1e15, "edgeThreshold is %g; it must be from -1e15 to 1e15",
+                    edgeThreshold);
     GPUFEAT_REQUIRE(sigma >= 0.01 && sigma <= 32, "sigma is %g; it must be from 0.01 to 32", sigma);
     GPUFEAT_REQUIRE(descriptorType == CV_32F || descriptorType == CV_8U,
                     "descriptorType is %d; it must be CV_32F or CV_8U", descriptorType);

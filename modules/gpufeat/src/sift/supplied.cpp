@@ -93,10 +93,11 @@ void enqueueSiftDescription(Target target, const SiftSettings& settings, const F
     for (size_t i = 0; i < frames.size(); ++i) {
         if (keypoints[i].empty())
             continue;
-        Job job(target);
         const ScaleSpaceShape shape = shapeFor(keypoints[i], frames.images[i].size(), settings);
-        enqueueIfItFits(job.device(), shape, [&] {
-            describeInImage(job, settings, shape, frames.images[i], keypoints[i], results.from(i));
+        enqueueIfItFits(*target.device, shape, [&] {
+            runJob(target, [&](Job& job) {
+                describeInImage(job, settings, shape, frames.images[i], keypoints[i], results.from(i));
+            });
         });
     }
 }

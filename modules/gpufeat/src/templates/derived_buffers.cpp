@@ -13,18 +13,20 @@ Buffer DerivedBuffers::get(DerivedBuffers* kept, Job& job, const DerivedKey& key
     const std::lock_guard lock(kept->mutex_);
     std::vector<Entry>& entries = kept->entries_;
     const auto found = std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) {
-        return entry.device == &job.device() && entry.key.kind == key.kind &&
+        return entry.device.get() == &job.device() && entry.key.kind == key.kind &&
                entry.key.details == key.details;
     });
     if (found != entries.end()) {
         if (!found->filled->reached())
             found->filled->holdBack(job.target().queue);
         std::rotate(entries.begin(), found, found + 1);
+        job.hold(entries.front().buffer.owner);
         return entries.front().buffer;
     }
     Buffer buffer = job.device().allocate(Memory::device, bytes);
+    job.hold(buffer.owner);
     fill(buffer.handle());
-    entries.insert(entries.begin(), {&job.device(), key, buffer, job.mark()});
+    entries.insert(entries.begin(), {job.device().shared_from_this(), key, buffer, job.mark()});
     if (entries.size() > maxEntries)
         entries.pop_back();
     return buffer;

@@ -20,13 +20,13 @@ class DerivedBuffers {
 public:
     using Fill = std::function<void(BufferHandle)>;
 
-    /// A buffer that `fill` has enqueued work for, now or on an earlier call. Hold it until the last launch
-    /// that reads it. With no `kept` it is the job's scratch memory.
+    /// A buffer that `fill` has enqueued work for, now or on an earlier call. It lasts as long as the job.
+    /// With no `kept` it is the job's scratch memory.
     static Buffer get(DerivedBuffers* kept, Job& job, const DerivedKey& key, size_t bytes, const Fill& fill);
 
 private:
     struct Entry {
-        Device* device;
+        std::shared_ptr<Device> device;
         DerivedKey key;
         Buffer buffer;
         std::shared_ptr<Fence> filled;

@@ -49,9 +49,16 @@ Size Scoring::largestMap(const ScoreTasks& tasks) const {
 
 ScoreMap Scoring::mapOf(const ScoreTask& task) const {
     const Size size = mapSize(task);
-    return {task.scores.layout(), size.width,
-            size.height,          measure(),
-            isNormed(),           CV_MAT_DEPTH(image.type) != CV_32F && !hasWeights(task)};
+    const bool hasWholeSamples = CV_MAT_DEPTH(image.type) != CV_32F;
+    return {task.scores.layout(),
+            size.width,
+            size.height,
+            measure(),
+            isNormed(),
+            hasWholeSamples,
+            hasWholeSamples && !hasWeights(task),
+            hasMask(task),
+            0};
 }
 
 DirectParams Scoring::directParamsOf(const ScoreTask& task, int tileWidth) const {

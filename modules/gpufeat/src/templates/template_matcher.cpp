@@ -68,16 +68,16 @@ void matchOne(const TemplateMatcherSettings& settings, InputArray imageArgument,
     call.finish();
 }
 
-/// A stored matrix on the job's device. `held` keeps it there.
-DeviceImage uploadedOnce(Job& job, const Mat& matrix, DerivedBuffers& derived, Derived kind,
-                         std::vector<Buffer>& held) {
+/// A stored matrix on the job's device.
+DeviceImage uploadedOnce(Job& job, const Mat& matrix, DerivedBuffers& derived, Derived kind) {
     if (matrix.empty())
         return {};
     const size_t step = matrix.cols * matrix.elemSize();
-    held.push_back(DerivedBuffers::get(&derived, job, {kind}, step * matrix.rows, [&](BufferHandle buffer) {
-        job.upload({buffer, 0, step}, matrix);
-    }));
-    return {{held.back().handle(), 0, step}, matrix.size(), matrix.type()};
+    const Buffer uploaded =
+        DerivedBuffers::get(&derived, job, {kind}, step * matrix.rows, [&](BufferHandle buffer) {
+            job.upload({buffer, 0, step}, matrix);
+        });
+    return {{uploaded.handle(), 0, step}, matrix.size(), matrix.type()};
 }
 
 std::deque<StoredTemplate>& templatesOf(const TemplateMatcherSettings& settings) {
@@ -100,13 +100,12 @@ void matchStored(const TemplateMatcherSettings& settings, InputArray imageArgume
     Call call(settings, queue, {image}, {outputs[0]});
     Job& job = call.job();
     const DeviceImage pixels = bound(job, image);
-    std::vector<Buffer> held;
     std::vector<ScoreTask> tasks;
     tasks.reserve(templates.size());
     for (StoredTemplate& stored : templates)
         tasks.push_back(
-            {uploadedOnce(job, stored.pixels, stored.derived, Derived::pixels, held),
-             uploadedOnce(job, stored.mask, stored.derived, Derived::mask, held),
+            {uploadedOnce(job, stored.pixels, stored.derived, Derived::pixels),
+             uploadedOnce(job, stored.mask, stored.derived, Derived::mask),
              mapFor(call, outputs[tasks.size()], scoreMapSize(settings, image.size(), stored.pixels.size())),
              &stored.derived});
     enqueueScoreMaps(job, settings, pixels, tasks);

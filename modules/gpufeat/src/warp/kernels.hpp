@@ -4,6 +4,7 @@
 
 #define GPUFEAT_WARP_KERNELS(X)                                                                              \
     X(buildMaps, "warp/build_maps")                                                                          \
+    X(warpAnyImage, "warp/warp_any_image")                                                                   \
     X(warpNearest8, "warp/warp_image")                                                                       \
     X(warpNearest16, "warp/warp_image")                                                                      \
     X(warpNearest32, "warp/warp_image")                                                                      \

@@ -29,6 +29,41 @@ const Kernel* wordKernelFor(int type) {
                              : nullptr;
 }
 
+int tapCountOf(int interpolation) { return interpolation == INTER_LANCZOS4 ? 8 : 1 << interpolation; }
+
+/// The weight of a pixel at that distance, before the weights are scaled to add up to 1.
+double tapWeight(int taps, double distance) {
+    if (taps <= 2)
+        return taps == 1 ? 1 : 1 - distance;
+    if (taps == 4) // Keys' kernel with a = -3/4
+        return distance <= 1 ? (1.25 * distance - 2.25) * distance * distance + 1
+                             : ((-0.75 * distance + 3.75) * distance - 6) * distance + 3;
+    const double angle = CV_PI * distance;
+    if (distance == std::floor(distance))
+        return distance == 0 ? 1 : 0;
+    return 4 * std::sin(angle) * std::sin(angle / 4) / (angle * angle);
+}
+
+/// The table of warpAnyImage.
+struct TapWeights {
+    /// How many taps there are.
+    using Key = int;
+
+    TapWeights(Device& device, Key taps) : key(taps) {
+        Mat1d weights(INTER_TAB_SIZE, MOST_TAPS, 0.0);
+        const int centre = (taps - 1) / 2;
+        for (int step = 0; step < INTER_TAB_SIZE; ++step) {
+            for (int i = 0; i < taps; ++i)
+                weights(step, i) = tapWeight(taps, std::abs(i - centre - 1.0 * step / INTER_TAB_SIZE));
+            weights.row(step) /= cv::sum(weights.row(step))[0];
+        }
+        table = device.allocateFilled(std::vector<float>(weights.begin(), weights.end()));
+    }
+
+    Key key;
+    Buffer table;
+};
+
 /// See Sampling::innerWidth.
 unsigned innerSteps(int length, int pixelsRead, int interpolation) {
     const int stepsPerPixel = interpolation == INTER_NEAREST ? 1 : INTER_TAB_SIZE;
@@ -54,15 +89,20 @@ Resampler::Resampler(InputArray source, int interpolation, int border)
       interpolation_(interpolation == INTER_AREA ? INTER_LINEAR : interpolation), // as in cv::remap
       border_(border & ~BORDER_ISOLATED) {
     GPUFEAT_REQUIRE(!source_.empty(), "src is empty; it must be an image");
-    GPUFEAT_REQUIRE(depthIndexOf(source_.type()) < std::size(depths) && CV_MAT_CN(source_.type()) <= 4,
-                    "src is %s; it must have 1 to 4 channels of CV_8U, CV_16U, CV_16S or CV_32F",
+    GPUFEAT_REQUIRE(
+        interpolation_ >= INTER_NEAREST && interpolation_ <= INTER_LANCZOS4,
+        "interp_mode is %d; it must be INTER_NEAREST, INTER_LINEAR, INTER_CUBIC or INTER_LANCZOS4",
+        interpolation);
+    GPUFEAT_REQUIRE(interpolation_ == INTER_NEAREST || depthIndexOf(source_.type()) < std::size(depths) ||
+                        CV_MAT_DEPTH(source_.type()) == CV_64F,
+                    "src is %s; except with INTER_NEAREST it must be CV_8U, CV_16U, CV_16S, CV_32F or CV_64F",
                     typeToString(source_.type()).c_str());
-    GPUFEAT_REQUIRE(interpolation_ >= INTER_NEAREST && interpolation_ <= INTER_CUBIC,
-                    "interp_mode is %d; it must be INTER_NEAREST, INTER_LINEAR or INTER_CUBIC",
-                    interpolation);
-    GPUFEAT_REQUIRE(border_ >= BORDER_CONSTANT && border_ <= BORDER_REFLECT_101,
+    GPUFEAT_REQUIRE(int64{source_.size().width} * CV_ELEM_SIZE(source_.type()) <= INT_MAX,
+                    "src is %d pixels wide and %s; a row must have under 2^31 bytes", source_.size().width,
+                    typeToString(source_.type()).c_str());
+    GPUFEAT_REQUIRE(border_ >= BORDER_CONSTANT && border_ <= BORDER_TRANSPARENT,
                     "border_mode is %d; it must be BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, "
-                    "BORDER_WRAP or BORDER_REFLECT_101",
+                    "BORDER_WRAP, BORDER_REFLECT_101 or BORDER_TRANSPARENT",
                     border);
 }
 
@@ -73,7 +113,7 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
     const bool suitsWords = interpolation_ == INTER_LINEAR && !mapping.isBackward &&
                             source.offset + size.height * source.step <= UINT32_MAX;
     const Kernel* wordKernel = suitsWords ? wordKernelFor(source_.type()) : nullptr;
-    const int taps = 1 << interpolation_;
+    const int taps = tapCountOf(interpolation_);
     const int columnsRead = wordKernel ? divUp(WARP_WORD_REACH, channels) : taps;
     const Sampling sampling{source.layout(),
                             target.layout(),
@@ -86,6 +126,13 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
                             border_,
                             mask.buffer != nullptr};
     const Grid grid = chooseTiles(job, mapping);
+    if (interpolation_ == INTER_LANCZOS4 || isTransparent() || channels > 4 ||
+        depthIndexOf(source_.type()) == std::size(depths)) {
+        job.launch(kernel::warpAnyImage, grid, source.buffer, job.plan<TapWeights>(taps)->table.handle(),
+                   target.buffer, mask.buffer, mapping, sampling,
+                   AnyFormat{CV_MAT_DEPTH(source_.type()), CV_ELEM_SIZE(source_.type()), taps});
+        return;
+    }
     job.launch(wordKernel ? *wordKernel : generalKernels[interpolation_][depthIndexOf(source_.type())], grid,
                source.buffer, target.buffer, mask.buffer, mapping, sampling);
 }

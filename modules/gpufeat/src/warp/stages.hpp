@@ -11,6 +11,8 @@ public:
     Resampler(InputArray source, int interpolation, int border);
 
     const Array& source() const { return source_; }
+    /// Whether pixels from beyond the image keep what the target holds.
+    bool isTransparent() const { return border_ == BORDER_TRANSPARENT; }
     /// @param mask Its buffer may be null.
     void enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows mask) const;
 

@@ -130,9 +130,11 @@ private:
         GPUFEAT_REQUIRE(dst.needed(), "dst is noArray(); it must be given");
         checkOutputs(dst, mask, "dst and mask");
         Call call(settings(), queue, {resampler.source()}, {dst, mask});
+        const Size size(mapping.width, mapping.height);
+        const int type = resampler.source().type();
         const DeviceRows target =
-            call.output(dst, {mapping.width, mapping.height}, resampler.source().type());
-        const DeviceRows validity = call.output(mask, {mapping.width, mapping.height}, CV_8UC1);
+            resampler.isTransparent() ? call.updatedOutput(dst, size, type) : call.output(dst, size, type);
+        const DeviceRows validity = call.output(mask, size, CV_8UC1);
         resampler.enqueue(call.job(), mapping, target, validity);
         call.finish();
     }

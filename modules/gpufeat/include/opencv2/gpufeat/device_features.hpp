@@ -25,10 +25,8 @@ enum KeypointColumn {
 //! How an enqueue-only call ended for one image.
 enum FeatureStatus {
     FEATURES_COMPLETE = 0, //!< Every feature is stored.
-    FEATURES_OVERFLOW = 1, //!< There are more than the capacity; the first ones are stored.
-    /** SIFT met more candidates than it can list, as on a fine grid of dots. None is stored, and the count is
-    a lower bound for the capacity that would do. */
-    FEATURES_TOO_DENSE = 2
+    FEATURES_OVERFLOW = 1, //!< There are more than the capacity. Those with the highest responses are stored.
+    FEATURES_TOO_DENSE = 2 //!< No call reports this.
 };
 
 /** @brief The keypoints, descriptors and counts that an enqueue-only call leaves on the device.
@@ -39,7 +37,7 @@ do. It outlives the detector that filled it. One thread at a time may fill it.
 class CV_EXPORTS_W_SIMPLE DeviceFeatures {
 public:
     /** @param capacity The most features to store for each image. With 0 the detector chooses one
-    that is ample for photographs.
+    that is ample for photographs and calibration targets.
     */
     CV_WRAP explicit DeviceFeatures(int capacity = 0);
 
@@ -49,9 +47,14 @@ public:
     //! The most features that the last call could store for each image.
     CV_WRAP int capacity() const;
 
-    //! Waits, then returns how many features an image has, even if that is more than the capacity.
-    //! With #FEATURES_TOO_DENSE it is the number of candidates instead.
+    //! Waits, then returns how many of an image's features are stored: the number of valid rows.
     CV_WRAP int count(int image = 0) const;
+
+    //! Waits, then returns how many features an image has, even if that is more than the capacity.
+    CV_WRAP int total(int image = 0) const;
+
+    //! Waits, then says whether an image's features all fit.
+    CV_WRAP gpufeat::FeatureStatus status(int image = 0) const;
 
     /** @brief Waits, then fetches an image's features. Throws if they did not all fit.
 
@@ -62,14 +65,15 @@ public:
     CV_WRAP void download(CV_OUT std::vector<KeyPoint>& keypoints, OutputArray descriptors = noArray(),
                           int image = 0) const;
 
-    /** @brief Points matrix headers at an image's results, without copying or waiting.
+    /** @brief Points matrix headers at an image's results, without copying.
 
     Pass cuda::GpuMat for results on CUDA, and UMat for results on OpenCV's OpenCL queue. The headers are
-    valid until this object is filled again or destroyed. Rows beyond the count hold no defined values.
+    valid until this object is filled again or destroyed. Rows beyond the count are zero. It does not wait,
+    except the first time if the object has been refilled by then.
 
     @param keypoints capacity() rows of `CV_32F`; see #KeypointColumn.
     @param descriptors capacity() rows.
-    @param summary One row of two `CV_32S`: the true count and a #FeatureStatus.
+    @param summary Two rows of two `CV_32S`: count() and status(), then total() and capacity().
     @param image The image's position in the batch.
     */
     void view(OutputArray keypoints, OutputArray descriptors, OutputArray summary, int image = 0) const;

@@ -21,7 +21,8 @@ struct CV_EXPORTS_W_SIMPLE MatchFilter {
     /** Lowe's test: the distance must be below this share, at most 1, of the second nearest's, if there is
     one. 0 turns it off. */
     CV_PROP_RW float ratio;
-    //! Whether the query must in turn be its neighbour's nearest.
+    /** Whether the match must also pass from the train row's side: the query must be that row's nearest, and
+    pass Lowe's test against that row's second nearest query. */
     CV_PROP_RW bool mutual;
     //! The greatest distance that passes.
     CV_PROP_RW float maxDistance;
@@ -60,11 +61,12 @@ public:
                              const Queue& queue = Queue()) const;
 
     //! @cond IGNORED
-    DeviceFeatures::State& state() const { return rows_.state(); }
+    class State;
+    State& state() const { return *state_; }
     //! @endcond
 
 private:
-    DeviceFeatures rows_; // a match is stored as a descriptor is
+    Ptr<State> state_;
 };
 
 /** @brief cv::BFMatcher on the GPU, with the same indices and distances.
@@ -115,7 +117,7 @@ public:
     @param matches The matches, in the order of their queries.
     @param filter The tests. A matcher with `crossCheck` always makes the mutual one.
     @param predictedPoints With a search radius, where each query is expected in the train image: a vector of
-    Point2f, or a `CV_32F` matrix whose rows start with x and y.
+    points, or a matrix whose rows start with x and y.
     @param trainPoints With a search radius, where each train feature is.
     */
     CV_WRAP void matchFiltered(InputArray queryDescriptors, InputArray trainDescriptors,
@@ -220,7 +222,7 @@ public:
     using cv::BFMatcher::write;
     //! Restores the settings that write() stored.
     void read(const FileNode& node) CV_OVERRIDE;
-    //! Stores the norm, the cross-check and the device, but not the collection.
+    //! Stores the norm and the cross-check, but not the collection or the device.
     void write(FileStorage& storage) const CV_OVERRIDE;
 
 protected:

@@ -44,7 +44,7 @@ public:
     */
     CV_WRAP virtual void findModes(InputArray src, OutputArray dstr, OutputArray dstsp) const = 0;
 
-    /** @brief Joins neighbours whose modes are closer than `sr` in colour and `sp` in position, then merges
+    /** @brief Joins neighbours whose modes are close (see setTightJoins), then merges
     each region under `minsize` into the neighbour of the most similar mean colour.
 
     @param src The image.
@@ -71,8 +71,9 @@ public:
     CV_WRAP virtual int getColorRadius() const = 0;
     CV_WRAP virtual void setMinSize(int minsize) = 0;
     CV_WRAP virtual int getMinSize() const = 0;
-    /** Whether segment() joins only neighbours whose *squared* distances are below `sr` and `sp`, as cv::cuda
-    does. It is off by default. Where `sr` is above about 8, it keeps regions from leaking across soft edges.
+    /** By default segment() joins neighbours whose modes' *squared* distances are below `sr` in colour and
+    `sp` in position, as cv::cuda does. With false it compares the distances themselves, which gives far fewer
+    regions.
     */
     CV_WRAP virtual void setTightJoins(bool tight) = 0;
     CV_WRAP virtual bool getTightJoins() const = 0;
@@ -104,10 +105,7 @@ meanShiftProc(InputArray src, OutputArray dstr, OutputArray dstsp, int sp, int s
 CV_EXPORTS_W void meanShiftProc(InputArray src, OutputArray dstr, OutputArray dstsp, int sp, int sr,
                                 TermCriteria criteria, const Queue& queue);
 
-/** @brief The colours of MeanShift::segment, with the arguments of cuda::meanShiftSegmentation.
-
-@note The same `sp` and `sr` give far fewer regions than there. For its rule, see MeanShift::setTightJoins.
-*/
+//! The colours of MeanShift::segment, with the arguments of cuda::meanShiftSegmentation.
 CV_EXPORTS_W void
 meanShiftSegmentation(InputArray src, OutputArray dst, int sp, int sr, int minsize,
                       TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));

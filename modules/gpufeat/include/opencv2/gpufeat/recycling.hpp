@@ -11,10 +11,10 @@ namespace gpufeat {
 
 /** @brief Whether a new cuda::GpuMat result takes the memory of a released one. It is on in Python only.
 
-That saves `cudaMalloc` and `cudaFree` where results are made anew, or change their size, on every call. It
-applies to outputs that have the default allocator. Releasing such a result waits for the device, and so must
-not happen while a graph is being captured. deviceMemoryInUse() counts these results, and
-releaseDeviceMemory() frees the released ones. In Python it also applies to large NumPy results.
+That saves `cudaMalloc` and `cudaFree`, which waits for every stream, where results are made anew or change
+their size on every call. It applies to outputs that have the default allocator, and deviceMemoryInUse()
+counts them. A released result's memory is reused once the work that was queued on any stream has finished, so
+do not release one while a graph is being captured.
 */
 CV_EXPORTS_W void setRecycleResults(bool recycle);
 

@@ -36,10 +36,10 @@ public:
 
     /** @brief Creates a detector with float descriptors. The arguments are those of cv::SIFT::create.
 
-    @param nfeatures How many features to keep, with ties at the cut; 0 for all.
+    @param nfeatures How many features to keep, with ties at the cut; 0 or less for all.
     @param nOctaveLayers Layers in each octave, 1 to 32.
-    @param contrastThreshold The contrast that a feature needs, times nOctaveLayers; 0 or more.
-    @param edgeThreshold The highest ratio of curvatures; above 0.
+    @param contrastThreshold The contrast that a feature needs, times nOctaveLayers; 0 or less for none.
+    @param edgeThreshold The highest ratio of curvatures; 0 or less for no limit.
     @param sigma The blur of each octave's first level, 0.01 to 32.
     @param enable_precise_upscale Enlarge so that pixel x lands on 2x, which removes a bias of 0.25 pixels.
     */

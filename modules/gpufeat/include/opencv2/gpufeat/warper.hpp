@@ -13,8 +13,7 @@ namespace gpufeat {
 do.
 
 Every call takes the camera as its 3x3 intrinsic matrix `K` and its 3x3 rotation `R`, in `CV_32F` or `CV_64F`.
-Images have 1 to 4 channels of `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`. Any number of threads may call one
-object.
+Images are of any type that cv::remap takes. Any number of threads may call one object.
 */
 class CV_EXPORTS_W Warper : public Algorithm {
 public:
@@ -54,8 +53,9 @@ public:
     @param src The image.
     @param K The camera's intrinsic matrix.
     @param R The camera's rotation.
-    @param interp_mode #INTER_NEAREST, #INTER_LINEAR or #INTER_CUBIC.
-    @param border_mode Any of #BorderTypes but #BORDER_TRANSPARENT. The constant is 0.
+    @param interp_mode #INTER_NEAREST, #INTER_LINEAR, #INTER_CUBIC or #INTER_LANCZOS4.
+    @param border_mode Any of #BorderTypes. The constant is 0. With #BORDER_TRANSPARENT, the pixels beyond the
+    image keep their values in `dst`, or are 0 if `dst` has to be created.
     @param dst The result, of warpRoi's size.
     @return The top left corner of the result on the surface.
     */

@@ -27,25 +27,33 @@ KERNEL(transformWeightRows, STRIP_THREADS)
 }
 
 KERNEL(transformWeightColumns, STRIP_THREADS)
-(GLOBAL const Complex* roots, GLOBAL Complex* spectra, Pieces pieces) {
+(GLOBAL const Complex* roots, GLOBAL Complex* spectra, GLOBAL uint* needsRepair, Pieces pieces) {
     SHARED Complex cells[STRIP_CELLS];
+    if ((groupX() | groupZ() | threadIndex()) == 0)
+        *needsRepair = 0;
     transformPieceColumn(spectra, pieces, roots, cells);
 }
 
 COLUMNS_KERNEL(weighColumns, 4, PLAIN_SUM)
 COLUMNS_KERNEL(weighColumnsCarefully, 2, CAREFUL_SUM)
 
+/// A sample that is not finite spoils its whole tile, which is then left for repairConvolution.
 TUNED_KERNEL(restoreChannelRows, STRIP_THREADS, 5)
-(GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, ScoreMap map, int channels,
- Strips s) {
+(GLOBAL const Complex* spectra, GLOBAL const Complex* roots, GLOBAL uchar* result, GLOBAL uint* needsRepair,
+ ScoreMap map, int channels, Strips s) {
     SHARED Complex cells[STRIP_CELLS];
     float sums[ROW_VALUES];
     restoreRow(sums, spectra, groupZ(), s, roots, cells);
     GLOBAL float* row = scoreAt(result, map, placeInStrips(s).x * channels + groupZ(), placeInStrips(s).y);
+    bool areFinite = true;
     UNROLL
-    for (int i = 0; i < ROW_VALUES; ++i)
+    for (int i = 0; i < ROW_VALUES; ++i) {
+        areFinite = areFinite && isfinite(sums[i]);
         if (isResult(s, i, map.width, map.height))
             row[i * FFT_SPAN * channels] = sums[i];
+    }
+    if (!areFinite)
+        atomic_or(needsRepair, 1U);
 }
 
 END_SHARED_TYPES

@@ -2,6 +2,7 @@
 
 #include "kernels/corners/peak_access.cl"
 #include "kernels/feature_block.h"
+#include "kernels/lists.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -10,10 +11,8 @@ KERNEL(writePeaks, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p, int list, flo
     GLOBAL const PeakTally* tally = peakTally(work, p);
     const int count = min((int)(p.cellCount > 0 ? tally->chosen : tally->peaks), p.maxCorners);
     GLOBAL uchar* block = results + layout.firstImage + groupY() * layout.imageStride;
-    if (firstPeakOfThread() == 0) {
-        const FeatureSummary summary = {count, count > layout.capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
-        *(GLOBAL FeatureSummary*)block = summary;
-    }
+    if (firstPeakOfThread() == 0)
+        *(GLOBAL ListSummary*)block = summaryOfList(count, layout.capacity);
     for (int i = firstPeakOfThread(); i < min(count, layout.capacity); i += peakThreadsInGrid()) {
         const uint position = peakList(work, p, list)[i];
         const KeypointRow row = {(float)peakX(position, p),

@@ -4,6 +4,7 @@
 
 #include "kernels/fast/fast.h"
 #include "kernels/group.cl"
+#include "kernels/lists.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -73,11 +74,8 @@ KERNEL(joinSegments, CORNER_THREADS)(GLOBAL const uchar* allSegments, GLOBAL uch
         }
         listed = starts[CORNER_THREADS];
     }
-    if (end == p.segments.segmentCount && groupZ() + threadIndex() == 0) {
-        const FeatureSummary summary = {listed,
-                                        listed > p.features.capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
-        *(GLOBAL FeatureSummary*)results = summary;
-    }
+    if (end == p.segments.segmentCount && groupZ() + threadIndex() == 0)
+        *(GLOBAL ListSummary*)results = summaryOfList(listed, p.features.capacity);
 }
 
 END_SHARED_TYPES

@@ -19,17 +19,15 @@ DEVICE int setOfPair(GLOBAL const int* pairs, SideLayout side, int pair) {
     return pairs ? pairs[2 * pair + side.pairColumn] : pair;
 }
 
-/// The count is that of the stored rows.
-DEVICE FeatureSummary summaryOfSet(GLOBAL const uchar* summaries, SideLayout side, int set) {
-    FeatureSummary summary = {side.capacity, STATUS_COMPLETE};
+DEVICE ListSummary summaryOfSet(GLOBAL const uchar* summaries, SideLayout side, int set) {
+    ListSummary summary = {side.capacity, STATUS_COMPLETE, side.capacity, side.capacity};
     if (summaries)
-        summary = *(GLOBAL const FeatureSummary*)(summaries + rowOffset(side.summaries, set, 0));
-    summary.count = min(summary.count, side.capacity);
+        summary = *(GLOBAL const ListSummary*)(summaries + rowOffset(side.summaries, set, 0));
     return summary;
 }
 
-DEVICE FeatureSummary summaryOfPair(GLOBAL const uchar* summaries, GLOBAL const int* pairs, SideLayout side,
-                                    int pair) {
+DEVICE ListSummary summaryOfPair(GLOBAL const uchar* summaries, GLOBAL const int* pairs, SideLayout side,
+                                 int pair) {
     return summaryOfSet(summaries, side, setOfPair(pairs, side, pair));
 }
 

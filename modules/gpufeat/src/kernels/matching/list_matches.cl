@@ -15,7 +15,7 @@ KERNEL(listMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL co
     syncGroup();
     const int pair = groupY();
     const int query = groupX() * MATCH_THREADS + threadIndex();
-    const FeatureSummary queries = summaryOfPair(querySummaries, pairs, p.query, pair);
+    const ListSummary queries = summaryOfPair(querySummaries, pairs, p.query, pair);
     const Rank rank =
         query < queries.count ? loadRank(neighbourRow(forward, forward, p.forward, pair, query), 0) : NO_RANK;
     for (int group = threadIndex(); group < groupX(); group += MATCH_THREADS)
@@ -24,18 +24,16 @@ KERNEL(listMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL co
     const int inGroup = groupExclusiveSum(kept, scratch);
     const int place = inEarlierGroups + inGroup;
 
-    GLOBAL uchar* result = results + p.results.firstImage + pair * p.results.imageStride;
-    // The other queries fill the rows from the end, so that every byte that is fetched is defined.
-    if (query < p.results.capacity) {
+    GLOBAL ListSummary* result = (GLOBAL ListSummary*)(results + pair * p.resultStride);
+    if (kept) {
         const MatchRow match = {query, indexOfRank(rank), 0, distanceOfRank(rank)};
-        ((GLOBAL MatchRow*)(result +
-                            p.results.descriptors))[kept ? place : p.results.capacity - 1 - (query - place)] =
-            match;
+        ((GLOBAL MatchRow*)(result + 1))[place] = match;
     }
     if (query == groupsInX() * MATCH_THREADS - 1) {
         const int trainStatus = summaryOfPair(trainSummaries, pairs, p.train, pair).status;
-        const FeatureSummary summary = {place + kept, max(queries.status, trainStatus)};
-        *(GLOBAL FeatureSummary*)result = summary;
+        const ListSummary summary = {place + kept, max(queries.status, trainStatus), place + kept,
+                                     p.query.capacity};
+        *result = summary;
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/feature_block.h"
+#include "kernels/lists.h"
 
 BEGIN_SHARED_TYPES
 
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     RowLayout rows;
     RowLayout points;
-    RowLayout summaries; // a FeatureSummary for each set; without their buffer every set is full
+    RowLayout summaries; // a ListSummary for each set; without their buffer every set is full
     Offset firstReduced; // its place among the reduced rows
     Offset maskStride;   // between neighbouring rows of this side
     int capacity;
@@ -136,7 +136,7 @@ typedef struct {
     SideLayout train;
     NeighbourLayout forward;
     NeighbourLayout backward;
-    FeatureLayout results; // a MatchRow in the place of each descriptor
+    Offset resultStride; // each pair has a ListSummary, then room for a MatchRow for each query
     float ratio;
     float maxDistance;
 } FilterParams;

@@ -4,13 +4,21 @@
 
 BEGIN_SHARED_TYPES
 
-DEVICE bool isDistinct(Rank first, Rank second, FilterParams p) {
-    const float distance = distanceOfRank(first);
-    return first != NO_RANK && distance <= p.maxDistance &&
-           (p.ratio == 0 || second == NO_RANK || distance < p.ratio * distanceOfRank(second));
+DEVICE bool passesRatio(Rank first, Rank second, float ratio) {
+    return second == NO_RANK || distanceOfRank(first) < ratio * distanceOfRank(second);
 }
 
-/// `backward` holds each train row's nearest query, or is null to skip the mutual check.
+DEVICE bool isDistinct(Rank first, Rank second, FilterParams p) {
+    return first != NO_RANK && distanceOfRank(first) <= p.maxDistance &&
+           (p.ratio == 0 || passesRatio(first, second, p.ratio));
+}
+
+DEVICE bool isMutual(NeighbourRow ofTrain, int query, FilterParams p) {
+    const Rank first = loadRank(ofTrain, 0);
+    return indexOfRank(first) == query && (p.ratio == 0 || passesRatio(first, loadRank(ofTrain, 1), p.ratio));
+}
+
+/// `backward` holds each train row's nearest queries, or is null to skip the mutual check.
 KERNEL(testMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL const int* pairs,
                                    GLOBAL uchar* forward, GLOBAL uchar* backward, GLOBAL int* groupCounts,
                                    FilterParams p) {
@@ -25,7 +33,7 @@ KERNEL(testMatches, MATCH_THREADS)(GLOBAL const uchar* querySummaries, GLOBAL co
         const Rank first = loadRank(row, 0);
         if (isDistinct(first, loadRank(row, 1), p) &&
             (!backward ||
-             neighbourRow(backward, backward, p.backward, pair, indexOfRank(first)).indices[0] == query))
+             isMutual(neighbourRow(backward, backward, p.backward, pair, indexOfRank(first)), query, p)))
             atomic_inc(&passed);
         else
             storeRank(row, 0, NO_RANK);

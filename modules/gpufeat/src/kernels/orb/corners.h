@@ -1,10 +1,11 @@
 #pragma once
 
 #include "kernels/corner_tile.h"
+#include "kernels/selection.h"
 
 BEGIN_SHARED_TYPES
 
-enum { SHORTLIST_CHUNK = 512, SELECTION_BINS = 256, SPREAD_GRIDS = 6 };
+enum { SHORTLIST_CHUNK = 512, SPREAD_GRIDS = 6 };
 
 /// A corner's position is (y << columnBits) | x, so positions sort by row and then by column.
 typedef struct {
@@ -26,12 +27,14 @@ typedef struct {
     unsigned int bandEnds[SELECTION_BINS]; // in the selection
     unsigned int found;
     unsigned int shortlisted;
+    unsigned int lowestKey; // of a selected corner
     unsigned int selected;
+    unsigned int dropped; // of those, because the results have no room
     // For spreading alone.
     unsigned int claimedBoxes[SPREAD_GRIDS];
     unsigned int assured; // the start of the shortlist, which is selected whatever its responses
     unsigned int competing;
-    unsigned int padding[21]; // keeps levels on separate cache lines
+    unsigned int padding[19]; // keeps levels on separate cache lines
 } CornerTally;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "kernels/angles.cl"
 #include "kernels/level_pixels.cl"
+#include "kernels/lists.cl"
 #include "kernels/orb/patches.h"
 
 BEGIN_SHARED_TYPES
@@ -135,18 +136,21 @@ KERNEL(orientCorners, ORIENT_THREADS)(GLOBAL const uchar* pyramids, GLOBAL const
     GLOBAL const CornerTally* tallies = allTallies + groupZ() * p.corners.levelCount;
     GLOBAL uchar* results = features + p.features.firstImage + groupZ() * p.features.imageStride;
     const Offset firstSlot = groupZ() * p.corners.slotStride + levels[groupY()].firstSlot;
-    const LevelSelection selection = {levels[groupY()],       pyramids + groupZ() * p.corners.pyramidStride,
-                                      tallies + groupY(),     shortlists + firstSlot,
-                                      selections + firstSlot, (int)tallies[groupY()].selected};
+    const LevelSelection selection = {
+        levels[groupY()],       pyramids + groupZ() * p.corners.pyramidStride,
+        tallies + groupY(),     shortlists + firstSlot,
+        selections + firstSlot, (int)(tallies[groupY()].selected - tallies[groupY()].dropped)};
 
     int onEarlierLevels = 0;
     for (int earlier = threadIndex() % 32; earlier < groupY(); earlier += 32)
-        onEarlierLevels += tallies[earlier].selected;
+        onEarlierLevels += tallies[earlier].selected - tallies[earlier].dropped;
     onEarlierLevels = teamSum(onEarlierLevels, batch.scratch);
-    if (groupY() == p.corners.levelCount - 1 && groupX() == 0 && threadIndex() == 0) {
-        const int total = onEarlierLevels + selection.count;
-        const FeatureSummary summary = {total, total > capacity ? STATUS_OVERFLOW : STATUS_COMPLETE};
-        *(GLOBAL FeatureSummary*)results = summary;
+    // The last group has the least work, if any.
+    if (groupY() == p.corners.levelCount - 1 && groupX() == groupsInX() - 1 && threadIndex() == 0) {
+        int total = 0;
+        for (int level = 0; level < p.corners.levelCount; ++level)
+            total += tallies[level].selected;
+        *(GLOBAL ListSummary*)results = summaryOfList(total, capacity);
         patchCounts[groupZ()] = min(total, capacity);
     }
 

@@ -1,7 +1,7 @@
 // Keeps each level's best corners by FAST score, with all ties, and gives them their final response.
 
-#include "kernels/group.cl"
 #include "kernels/orb/harris_response.cl"
+#include "kernels/selection.cl"
 
 BEGIN_SHARED_TYPES
 
@@ -9,8 +9,7 @@ KERNEL(shortlistCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL co
                                          GLOBAL CornerTally* tallies, GLOBAL const uint* positions,
                                          GLOBAL const uchar* scores, GLOBAL RankedCorner* shortlists,
                                          CornerParams p) {
-    SHARED int scratch[CORNER_THREADS];
-    SHARED Cut sharedCut;
+    SHARED SelectionMemory memory;
     SHARED RankedCorner kept[SHORTLIST_CHUNK];
     SHARED uint keptCount;
     SHARED uint firstKept;
@@ -18,10 +17,10 @@ KERNEL(shortlistCorners, CORNER_THREADS)(GLOBAL const uchar* pyramids, GLOBAL co
     const CornerLevel level = levels[groupY()];
     GLOBAL CornerTally* tally = tallies + groupZ() * p.levelCount + groupY();
     const int found = tally->found;
-    const int binCount = tally->cornersByScore[SELECTION_BINS - 1 - threadIndex()];
+    const int binCount = tally->cornersByScore[binOfThread()];
     if (groupX() * SHORTLIST_CHUNK >= found)
         return;
-    const int lowestScore = findCut(binCount, level.shortlistQuota, scratch, &sharedCut).bin;
+    const int lowestScore = findCut(binCount, level.shortlistQuota, &memory).bin;
     const Offset firstSlot = groupZ() * p.slotStride + level.firstSlot;
 
     for (int chunk = groupX() * SHORTLIST_CHUNK; chunk < found; chunk += groupsInX() * SHORTLIST_CHUNK) {

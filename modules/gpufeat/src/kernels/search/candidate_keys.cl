@@ -3,12 +3,12 @@
 // A candidate is one number: its score above its index, so that the best is the greatest and none are equal.
 // 0 is no candidate. Lists of them are in no order.
 
-#include "kernels/group.cl"
 #include "kernels/search/template_search.h"
+#include "kernels/selection.cl"
 
 BEGIN_SHARED_TYPES
 
-typedef Offset Candidate;
+typedef SelectionKey Candidate;
 
 DEVICE Candidate candidateOf(float score, uint index) {
     const uint points = (uint)convert_int_rte(fmin(fmax(score, -1.0f), 1.0f) * 0x1p30f) + (1U << 31);
@@ -18,9 +18,7 @@ DEVICE float scoreOf(Candidate candidate) { return (int)((uint)(candidate >> 32)
 DEVICE uint indexOf(Candidate candidate) { return ~(uint)candidate; }
 
 typedef struct {
-    int scratch[POSE_THREADS];
-    uint histogram[256];
-    Cut cut;
+    SelectionMemory selection;
     uint gathered;
 } SelectionSpace;
 
@@ -28,28 +26,18 @@ typedef struct {
 /// or all of them if there are fewer. It also sets `gathered` to 0.
 DEVICE Candidate floorOfBest(GLOBAL const Candidate* list, int length, Candidate ceiling, int wanted,
                              LOCAL SelectionSpace* space) {
-    Candidate bound = 0;
-    int shift = length > wanted ? 56 : -1;
-    while (shift >= 0) {
-        space->histogram[threadIndex()] = 0;
-        syncGroup();
+    Selection best = startSelection(wanted, 64, length > wanted, &space->selection);
+    while (!best.isDone) {
         UNROLL_BY(4)
-        for (int i = threadIndex(); i < length; i += POSE_THREADS) {
-            const Candidate candidate = list[i];
-            if (candidate != 0 && candidate < ceiling && (candidate ^ bound) >> shift >> 8 == 0)
-                atomic_inc(&space->histogram[candidate >> shift & 255]);
-        }
-        syncGroup();
-        const Cut cut = findCut(space->histogram[255 - threadIndex()], wanted, space->scratch, &space->cut);
-        bound |= (Candidate)cut.bin << shift;
-        wanted = cut.rankInBin;
-        shift = (int)space->histogram[cut.bin] > wanted ? shift - 8 : -1;
-        syncGroup();
+        for (int i = threadIndex(); i < length; i += POSE_THREADS)
+            if (list[i] != 0 && list[i] < ceiling)
+                countKey(best, list[i], space->selection.bins);
+        best = finishRound(best, &space->selection);
     }
     if (threadIndex() == 0)
         space->gathered = 0;
     syncGroup();
-    return bound > 0 ? bound : 1;
+    return best.bound > 0 ? best.bound : 1;
 }
 
 END_SHARED_TYPES

@@ -109,7 +109,7 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* sp
     SHARED float sums[SIFT_DESCRIPTOR_LENGTH];
     SHARED int scratch[SIFT_DESCRIBE_THREADS];
     GLOBAL uchar* results = resultsOf(features, p.features);
-    const int count = storedCount(results, p.features.capacity);
+    const int count = storedCount(results);
 
     for (int index = groupX(); index < count; index += groupsInX()) {
         const KeypointRow keypoint = keypointsOf(results, p.features)[index];

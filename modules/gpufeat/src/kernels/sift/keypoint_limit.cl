@@ -2,7 +2,7 @@
 
 // The limit on features: a radix selection over all groups, a byte of the key in each launch.
 
-#include "kernels/group.cl"
+#include "kernels/selection.cl"
 #include "kernels/sift/sift_access.cl"
 
 BEGIN_SHARED_TYPES
@@ -12,21 +12,17 @@ DEVICE uint limitKey(KeypointRow keypoint, int bySize) {
     return as_uint(fabs(bySize ? keypoint.size : keypoint.response));
 }
 
-/// The top `digits` bytes of the limit-th largest key; 0 with too few keypoints. For the whole group.
-DEVICE uint lowestKeptKey(GLOBAL const SiftTally* tally, int limit, int digits, LOCAL int* scratch,
-                          LOCAL Cut* sharedCut) {
-    uint key = 0;
-    for (int digit = 0; digit < digits; ++digit) {
-        const Cut cut = findCut(tally->byDigit[digit][255 - threadIndex()], limit, scratch, sharedCut);
-        key |= (uint)cut.bin << (24 - 8 * digit);
-        limit = cut.rankInBin;
-    }
-    return key;
+/// The selection after that many launches. For the whole group.
+DEVICE Selection limitAfter(int digits, GLOBAL const SiftTally* tally, int limit,
+                            LOCAL SelectionMemory* memory) {
+    Selection kept = selectionOf(limit, 32, true);
+    for (int digit = 0; digit < digits; ++digit)
+        kept = narrowedTo(kept, findCut(tally->byDigit[digit][binOfThread()], kept.rank, memory));
+    return kept;
 }
 
-DEVICE bool isKept(KeypointRow keypoint, uint lowestKey, int bySize) {
-    const bool isMaskedOut = as_uint(keypoint.response) >> 31;
-    return limitKey(keypoint, bySize) >= lowestKey && !isMaskedOut;
+DEVICE bool isKept(KeypointRow keypoint, Selection kept, int bySize) {
+    return limitKey(keypoint, bySize) >= kept.bound && !isMaskedOut(keypoint);
 }
 
 END_SHARED_TYPES

@@ -4,17 +4,6 @@
 
 BEGIN_SHARED_TYPES
 
-DEVICE void listKeypoint(KeypointRow keypoint, LevelPoint point, GLOBAL SiftTally* tally,
-                         GLOBAL KeypointRow* oriented, const SiftParams* p) {
-    const bool isLarge = point.sigma > 1.55f * p->sigma; // about a third are
-    const uint earlier = atomic_inc(isLarge ? &tally->largeCount : &tally->smallCount);
-    // With a limit, tallyKeypoints does this once it knows which are kept.
-    if (p->limit == 0)
-        atomic_inc(&tally->byBand[bandOf(keypoint.x, p->bandsPerPixel)]);
-    if (earlier < (uint)p->listCapacity)
-        oriented[firstListSlot(p) + (isLarge ? earlier : p->listCapacity - 1 - earlier)] = keypoint;
-}
-
 /// A group for each extremum.
 TUNED_KERNEL(orientExtrema, ANGLE_THREADS, 32)(GLOBAL const float* spaces, GLOBAL const Octave* octaves,
                                                GLOBAL uint* counters, GLOBAL const Extremum* extrema,
@@ -29,7 +18,7 @@ TUNED_KERNEL(orientExtrema, ANGLE_THREADS, 32)(GLOBAL const float* spaces, GLOBA
         buildAngleHistogram(levelOf(spaces, point, &p), point, extremum.column, extremum.row, &histogram);
         extremum.keypoint.angle = angleOfThread(histogram.smooth, p.maxOrientations);
         if (extremum.keypoint.angle >= 0.0f)
-            listKeypoint(extremum.keypoint, point, tally, oriented, &p);
+            listKeypoint(extremum.keypoint, point, &tally->oriented, oriented, &p);
     }
 }
 
@@ -40,7 +29,8 @@ KERNEL(listUprightExtrema, LIST_THREADS)(GLOBAL const Octave* octaves, GLOBAL ui
     const int count = min(tally->extrema, (uint)p.listCapacity);
     for (int i = groupX() * LIST_THREADS + threadIndex(); i < count; i += groupsInX() * LIST_THREADS) {
         const KeypointRow keypoint = extrema[firstListSlot(&p) + i].keypoint;
-        listKeypoint(keypoint, levelPointOf(keypoint, octaves, p.firstOctave), tally, oriented, &p);
+        listKeypoint(keypoint, levelPointOf(keypoint, octaves, p.firstOctave), &tally->oriented, oriented,
+                     &p);
     }
 }
 

@@ -9,7 +9,7 @@ KERNEL(orientKeypoints, ANGLE_THREADS)(GLOBAL const float* spaces, GLOBAL const 
                                        GLOBAL uchar* features, SiftParams p) {
     SHARED AngleHistogram histogram;
     GLOBAL uchar* results = resultsOf(features, p.features);
-    const int count = storedCount(results, p.features.capacity);
+    const int count = storedCount(results);
 
     for (int index = groupX(); index < count; index += groupsInX()) {
         GLOBAL KeypointRow* stored = keypointsOf(results, p.features) + index;

@@ -45,7 +45,7 @@ KERNEL(placeKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const Keypoin
     GLOBAL const KeypointRow* oriented = allOriented + firstListSlot(&p);
     GLOBAL const BandEntry* banded = allBanded + firstListSlot(&p);
     GLOBAL uchar* results = resultsOf(features, p.features);
-    const int count = storedCount(results, p.listCapacity);
+    const int count = tally->beforeBand[LIST_BANDS];
     for (int i = groupX() * LIST_THREADS + threadIndex(); i < count; i += groupsInX() * LIST_THREADS) {
         const BandEntry entry = banded[i];
         const KeypointRow keypoint = oriented[entry.slot];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/feature_block.h"
+#include "kernels/selection.h"
 #include "kernels/sift/scale_space.h"
 
 BEGIN_SHARED_TYPES
@@ -9,9 +10,11 @@ enum {
     REFINE_THREADS = 128,
     REFINE_CHUNK = 512, // marks for each group
     ANGLE_THREADS = 32,
-    LIST_THREADS = 256,
+    LIST_THREADS = SELECTION_THREADS,
     LIST_BANDS = 2048, // strips of the image, left to right
     LIMIT_DIGITS = 4,
+    DENSE_ROUNDS = LIMIT_DIGITS + 8 + 1, // two selections, and the listing
+    DENSE_SLACK = 256,                   // the keypoints that it may list beyond the capacity
     SIFT_DESCRIPTOR_LENGTH = 128,
     SIFT_DESCRIBE_THREADS = SIFT_DESCRIPTOR_LENGTH,
 };
@@ -29,15 +32,31 @@ typedef struct {
     int slot; // in the list of oriented keypoints
 } BandEntry;
 
+/// The counts of a list of oriented keypoints.
+typedef struct {
+    unsigned int largeCount; // by their size within their octave
+    unsigned int smallCount;
+    unsigned int padding[30];
+    unsigned int byBand[LIST_BANDS];
+} OrientedTally;
+
+/// One walk of relistDenseKeypoints over the extrema.
+typedef struct {
+    unsigned int claimedChunks;
+    unsigned int finishedChunks;
+    unsigned int padding[30];
+    unsigned int bins[SELECTION_BINS];
+} DenseRound;
+
 /// What the stages count for one image. Zero at the start. blurLevels' counters follow it.
 typedef struct {
     unsigned int extrema;
-    unsigned int padding[31];
-    unsigned int largeCount; // oriented keypoints, by their size within their octave
-    unsigned int smallCount;
-    unsigned int morePadding[30];
-    unsigned int byDigit[LIMIT_DIGITS][256];
-    unsigned int byBand[LIST_BANDS];
+    unsigned int denseTotal; // the keypoints that the image has, if the lists overflowed
+    unsigned int padding[30];
+    OrientedTally oriented;
+    OrientedTally relisted; // stands in for that if the lists overflowed
+    DenseRound denseRounds[DENSE_ROUNDS];
+    unsigned int byDigit[LIMIT_DIGITS][SELECTION_BINS];
     unsigned int placedInBand[LIST_BANDS];
     unsigned int beforeBand[LIST_BANDS + 32]; // and the total
 } SiftTally;
@@ -52,6 +71,7 @@ typedef struct {
     int listCapacity;
     int firstOctave;
     int octaveCount;
+    int chunkCount;
     int layers;
     float sigma;
     float contrastThreshold;
@@ -63,6 +83,7 @@ typedef struct {
     int limit;       // 0 for none
     int limitsBySize;
     int maxOrientations; // 0 for no limit
+    int isUpright;
     int rootDescriptors;
     int digit; // which one tallyKeypoints counts; LIMIT_DIGITS for the bands
 } SiftParams;

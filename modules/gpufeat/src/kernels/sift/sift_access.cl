@@ -20,22 +20,28 @@ DEVICE GLOBAL KeypointRow* keypointsOf(GLOBAL uchar* results, FeatureLayout layo
 
 DEVICE Offset firstListSlot(const SiftParams* p) { return (Offset)groupY() * p->listCapacity; }
 
-DEVICE uint orientedCount(GLOBAL const SiftTally* tally) { return tally->largeCount + tally->smallCount; }
+DEVICE uint orientedCount(GLOBAL const OrientedTally* list) { return list->largeCount + list->smallCount; }
+
+/// Whether the image has more extrema or keypoints than the lists hold.
+DEVICE bool isDense(GLOBAL const SiftTally* tally, int listCapacity) {
+    return max(tally->extrema, orientedCount(&tally->oriented)) > (uint)listCapacity;
+}
+
+/// For the stages after relistDenseKeypoints.
+DEVICE GLOBAL OrientedTally* finalList(GLOBAL SiftTally* tally, int listCapacity) {
+    return isDense(tally, listCapacity) ? &tally->relisted : &tally->oriented;
+}
 
 /// The list of oriented keypoints is filled from both ends, so that the large ones can be described first.
-DEVICE int orientedSlot(GLOBAL const SiftTally* tally, int index, int listCapacity) {
-    const int large = tally->largeCount;
+DEVICE int orientedSlot(GLOBAL const OrientedTally* list, int index, int listCapacity) {
+    const int large = list->largeCount;
     return index < large ? index : listCapacity - 1 - (index - large);
 }
 
-/// How many entries the lists would need to hold everything.
-DEVICE int listDemand(GLOBAL const SiftTally* tally) { return max(tally->extrema, orientedCount(tally)); }
-
 /// How many keypoints an image's results hold.
-DEVICE int storedCount(GLOBAL const uchar* results, int capacity) {
-    const FeatureSummary summary = *(GLOBAL const FeatureSummary*)results;
-    return summary.status == STATUS_TOO_DENSE ? 0 : min(summary.count, capacity);
-}
+DEVICE int storedCount(GLOBAL const uchar* results) { return ((GLOBAL const ListSummary*)results)->count; }
+
+DEVICE bool isMaskedOut(KeypointRow keypoint) { return as_uint(keypoint.response) >> 31; }
 
 /// A keypoint in the pixels of the level that its packed octave names.
 typedef struct {
@@ -67,5 +73,16 @@ DEVICE GLOBAL const float* levelOf(GLOBAL const float* spaces, LevelPoint point,
 }
 
 DEVICE int bandOf(float x, float bandsPerPixel) { return min((int)(x * bandsPerPixel), LIST_BANDS - 1); }
+
+DEVICE void listKeypoint(KeypointRow keypoint, LevelPoint point, GLOBAL OrientedTally* list,
+                         GLOBAL KeypointRow* oriented, const SiftParams* p) {
+    const bool isLarge = point.sigma > 1.55f * p->sigma; // about a third are
+    const uint earlier = atomic_inc(isLarge ? &list->largeCount : &list->smallCount);
+    // With a limit, tallyKeypoints does this once it knows which are kept.
+    if (p->limit == 0)
+        atomic_inc(&list->byBand[bandOf(keypoint.x, p->bandsPerPixel)]);
+    if (earlier < (uint)p->listCapacity)
+        oriented[firstListSlot(p) + (isLarge ? earlier : p->listCapacity - 1 - earlier)] = keypoint;
+}
 
 END_SHARED_TYPES

@@ -6,29 +6,24 @@ BEGIN_SHARED_TYPES
 
 KERNEL(tallyKeypoints, LIST_THREADS)(GLOBAL uint* counters, GLOBAL const KeypointRow* oriented,
                                      SiftParams p) {
-    SHARED int scratch[LIST_THREADS];
-    SHARED Cut sharedCut;
-    SHARED uint bins[256];
+    SHARED SelectionMemory memory;
     GLOBAL SiftTally* tally = tallyOf(counters, p.counterStride);
-    const int count = min(orientedCount(tally), (uint)p.listCapacity);
-    bins[threadIndex()] = 0;
-    const uint lowestKey = lowestKeptKey(tally, p.limit, p.digit, scratch, &sharedCut);
+    GLOBAL OrientedTally* list = finalList(tally, p.listCapacity);
+    const int count = orientedCount(list);
+    memory.bins[threadIndex()] = 0;
+    const Selection kept = limitAfter(p.digit, tally, p.limit, &memory);
     syncGroup();
 
     for (int i = groupX() * LIST_THREADS + threadIndex(); i < count; i += groupsInX() * LIST_THREADS) {
-        const KeypointRow keypoint = oriented[firstListSlot(&p) + orientedSlot(tally, i, p.listCapacity)];
-        if (p.digit < LIMIT_DIGITS) {
-            const uint key = limitKey(keypoint, p.limitsBySize);
-            const int shift = 24 - 8 * p.digit;
-            if ((key ^ lowestKey) >> shift < 256)
-                atomic_inc(&bins[(key >> shift) % 256]);
-        } else if (isKept(keypoint, lowestKey, p.limitsBySize)) {
-            atomic_inc(&tally->byBand[bandOf(keypoint.x, p.bandsPerPixel)]);
-        }
+        const KeypointRow keypoint = oriented[firstListSlot(&p) + orientedSlot(list, i, p.listCapacity)];
+        if (p.digit < LIMIT_DIGITS)
+            countKey(kept, limitKey(keypoint, p.limitsBySize), memory.bins);
+        else if (isKept(keypoint, kept, p.limitsBySize))
+            atomic_inc(&list->byBand[bandOf(keypoint.x, p.bandsPerPixel)]);
     }
     syncGroup();
-    if (bins[threadIndex()])
-        atomic_add(&tally->byDigit[p.digit][threadIndex()], bins[threadIndex()]);
+    if (memory.bins[threadIndex()])
+        atomic_add(&tally->byDigit[p.digit][threadIndex()], memory.bins[threadIndex()]);
 }
 
 END_SHARED_TYPES

@@ -23,7 +23,7 @@ DEVICE float scoreOfSums(ScoreMap map, Long product, Long energy, Long templateE
     const float score =
         convert_float_rte(map.measure == MEASURE_SQDIFF ? energy + templateEnergy - 2 * product : product);
     if (map.isNormed)
-        return normalisedScore(map.measure, score,
+        return normalisedScore(map, score,
                                sqrtRounded(convert_float_rte(energy) * convert_float_rte(templateEnergy)),
                                templateEnergy == 0);
     return map.measure == MEASURE_CCOEFF ? copysign(divideRounded(fabs(score), (float)max(count, 1U)), score)

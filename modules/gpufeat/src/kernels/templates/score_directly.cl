@@ -89,8 +89,8 @@ DEVICE void scoreTile(Sweep s, GLOBAL uchar* scores, DirectParams p, int kind, b
     for (int i = 0; i < THREAD_WINDOWS; ++i) {
         values[i] = isfinite(windows[i].score.sum) ? windows[i].score.sum : noScore();
         if (hasEnergies(kind) && p.map.isNormed)
-            values[i] = normalisedScore(p.map.measure, values[i], sqrtRounded(windows[i].energy.sum) * norm,
-                                        norm == 0.0f);
+            values[i] =
+                normalisedScore(p.map, values[i], sqrtRounded(windows[i].energy.sum) * norm, norm == 0.0f);
     }
     storeColumn(values, wanted, scores, p.map, x, y);
 }

@@ -18,7 +18,10 @@ typedef struct {
     int height;
     int measure;
     int isNormed;
-    int isWhole; // whether samples and weights are whole numbers
+    int hasWholeSamples;
+    int isWhole; // whether the weights are whole numbers too
+    int hasMask;
+    int padding;
 } ScoreMap;
 
 typedef struct {
@@ -40,7 +43,7 @@ typedef struct {
     float pivot;        // a sample of the greatest weight
     float pivotWeight;
     int pivotIndex;
-    int padding;
+    float leastWeight; // above 0, or infinity
 } Moments;
 
 /// Each Offset holds the bits of a double.
@@ -52,7 +55,7 @@ typedef struct {
     float greatestWeight;
     int anchorX; // where that weight is
     int anchorY;
-    int padding;
+    float leastWeight; // above 0, or infinity
 } ChannelTerms;
 
 typedef struct {

@@ -43,14 +43,14 @@ DEVICE GLOBAL float* scoreAt(GLOBAL uchar* scores, ScoreMap map, int x, int y) {
 DEVICE float noScore(void) { return as_float(0x7FC00000U); }
 
 /// Stock OpenCV's conventions where there is nothing to divide by. `norms` is the window's times the
-/// template's.
-DEVICE float normalisedScore(int measure, float score, float norms, bool isTemplateFlat) {
+/// template's. Under a mask, stock gives a flat template NaN, which passes no threshold; nor does 0.
+DEVICE float normalisedScore(ScoreMap map, float score, float norms, bool isTemplateFlat) {
     if (!isfinite(score) || !isfinite(norms))
         return noScore();
-    if (measure == MEASURE_CCOEFF && isTemplateFlat)
-        return 1.0f;
+    if (map.measure == MEASURE_CCOEFF && isTemplateFlat)
+        return map.hasMask ? 0.0f : 1.0f;
     if (norms == 0.0f)
-        return measure == MEASURE_SQDIFF ? 1.0f : 0.0f;
+        return map.measure == MEASURE_SQDIFF ? 1.0f : 0.0f;
     return copysign(divideRounded(fmin(fabs(score), norms), norms), score);
 }
 

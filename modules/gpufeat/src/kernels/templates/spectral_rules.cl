@@ -12,18 +12,25 @@ typedef struct {
     double templateEnergy;
     double rounding; // a bound on that of a window's energy
     float templateNorm;
-    bool canRound; // whether sums are whole numbers, and known to be near them
+    float flatBelow; // a window with less energy has none; minus infinity if rounding hides that
+    bool canRound;   // whether sums are whole numbers, and known to be near them
 } Precision;
 
 /// @param tileEnergy The sum of squares of all that went through a transform together.
 DEVICE Precision precisionOf(double tileEnergy, GLOBAL const TemplateTerms* terms, int channels,
                              ScoreMap map) {
     float weight = 0.0f;
-    for (int channel = 0; channel < channels; ++channel)
+    float leastWeight = 0x1p100f;
+    for (int channel = 0; channel < channels; ++channel) {
         weight = fmax(weight, terms->channels[channel].greatestWeight);
+        leastWeight = fmin(leastWeight, terms->channels[channel].leastWeight);
+    }
     const double energy = as_double(map.measure == MEASURE_CCOEFF ? terms->spread : terms->energy);
     const double rounding = 1e-15 * (tileEnergy * weight + 4.0 * as_double(terms->energy));
-    const Precision precision = {energy, rounding, sqrtRounded((float)energy), map.isWhole && rounding < 0.2};
+    // Whole numbers that are not all equal have an energy of at least half the least weight.
+    const bool showsFlat = map.hasWholeSamples && rounding < 0.2 * leastWeight;
+    const Precision precision = {energy, rounding, sqrtRounded((float)energy),
+                                 showsFlat ? 0.25f * leastWeight : -INFINITY, map.isWhole && rounding < 0.2};
     return precision;
 }
 
@@ -48,12 +55,11 @@ DEVICE float checkedScore(double product, double energy, double largestDifferenc
     if (!map.isNormed)
         return precision.canRound || largestDifference > 4e6 * precision.rounding ? plainScore(score, map)
                                                                                   : noScore();
-    // Whole numbers that are not all equal have an energy of at least a half.
-    if (precision.canRound && energy < 0.25)
+    if (energy < precision.flatBelow)
         energy = 0.0;
     else if (!(energy >= 2e4 * precision.rounding))
         return noScore();
-    return normalisedScore(map.measure, (float)score, sqrtRounded((float)energy) * precision.templateNorm,
+    return normalisedScore(map, (float)score, sqrtRounded((float)energy) * precision.templateNorm,
                            precision.templateEnergy == 0.0);
 }
 

@@ -26,13 +26,15 @@ DEVICE Moments mergeMoments(Moments first, Moments second) {
     all.maskedSum = doubleSum(all.maskedSum, part.maskedSum);
     all.weightedSum = doubleSum(all.weightedSum, part.weightedSum);
     all.squares = doubleSum(all.squares, part.squares);
+    all.leastWeight = fmin(all.leastWeight, part.leastWeight);
     return all;
 }
 
 DEVICE Moments momentsOfSample(float sample, float mask, int index) {
     const Double factor = doubleOfFloat(mask);
     const Moments one = {
-        factor, doubleProduct(factor, factor), 0, 0, 0, mask == 0.0f ? 0.0f : sample, mask * mask, index, 0};
+        factor, doubleProduct(factor, factor),        0, 0, 0, mask == 0.0f ? 0.0f : sample, mask * mask,
+        index,  mask == 0.0f ? INFINITY : mask * mask};
     return one;
 }
 
@@ -103,7 +105,7 @@ KERNEL(summariseTemplate, MOMENTS_THREADS)
                                     all.pivotWeight,
                                     all.pivotIndex % pixels.width,
                                     all.pivotIndex / pixels.width,
-                                    0};
+                                    all.leastWeight};
         terms->channels[channel] = found;
         energy = doubleSum(energy, plain.squares);
         spread = doubleSum(spread, centred.squares);

@@ -32,6 +32,11 @@ DEVICE int roundedPosition(float position) {
     return convert_int_rte(fmin(fmax(position, -0x1p29f), 0x1p29f));
 }
 
+DEVICE bool isNearestInside(float x, float y, Sampling sampling) {
+    return (uint)roundedPosition(x) < (uint)sampling.sourceWidth &&
+           (uint)roundedPosition(y) < (uint)sampling.sourceHeight;
+}
+
 /// Positions are counted in whole pixels for one tap, and otherwise in 32nds.
 DEVICE int stepsPerPixel(int count) { return count == 1 ? 1 : 32; }
 

@@ -125,7 +125,7 @@ DEVICE Position positionAt(Mapping mapping, LOCAL const TileRays* rays, Strip st
 
 /// In bytes, where the strip's first pixel is in a matrix.
 DEVICE Offset stripOffset(Strip strip, Rows rows, int pixelBytes) {
-    return rows.offset + (strip.tileTop + strip.firstRow) * rows.step + strip.x * pixelBytes;
+    return rows.offset + (strip.tileTop + strip.firstRow) * rows.step + (Offset)strip.x * pixelBytes;
 }
 
 END_SHARED_TYPES

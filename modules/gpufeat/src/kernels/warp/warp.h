@@ -48,4 +48,13 @@ typedef struct {
     int hasMask;
 } Sampling;
 
+enum { MOST_TAPS = 8 };
+
+/// What the other kernels have as constants.
+typedef struct {
+    int depth;
+    int pixelBytes;
+    int taps; // along each axis
+} AnyFormat;
+
 END_SHARED_TYPES

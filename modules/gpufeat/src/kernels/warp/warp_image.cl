@@ -33,8 +33,7 @@ DEVICE bool warpPixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sampling 
         const int height = sampling.sourceHeight;
         across = tapsAround(roundedPosition(position.x * stepsPerPixel(count)), count);
         down = tapsAround(roundedPosition(position.y * stepsPerPixel(count)), count);
-        isValid = (uint)roundedPosition(position.x) < (uint)width &&
-                  (uint)roundedPosition(position.y) < (uint)height;
+        isValid = isNearestInside(position.x, position.y, sampling);
         isBlank = sampling.border == EDGE_CONSTANT &&
                   (areAllOutside(across, count, width) || areAllOutside(down, count, height));
         across = withBorder(across, count, width, sampling.border);
