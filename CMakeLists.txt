@@ -34,7 +34,7 @@ target_compile_definitions(gpufeat PRIVATE ${GPUFEAT_DEFINITIONS})
 target_compile_options(gpufeat PRIVATE ${GPUFEAT_CXX_OPTIONS} "$<$<COMPILE_LANGUAGE:CUDA>:${GPUFEAT_NVCC_FLAGS}>")
 target_include_directories(gpufeat
   PUBLIC "$<BUILD_INTERFACE:${GPUFEAT_MODULE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-  PRIVATE "${GPUFEAT_MODULE_DIR}/src")
+  PRIVATE ${GPUFEAT_PRIVATE_INCLUDES})
 target_link_libraries(gpufeat PUBLIC ${GPUFEAT_OPENCV_LIBS} PRIVATE Threads::Threads ${GPUFEAT_BACKEND_LIBS})
 
 function(gpufeat_enable_warnings target)

@@ -1,13 +1,28 @@
 # The tests, the benchmark and the samples.
 
-function(gpufeat_add_program name)
+function(gpufeat_add_executable name)
   add_executable(${name} ${ARGN})
   target_compile_definitions(${name} PRIVATE ${GPUFEAT_DEFINITIONS} ${GPUFEAT_PROGRAM_DEFINITIONS})
-  target_link_libraries(${name} PRIVATE gpufeat opencv_imgcodecs Threads::Threads)
+  target_link_libraries(${name} PRIVATE ${GPUFEAT_OPENCV_LIBS} opencv_imgcodecs Threads::Threads)
   foreach(module IN LISTS GPUFEAT_REFERENCE_MODULES)
     target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${module}>)
   endforeach()
   gpufeat_enable_warnings(${name})
+endfunction()
+
+function(gpufeat_add_program name)
+  gpufeat_add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE gpufeat)
+endfunction()
+
+# A test that reaches what the library does not export, and so links the library's objects.
+function(gpufeat_add_internal_test name)
+  gpufeat_add_executable(${name} ${ARGN} $<TARGET_OBJECTS:gpufeat>)
+  target_include_directories(${name} PRIVATE "${GPUFEAT_MODULE_DIR}/include" "${GPUFEAT_MODULE_DIR}/test"
+                                             ${GPUFEAT_PRIVATE_INCLUDES})
+  target_compile_features(${name} PRIVATE cxx_std_17)
+  set_target_properties(${name} PROPERTIES CUDA_STANDARD 17)
+  target_compile_options(${name} PRIVATE ${GPUFEAT_CXX_OPTIONS} "$<$<COMPILE_LANGUAGE:CUDA>:${GPUFEAT_NVCC_FLAGS}>")
 endfunction()
 
 # gpufeat_add_sample(NAME [LIBRARY...])
@@ -47,9 +62,9 @@ endif()
 if(GPUFEAT_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
-  gpufeat_add_program(gpufeat_test ${GPUFEAT_TEST_SOURCES})
-  target_include_directories(gpufeat_test PRIVATE "${GPUFEAT_MODULE_DIR}/src")
-  target_compile_options(gpufeat_test PRIVATE ${GPUFEAT_CXX_OPTIONS})
+  gpufeat_generate_kernels(_test_kernels "${GPUFEAT_MODULE_DIR}/test" "${CMAKE_CURRENT_BINARY_DIR}/test_kernels")
+  gpufeat_add_internal_test(gpufeat_test ${GPUFEAT_TEST_SOURCES} ${_test_kernels})
+  target_include_directories(gpufeat_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/test_kernels")
   target_link_libraries(gpufeat_test PRIVATE GTest::gtest ${GPUFEAT_BACKEND_LIBS})
 
   # The manual's C++ examples, taken from its pages.
@@ -69,17 +84,11 @@ if(GPUFEAT_BUILD_TESTS)
 
   # The library's own objects on a stand-in for the CUDA runtime, which has several GPUs.
   if(GPUFEAT_HAVE_CUDA)
-    add_executable(gpufeat_fake_cuda_test tests/fake_cuda/fake_cuda.cpp tests/fake_cuda/test_several_gpus.cpp
-                   $<TARGET_OBJECTS:gpufeat>)
-    get_target_property(_libraries gpufeat LINK_LIBRARIES)
-    list(FILTER _libraries EXCLUDE REGEX "^CUDA::")
+    gpufeat_add_internal_test(gpufeat_fake_cuda_test tests/fake_cuda/fake_cuda.cpp
+                              tests/fake_cuda/test_several_gpus.cpp)
     set_target_properties(gpufeat_fake_cuda_test PROPERTIES CUDA_RUNTIME_LIBRARY None)
-    target_link_libraries(gpufeat_fake_cuda_test PRIVATE ${_libraries} GTest::gtest_main CUDA::toolkit)
-    target_include_directories(gpufeat_fake_cuda_test PRIVATE "${GPUFEAT_MODULE_DIR}/include" "${GPUFEAT_MODULE_DIR}/src"
-                                                              "${GPUFEAT_MODULE_DIR}/test")
-    target_compile_features(gpufeat_fake_cuda_test PRIVATE cxx_std_17)
-    target_compile_definitions(gpufeat_fake_cuda_test PRIVATE ${GPUFEAT_PROGRAM_DEFINITIONS})
-    gpufeat_enable_warnings(gpufeat_fake_cuda_test)
+    target_link_libraries(gpufeat_fake_cuda_test PRIVATE GTest::gtest_main CUDA::toolkit
+                                                         $<TARGET_NAME_IF_EXISTS:OpenCL::OpenCL>)
     add_test(NAME fake-cuda COMMAND gpufeat_fake_cuda_test)
     set_tests_properties(fake-cuda PROPERTIES ENVIRONMENT GPUFEAT_BACKEND=cuda)
   endif()

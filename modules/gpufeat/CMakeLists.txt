@@ -17,7 +17,7 @@ endif()
 include(cmake/sources.cmake)
 add_compile_options(${GPUFEAT_CXX_OPTIONS})
 add_compile_definitions(${GPUFEAT_DEFINITIONS})
-include_directories(src)
+include_directories(${GPUFEAT_PRIVATE_INCLUDES})
 # These fire on __CUDA_ARCH__, and in OpenCV's GoogleTest and cuda headers.
 ocv_warnings_disable(CMAKE_CXX_FLAGS -Wundef -Wsuggest-override)
 
@@ -35,7 +35,15 @@ ocv_module_include_directories()
 ocv_set_module_sources(HEADERS ${GPUFEAT_HEADERS} SOURCES ${GPUFEAT_SOURCES})
 ocv_create_module(${backend_libs})
 
+# The tests that bring kernels of their own are built stand-alone only.
+list(FILTER GPUFEAT_TEST_SOURCES EXCLUDE REGEX "/primitives/test_kernels\\.cpp$")
 ocv_add_accuracy_tests(${backend_libs} FILES Src ${GPUFEAT_TEST_SOURCES})
+# The tests reach what the library does not export, so they link its objects. FindCUDA lists some as sources.
+if(TARGET opencv_test_gpufeat)
+  get_target_property(cuda_objects ${the_module} SOURCES)
+  list(FILTER cuda_objects INCLUDE REGEX "\\.o$")
+  target_sources(opencv_test_gpufeat PRIVATE $<TARGET_OBJECTS:${the_module}> ${cuda_objects})
+endif()
 ocv_add_perf_tests(FILES Src ${GPUFEAT_CASE_SOURCES} perf/perf_main.cpp)
 foreach(program opencv_test_gpufeat opencv_perf_gpufeat)
   if(TARGET ${program})

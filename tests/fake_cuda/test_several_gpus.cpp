@@ -2,10 +2,10 @@
 
 #include "fake_cuda.hpp"
 
-#include "public_classes.hpp"
+#include "support/public_classes.hpp"
 #include "test_precomp.hpp"
 
-#include "runtime/faults.hpp"
+#include "support/overrides.hpp"
 
 namespace opencv_test {
 namespace {
@@ -160,7 +160,7 @@ TEST_F(RecycledResults, OneThatFoundNoMemoryCanBePassedAgain) {
     cuda::GpuMat sums;
     gpufeat::releaseDeviceMemory();
     {
-        const gpufeat::impl::MemoryCap none(0);
+        const MemoryCap none(0);
         EXPECT_THROW(gpufeat::integral(image, sums), cv::Exception);
     }
     gpufeat::integral(image, sums);

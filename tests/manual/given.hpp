@@ -2,7 +2,7 @@
 
 // What the manual's C++ examples take for granted: a struct for each page, with the names that they use.
 
-#include "sample_images.hpp"
+#include "support/sample_images.hpp"
 
 #include <gtest/gtest.h>
 #include <opencv2/gpufeat.hpp>

@@ -5,9 +5,9 @@ get_filename_component(GPUFEAT_MODULE_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(_src "${GPUFEAT_MODULE_DIR}/src")
 
 file(GLOB_RECURSE GPUFEAT_HEADERS CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/include/*.hpp")
-file(GLOB GPUFEAT_SOURCES CONFIGURE_DEPENDS "${_src}/*/*.cpp")
+file(GLOB_RECURSE GPUFEAT_SOURCES CONFIGURE_DEPENDS "${_src}/*.cpp")
 list(FILTER GPUFEAT_SOURCES EXCLUDE REGEX "/src/(cuda|opencl)/[^/]+$")
-file(GLOB GPUFEAT_TEST_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/test/*.cpp")
+file(GLOB_RECURSE GPUFEAT_TEST_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/test/*.cpp")
 file(GLOB GPUFEAT_CASE_SOURCES CONFIGURE_DEPENDS "${GPUFEAT_MODULE_DIR}/perf/*.cpp")
 list(FILTER GPUFEAT_CASE_SOURCES EXCLUDE REGEX "_main\\.cpp$")
 set(GPUFEAT_DEFINITIONS "")
@@ -35,15 +35,11 @@ endif()
 
 if(GPUFEAT_HAVE_OPENCL)
   file(GLOB _opencl CONFIGURE_DEPENDS "${_src}/opencl/*.cpp")
-  file(GLOB_RECURSE _embedded CONFIGURE_DEPENDS "${_src}/*.cl" "${_src}/*.h" "${_src}/*kernels.hpp")
-  set(_generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp")
-  add_custom_command(
-    OUTPUT "${_generated}"
-    COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${_src}" "-DOUTPUT=${_generated}" -P
-            "${CMAKE_CURRENT_LIST_DIR}/embed_kernels.cmake"
-    DEPENDS ${_embedded} "${CMAKE_CURRENT_LIST_DIR}/embed_kernels.cmake"
-    COMMENT "Embedding the OpenCL kernels"
-    VERBATIM)
-  list(APPEND GPUFEAT_SOURCES ${_opencl} "${_generated}")
+  list(APPEND GPUFEAT_SOURCES ${_opencl})
   list(APPEND GPUFEAT_DEFINITIONS GPUFEAT_HAVE_OPENCL)
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/kernels.cmake")
+set(GPUFEAT_PRIVATE_INCLUDES "${_src}" "${CMAKE_CURRENT_BINARY_DIR}/kernels")
+gpufeat_generate_kernels(_kernels ${GPUFEAT_PRIVATE_INCLUDES})
+list(APPEND GPUFEAT_SOURCES ${_kernels})

@@ -1,7 +1,7 @@
 #include "operation_cases.hpp"
 
-#include "arithmetic_trials.hpp"
-#include "sample_images.hpp"
+#include "arithmetic/arithmetic_trials.hpp"
+#include "support/sample_images.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAARITHM

@@ -2,7 +2,7 @@
 
 #include "detector_cases.hpp"
 
-#include "trial.hpp"
+#include "support/trial.hpp"
 
 namespace opencv_test {
 namespace {

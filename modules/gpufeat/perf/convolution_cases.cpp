@@ -1,7 +1,7 @@
 #include "operation_cases.hpp"
 
-#include "convolution_trial.hpp"
-#include "sample_images.hpp"
+#include "convolution/convolution_trial.hpp"
+#include "support/sample_images.hpp"
 
 #ifdef HAVE_OPENCV_CUDAARITHM
 #include <opencv2/cudaarithm.hpp>

@@ -1,7 +1,7 @@
 #include "npp_context.hpp"
 #include "operation_cases.hpp"
 
-#include "corner_trials.hpp"
+#include "corners/corner_trials.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC

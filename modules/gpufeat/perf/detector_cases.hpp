@@ -4,10 +4,10 @@
 
 #include "cases.hpp"
 
-#include "features.hpp"
 #include "pictures.hpp"
 #include "places.hpp"
-#include "sample_images.hpp"
+#include "support/features.hpp"
+#include "support/sample_images.hpp"
 
 #include <memory>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "operation_cases.hpp"
 
-#include "disparity_trials.hpp"
-#include "sample_images.hpp"
+#include "disparity/disparity_trials.hpp"
+#include "support/sample_images.hpp"
 
 #ifdef HAVE_OPENCV_CUDASTEREO
 #include <opencv2/cudastereo.hpp>

@@ -1,8 +1,8 @@
 #include "cases.hpp"
 
-#include "features.hpp"
 #include "places.hpp"
 #include "searches.hpp"
+#include "support/features.hpp"
 
 #include <memory>
 

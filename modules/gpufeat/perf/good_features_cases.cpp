@@ -1,6 +1,6 @@
 #include "detector_cases.hpp"
 
-#include "corner_trials.hpp"
+#include "corners/corner_trials.hpp"
 
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 #include <opencv2/cudaimgproc.hpp>

@@ -1,6 +1,6 @@
 #include "operation_cases.hpp"
 
-#include "mean_shift_trials.hpp"
+#include "mean_shift/mean_shift_trials.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC

@@ -5,7 +5,7 @@
 #include "cases.hpp"
 #include "pictures.hpp"
 
-#include "trial.hpp"
+#include "support/trial.hpp"
 
 namespace opencv_test {
 

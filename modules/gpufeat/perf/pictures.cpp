@@ -1,6 +1,6 @@
 #include "pictures.hpp"
 
-#include "sample_images.hpp"
+#include "support/sample_images.hpp"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trial.hpp"
+#include "support/trial.hpp"
 
 namespace opencv_test {
 

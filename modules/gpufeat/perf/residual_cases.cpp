@@ -1,7 +1,7 @@
 #include "operation_cases.hpp"
 #include "places.hpp"
 
-#include "residual_trials.hpp"
+#include "residuals/residual_trials.hpp"
 
 namespace opencv_test {
 namespace {

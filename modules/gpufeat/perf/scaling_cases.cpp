@@ -3,8 +3,8 @@
 #include "cases.hpp"
 #include "places.hpp"
 
-#include "sample_images.hpp"
-#include "trial.hpp"
+#include "support/sample_images.hpp"
+#include "support/trial.hpp"
 
 #include <opencv2/gpufeat.hpp>
 

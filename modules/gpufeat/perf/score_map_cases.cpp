@@ -1,8 +1,8 @@
 #include "npp_context.hpp"
 #include "operation_cases.hpp"
 
-#include "sample_images.hpp"
-#include "score_reference.hpp"
+#include "support/sample_images.hpp"
+#include "templates/score_reference.hpp"
 
 #include <opencv2/opencv_modules.hpp>
 #ifdef HAVE_OPENCV_CUDAIMGPROC

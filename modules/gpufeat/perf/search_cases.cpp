@@ -1,6 +1,6 @@
 #include "operation_cases.hpp"
 
-#include "pasted_parts.hpp"
+#include "template_search/pasted_parts.hpp"
 
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 #include <opencv2/cudaarithm.hpp>

@@ -2,9 +2,9 @@
 
 // The searches that the matching cases time, and their checks.
 
-#include "matches.hpp"
+#include "matching/matches.hpp"
 #include "pictures.hpp"
-#include "sample_images.hpp"
+#include "support/sample_images.hpp"
 
 namespace opencv_test {
 

@@ -1,6 +1,6 @@
 #include "detector_cases.hpp"
 
-#include "sift_agreement.hpp"
+#include "sift/sift_agreement.hpp"
 
 namespace opencv_test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "detector_cases.hpp"
 
-#include "spread_reference.hpp"
-#include "trial.hpp"
+#include "orb/spread_reference.hpp"
+#include "support/trial.hpp"
 
 namespace opencv_test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "cases.hpp"
 
-#include "stitching_scenes.hpp"
-#include "trial.hpp"
+#include "stitching/stitching_scenes.hpp"
+#include "support/trial.hpp"
 
 #ifdef HAVE_OPENCV_STITCHING
 namespace opencv_test {

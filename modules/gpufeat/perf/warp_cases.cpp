@@ -1,6 +1,6 @@
 #include "operation_cases.hpp"
 
-#include "warp_trials.hpp"
+#include "warp/warp_trials.hpp"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "test_precomp.hpp"
 
-#include "runtime/job.hpp"
+#include "support/overrides.hpp"
 
 #include <iostream>
 #include <optional>
@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
         }
         testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
     }
-    std::optional<cv::gpufeat::impl::SharedKernelsOnly> sharedOnly;
+    std::optional<opencv_test::SharedKernelsOnly> sharedOnly;
     if (std::getenv("GPUFEAT_TEST_SHARED_KERNELS")) // NOLINT(concurrency-mt-unsafe)
         sharedOnly.emplace();
     return RUN_ALL_TESTS();

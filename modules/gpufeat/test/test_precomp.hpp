@@ -2,9 +2,9 @@
 
 // The suite runs on the back end that a Mat gets, so GPUFEAT_BACKEND chooses it.
 
-#include "features.hpp"
-#include "sample_images.hpp"
-#include "trial.hpp"
+#include "support/features.hpp"
+#include "support/sample_images.hpp"
+#include "support/trial.hpp"
 
 #ifdef __OPENCV_BUILD
 // OpenCV's copy of GoogleTest 1.8. The rest of its ts module would shadow names from cv.

@@ -21,6 +21,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/orb.hpp"
 #include "opencv2/gpufeat/recycling.hpp"
 #include "opencv2/gpufeat/residuals.hpp"
+#include "opencv2/gpufeat/scope.hpp"
 #include "opencv2/gpufeat/sift.hpp"
 #include "opencv2/gpufeat/template_matcher.hpp"
 #include "opencv2/gpufeat/template_search.hpp"

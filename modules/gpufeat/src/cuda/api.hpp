@@ -40,16 +40,16 @@ private:
 };
 
 /// Makes a device current for a while. The caller's may be another, and stays so.
-class DeviceScope {
+class CurrentDevice {
 public:
-    explicit DeviceScope(int ordinal) : ordinal_(ordinal) {
+    explicit CurrentDevice(int ordinal) : ordinal_(ordinal) {
         check(cudaGetDevice(&before_), "name the current device");
         if (before_ != ordinal)
             check(cudaSetDevice(ordinal), "change the current device");
     }
-    DeviceScope(const DeviceScope&) = delete;
-    DeviceScope& operator=(const DeviceScope&) = delete;
-    ~DeviceScope() {
+    CurrentDevice(const CurrentDevice&) = delete;
+    CurrentDevice& operator=(const CurrentDevice&) = delete;
+    ~CurrentDevice() {
         if (before_ != ordinal_)
             cudaSetDevice(before_);
     }

@@ -9,6 +9,8 @@ namespace {
 
 uchar* addressOf(BufferHandle buffer, size_t offset) { return static_cast<uchar*>(buffer) + offset; }
 
+uchar* addressOf(DeviceRows rows) { return addressOf(rows.buffer.handle(), rows.offset); }
+
 class CudaDevice final : public Device {
 public:
     CudaDevice(int ordinal, std::string description, const cudaDeviceProp& properties, int compiledFor)
@@ -29,12 +31,12 @@ public:
     bool groupsCanWait() const override { return true; }
     bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
-    bool hasFastKernels() const override { return compiledFor_ >= 80; }
-    size_t mostLocalBytes() const override { return compiledFor_ >= 90 ? mostLocalBytes_ : 0; }
+    int cudaArchitecture() const override { return compiledFor_; }
+    size_t mostLocalBytes() const override { return mostLocalBytes_; }
     int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
     void checkQueue(QueueHandle queue) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
         check(cudaStreamIsCapturing(streamOf(queue), &capture), "use the stream");
         // A replayed graph would write to working memory that has since been lent to another call.
@@ -49,9 +51,9 @@ public:
 #endif
     }
 
-    void launch(QueueHandle queue, Kernel kernel, Grid grid,
+    void launch(QueueHandle queue, const KernelCode& kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         AutoBuffer<void*, 16> values(arguments.size());
         std::transform(arguments.begin(), arguments.end(), values.data(),
                        [](const Argument& argument) { return const_cast<void*>(argument.value); });
@@ -64,48 +66,44 @@ public:
         cudaLaunchConfig_t launch{};
         launch.gridDim = dim3(grid.x, grid.y, grid.z);
         launch.blockDim = dim3(function.groupSize);
-        launch.dynamicSmemBytes = function.wideLocalBytes;
-        if (function.wideLocalBytes > 0)
+        launch.dynamicSmemBytes = function.dynamicLocalBytes;
+        if (function.dynamicLocalBytes > 0)
             check(cudaFuncSetAttribute(function.entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                       function.wideLocalBytes),
+                                       function.dynamicLocalBytes),
                   "give a kernel its local memory");
         launch.stream = streamOf(queue);
         launch.attrs = &earlyStart;
-        // A kernel that starts early keeps the split between local memory and cache of the one before, and a
-        // wide one leaves almost no cache: SIFT's later stages took 17% longer.
-        static thread_local bool followsWideKernel = false;
         // Only code compiled for sm_90 or later waits for its predecessor by itself.
-        launch.numAttrs = compiledFor_ >= 90 && !followsWideKernel ? 1 : 0;
-        followsWideKernel = function.wideLocalBytes > 0;
+        launch.numAttrs = compiledFor_ >= 90 ? 1 : 0;
         check(cudaLaunchKernelExC(&launch, function.entry, values.data()), "launch a kernel");
     }
 
     void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from, size_t bytes) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         check(cudaMemcpyAsync(addressOf(to, offset), from, bytes, cudaMemcpyHostToDevice, streamOf(queue)),
               "copy to the device");
     }
 
     void download(QueueHandle queue, void* to, BufferHandle from, size_t offset, size_t bytes) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         check(cudaMemcpyAsync(to, addressOf(from, offset), bytes, cudaMemcpyDeviceToHost, streamOf(queue)),
               "copy from the device");
     }
 
     void copy(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) override {
-        const DeviceScope scope(ordinal_);
-        check(cudaMemcpy2DAsync(addressOf(to.buffer, to.offset), to.step, addressOf(from.buffer, from.offset),
-                                from.step, rowBytes, rows, cudaMemcpyDeviceToDevice, streamOf(queue)),
+        const CurrentDevice current(ordinal_);
+        check(cudaMemcpy2DAsync(addressOf(to), to.step, addressOf(from), from.step, rowBytes, rows,
+                                cudaMemcpyDeviceToDevice, streamOf(queue)),
               "copy on the device");
     }
 
     void wait(QueueHandle queue) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         check(cudaStreamSynchronize(streamOf(queue)), "finish its work");
     }
 
     std::shared_ptr<Fence> mark(QueueHandle queue) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         // Two threads' fences on one stream must be noted in the order in which they were recorded.
         const std::lock_guard lock(markMutex_);
         auto fence = std::make_shared<CudaFence>(ordinal_, streamOf(queue), spareEvents_.take());
@@ -116,13 +114,13 @@ public:
     void markEveryQueue() noexcept override try {
         if (!isAlive())
             return;
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         memory_.freeBehindEveryStream(spareEvents_);
     } catch (const Exception&) { // CUDA has shut down, as at process exit
     }
 
     void create(OutputArray output, Size size, int type) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         try {
             output.create(size, type);
         } catch (const Exception&) {
@@ -143,17 +141,17 @@ public:
             requireOwner("a GpuMat", memory.type == cudaMemoryTypeDevice ? memory.device : ordinal_);
         }
         const size_t misalignment = reinterpret_cast<size_t>(matrix.data) % 16;
-        return DeviceRows{matrix.data - misalignment, misalignment, matrix.step};
+        return DeviceRows{DeviceBytes(matrix.data - misalignment), misalignment, matrix.step};
     }
 
     void wrap(DeviceRows rows, Size size, int type, OutputArray header) override {
         GPUFEAT_REQUIRE(header.isGpuMat(), "the results are on CUDA, so a view of them must be a GpuMat");
-        header.getGpuMatRef() = cuda::GpuMat(size, type, addressOf(rows.buffer, rows.offset), rows.step);
+        header.getGpuMatRef() = cuda::GpuMat(size, type, addressOf(rows), rows.step);
     }
 
 protected:
     std::shared_ptr<void> tryAllocate(Memory memory, size_t bytes) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         if (memory == Memory::device)
             return memory_.tryAllocate(bytes);
         void* block = nullptr;
@@ -166,12 +164,12 @@ protected:
     }
 
     void finishFreeing() override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         memory_.trim();
     }
 
     QueueHandle createQueue(bool followsDefault) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         cudaStream_t stream = nullptr;
         check(cudaStreamCreateWithFlags(&stream, followsDefault ? cudaStreamDefault : cudaStreamNonBlocking),
               "create a stream");

@@ -73,7 +73,7 @@ public:
     }
 
     void holdBack(QueueHandle queue) override {
-        const DeviceScope scope(ordinal_);
+        const CurrentDevice current(ordinal_);
         if (!reached_ && idOf(streamOf(queue)) != streamId_)
             check(cudaStreamWaitEvent(streamOf(queue), event_.get()), "order two streams");
     }

@@ -55,7 +55,7 @@ CudaMemory::CudaMemory(int ordinal, size_t totalBytes) : ordinal_(ordinal) {
 bool CudaMemory::isAlive() const {
     if (hasInheritedDriver())
         return false;
-    const DeviceScope scope(ordinal_);
+    const CurrentDevice current(ordinal_);
     return currentContextId() == contextId_;
 }
 
@@ -73,7 +73,7 @@ std::shared_ptr<void> CudaMemory::tryAllocate(size_t bytes) {
 void CudaMemory::free(void* address) noexcept try {
     if (!isAlive())
         return;
-    const DeviceScope scope(ordinal_);
+    const CurrentDevice current(ordinal_);
     const std::lock_guard lock(mutex_);
     for (; pool_ && !fences_.empty(); fences_.pop_back())
         if (!fences_.back()->reached())

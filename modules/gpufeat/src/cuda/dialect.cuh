@@ -3,9 +3,9 @@
 // What the shared kernels may use, for CUDA; opencl/dialect.cl is the other half. Functions that OpenCL C
 // has keep its names. Kernels are compiled with --fmad=false, so only fma() fuses.
 
-#include <cuda_pipeline_primitives.h>
+#include "runtime/kernels/shared_types.h"
 
-#include <cstdint>
+#include <cuda_pipeline_primitives.h>
 
 // The kernel itself is a device function; entry.cuh wraps it. A tuned one has its registers limited so that
 // `resident` groups fit on a multiprocessor.
@@ -155,8 +155,9 @@ DEVICE Pair pairMax(Pair a, Pair b) { return __vmaxu2(a, b); }
 DEVICE Pair pairMin3(Pair a, Pair b, Pair c) { return __vimin3_u16x2(a, b, c); }
 DEVICE Pair pairMax3(Pair a, Pair b, Pair c) { return __vimax3_u16x2(a, b, c); }
 
-// A team is 32 consecutive threads. The whole group calls these together, with a word of scratch a thread.
-DEVICE int teamInclusiveSum(int value, int* /*scratch*/) {
+// A subgroup is 32 consecutive threads, which is a warp. The whole group calls these together, with a word of
+// scratch a thread.
+DEVICE int subgroupInclusiveSum(int value, int* /*scratch*/) {
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2) {
         const int earlier = __shfl_up_sync(~0U, value, distance);
@@ -166,24 +167,24 @@ DEVICE int teamInclusiveSum(int value, int* /*scratch*/) {
     return value;
 }
 
-DEVICE int teamSum(int value, int* scratch) {
+DEVICE int subgroupSum(int value, int* scratch) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_add_sync(~0U, value);
 #else
-    return __shfl_sync(~0U, teamInclusiveSum(value, scratch), 31);
+    return __shfl_sync(~0U, subgroupInclusiveSum(value, scratch), 31);
 #endif
 }
 
-DEVICE float teamFloatSum(float value, int* /*scratch*/) {
+DEVICE float subgroupFloatSum(float value, int* /*scratch*/) {
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2)
         value += __shfl_xor_sync(~0U, value, distance);
     return value;
 }
 
-/// Brings a team's threads back in step after a loop of uneven length. For speed alone.
-DEVICE void rejoinTeam() { __syncwarp(); }
-/// Orders local memory within each team.
-DEVICE void syncTeams() { __syncwarp(); }
+/// Brings a subgroup's threads back in step after a loop of uneven length. For speed alone.
+DEVICE void rejoinSubgroup() { __syncwarp(); }
+/// Orders local memory within each subgroup.
+DEVICE void syncSubgroups() { __syncwarp(); }
 
 } // namespace cv::gpufeat::impl

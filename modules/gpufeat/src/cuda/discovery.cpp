@@ -29,7 +29,7 @@ DeviceSearch openDevice(int ordinal) {
     check(cudaGetDeviceProperties(&properties, ordinal), "describe the device");
     const std::string description = format("%s (sm_%d%d, %zu MiB)", properties.name, properties.major,
                                            properties.minor, properties.totalGlobalMem >> 20);
-    const DeviceScope scope(ordinal);
+    const CurrentDevice current(ordinal);
     cudaFuncAttributes kernel{};
     const cudaError_t status = cudaFuncGetAttributes(&kernel, probeKernel());
     if (!failed(status)) {

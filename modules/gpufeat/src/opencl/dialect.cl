@@ -3,7 +3,7 @@
 // Results equal the CPU's only if nothing but fma() fuses.
 #pragma OPENCL FP_CONTRACT OFF
 
-#ifdef cl_khr_fp64 // kernels/doubles.cl works without
+#ifdef cl_khr_fp64 // doubles.cl works without
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define HAS_DOUBLES
 #endif
@@ -21,6 +21,7 @@
 #define UNROLL_BY(times) PRAGMA(unroll times)
 
 typedef long Long;
+typedef ulong Offset;
 
 DEVICE int threadIndex(void) { return get_local_id(0); }
 DEVICE int groupX(void) { return get_group_id(0); }
@@ -110,13 +111,13 @@ DEVICE Pair pairMin3(Pair a, Pair b, Pair c) { return min(min(a, b), c); }
 DEVICE Pair pairMax3(Pair a, Pair b, Pair c) { return max(max(a, b), c); }
 
 #ifdef HAS_PTX_BYTE_INSTRUCTIONS
-// There a team is a warp.
+// There a subgroup is a warp.
 DEVICE int ofOtherLane(int value, int flippedBits) {
     asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(flippedBits));
     return value;
 }
 
-DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
+DEVICE int subgroupInclusiveSum(int value, LOCAL int* scratch) {
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2) {
         int earlier;
@@ -126,21 +127,21 @@ DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
     return value;
 }
 
-DEVICE int teamSum(int value, LOCAL int* scratch) {
+DEVICE int subgroupSum(int value, LOCAL int* scratch) {
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2)
         value += ofOtherLane(value, distance);
     return value;
 }
 
-DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
+DEVICE float subgroupFloatSum(float value, LOCAL int* scratch) {
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2)
         value += as_float(ofOtherLane(as_int(value), distance));
     return value;
 }
 #else
-DEVICE int teamSumUpTo(int value, int lastLane, LOCAL int* scratch) {
+DEVICE int subgroupSumUpTo(int value, int lastLane, LOCAL int* scratch) {
     scratch[threadIndex()] = value;
     syncGroup();
     int sum = 0;
@@ -151,12 +152,12 @@ DEVICE int teamSumUpTo(int value, int lastLane, LOCAL int* scratch) {
     return sum;
 }
 
-DEVICE int teamInclusiveSum(int value, LOCAL int* scratch) {
-    return teamSumUpTo(value, threadIndex() % 32, scratch);
+DEVICE int subgroupInclusiveSum(int value, LOCAL int* scratch) {
+    return subgroupSumUpTo(value, threadIndex() % 32, scratch);
 }
-DEVICE int teamSum(int value, LOCAL int* scratch) { return teamSumUpTo(value, 31, scratch); }
+DEVICE int subgroupSum(int value, LOCAL int* scratch) { return subgroupSumUpTo(value, 31, scratch); }
 
-DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
+DEVICE float subgroupFloatSum(float value, LOCAL int* scratch) {
     scratch[threadIndex()] = as_int(value);
     syncGroup();
     float sum = 0.0f;
@@ -168,7 +169,7 @@ DEVICE float teamFloatSum(float value, LOCAL int* scratch) {
 }
 #endif
 
-DEVICE void syncTeams(void) { syncGroup(); }
+DEVICE void syncSubgroups(void) { syncGroup(); }
 
 // Subnormals are optional here, so the product is rounded by adding 2^23.
 #define FIXED_FIRST_EXPONENT 0.0f
@@ -193,6 +194,6 @@ DEVICE void addAtAddress(LOCAL uint* array, uint address, uint value) {
 }
 DEVICE void streamQuad(GLOBAL float4* to, float4 quad) { *to = quad; }
 DEVICE void prefetchLine(GLOBAL const float* address) { prefetch(address, 1); }
-DEVICE void rejoinTeam(void) {}
+DEVICE void rejoinSubgroup(void) {}
 
 DEVICE uint dotOfBytes(uint a, uint b) { return addDotOfBytes(a, b, 0); }

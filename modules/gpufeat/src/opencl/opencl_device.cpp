@@ -97,7 +97,7 @@ public:
                                                                                                           : 0;
     }
 
-    void launch(QueueHandle queue, Kernel kernel, Grid grid,
+    void launch(QueueHandle queue, const KernelCode& kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
         LoadedKernel& loaded = entryFor(kernel);
         // A cl_kernel holds its arguments, so threads take turns from the first of them to the launch.
@@ -133,9 +133,9 @@ public:
         const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
         const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
         const size_t region[] = {rowBytes, rows, 1};
-        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer), memoryOf(to.buffer),
-                                        fromOrigin, toOrigin, region, from.step, 0, to.step, 0, 0, nullptr,
-                                        nullptr),
+        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer.handle()),
+                                        memoryOf(to.buffer.handle()), fromOrigin, toOrigin, region, from.step,
+                                        0, to.step, 0, 0, nullptr, nullptr),
                 "copy on the device");
     }
 
@@ -159,7 +159,7 @@ public:
         // While a Mat from getMat() is alive the host has the elements, and handle() would throw.
         if (matrix.u->refcount != 0)
             return std::nullopt;
-        return DeviceRows{matrix.handle(access), matrix.offset, matrix.step[0]};
+        return DeviceRows{DeviceBytes(matrix.handle(access)), matrix.offset, matrix.step[0]};
     }
 
     void wrap(DeviceRows rows, Size size, int type, OutputArray header) override {
@@ -168,7 +168,7 @@ public:
                         "the results are not in OpenCV's OpenCL context, so no UMat can view them; enqueue "
                         "on ocl::Queue::getDefault()");
         UMat view;
-        ocl::convertFromBuffer(rows.buffer, rows.step, size.height, size.width, type, view);
+        ocl::convertFromBuffer(rows.buffer.handle(), rows.step, size.height, size.width, type, view);
         view.offset = rows.offset;
         header.getUMatRef() = view;
     }
@@ -225,15 +225,15 @@ private:
         return clProperty<cl_device_type>(clGetDeviceInfo, device_, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     }
 
-    LoadedKernel& entryFor(const Kernel& kernel) {
+    LoadedKernel& entryFor(const KernelCode& kernel) {
         const std::lock_guard lock(kernelsMutex_);
-        return kernels_[kernel.function];
+        return kernels_[kernel.name];
     }
 
-    void load(const Kernel& name, LoadedKernel& loaded) {
-        const ClProgram program = buildProgram(context_, device_, name.file);
+    void load(const KernelCode& kernel, LoadedKernel& loaded) {
+        const ClProgram program = buildProgram(context_, device_, kernel.name, kernel.openClSource);
         cl_int status = CL_SUCCESS;
-        cl_kernel function = clCreateKernel(program.get(), name.function, &status);
+        cl_kernel function = clCreateKernel(program.get(), kernel.name, &status);
         checkCl(status, "create a kernel");
         checkCl(clGetKernelWorkGroupInfo(function, device_, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                          sizeof(loaded.groupSize), loaded.groupSize, nullptr),

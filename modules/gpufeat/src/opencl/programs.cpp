@@ -46,7 +46,7 @@ std::string binaryOf(cl_program program) {
 
 bool compilesTensorCores(cl_device_id device) { return nvidiaGenerationOf(device) >= 8; }
 
-ClProgram compileProgram(cl_context context, cl_device_id device, const char* file, std::string_view source) {
+ClProgram compileProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
     const char* text = source.data();
     const size_t length = source.size();
     cl_int status = CL_SUCCESS;
@@ -59,14 +59,13 @@ ClProgram compileProgram(cl_context context, cl_device_id device, const char* fi
         });
         CV_Error(Error::OpenCLApiCallError, format("%s could not compile gpufeat's kernel %s; update its "
                                                    "driver, or report this log:\n",
-                                                   clDeviceText(device, CL_DEVICE_NAME).c_str(), file) +
+                                                   clDeviceText(device, CL_DEVICE_NAME).c_str(), name) +
                                                 log);
     }
     return program;
 }
 
-ClProgram buildProgram(cl_context context, cl_device_id device, const char* file) {
-    const std::string_view source = embeddedKernelSource(file);
+ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
     std::string key = buildOptionsFor(device);
     for (const cl_device_info property : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
         key += "\n" + clDeviceText(device, property);
@@ -76,7 +75,7 @@ ClProgram buildProgram(cl_context context, cl_device_id device, const char* file
     if (const std::optional<std::string> binary = cache.load(key))
         if (ClProgram program = loadBinary(context, device, *binary))
             return program;
-    ClProgram program = compileProgram(context, device, file, source);
+    ClProgram program = compileProgram(context, device, name, source);
     if (const std::string binary = binaryOf(program.get()); !binary.empty())
         cache.store(key, binary);
     return program;

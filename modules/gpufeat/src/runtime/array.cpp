@@ -122,12 +122,13 @@ Array Array::widened(Margins margins) const {
 }
 
 DeviceRows Array::bind(Job& job) const {
+    if (empty())
+        return {};
     return std::visit(
         [&](const auto& matrix) {
             if (const std::optional<DeviceRows> rows = job.device().locate(matrix, ACCESS_READ))
                 return *rows;
-            const size_t step = matrix.cols * matrix.elemSize();
-            const DeviceRows rows{job.scratch(step * matrix.rows), 0, step};
+            const DeviceRows rows = job.scratchRows(matrix.cols * matrix.elemSize(), matrix.rows);
             job.upload(rows, onHost(matrix));
             return rows;
         },
@@ -168,21 +169,27 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
     return resized(objectOf<std::vector<cuda::GpuMat>>(outputs), count);
 }
 
+Result Result::fetched(Job& job) const {
+    if (onHost || size.empty())
+        return *this;
+    return {size, type, onDevice, job.fetch(onDevice.buffer, onDevice.offset, bytes())};
+}
+
 void convertToMat(Job& job, const Result& result, int type, OutputArray output) {
     output.create(result.size, type);
     if (result.size.empty())
         return;
     const Mat to = output.getMat();
+    const size_t step = result.onDevice.step;
     const auto convert = [&](const uchar* from, const Range& rows) {
-        Mat(rows.size(), result.size.width, result.type, const_cast<uchar*>(from))
+        Mat(rows.size(), result.size.width, result.type, const_cast<uchar*>(from), step)
             .convertTo(to.rowRange(rows), type);
     };
-    const size_t step = rowBytesOf(result.size, result.type);
-    if (result.onHost)
-        drainPinned(result.onHost, result.size.height, step,
-                    [&](const Range& rows) { convert(result.onHost + rows.start * step, rows); });
-    else
-        job.downloadInBands(result.onDevice, result.size.height, convert);
+    if (!result.onHost)
+        return job.fetchInBands(result.onDevice, result.size.height, convert);
+    const uchar* fetched = result.onHost.get();
+    drainPinned(fetched, result.size.height, step,
+                [&](const Range& rows) { convert(fetched + rows.start * step, rows); });
 }
 
 void copyToOutput(const Mat& from, OutputArray output) {
@@ -193,18 +200,10 @@ void copyToOutput(const Mat& from, OutputArray output) {
 }
 
 void writeElsewhere(Job& job, const Result& result, OutputArray output) {
-    if (output.isMat()) {
+    if (output.isMat())
         convertToMat(job, result, result.type, output);
-        return;
-    }
-    // These copy in one piece, so bands would only add a copy on the way.
-    const uchar* bytes = result.onHost;
-    if (!bytes) {
-        bytes = job.download(result.onDevice.buffer, result.onDevice.offset,
-                             rowBytesOf(result.size, result.type) * result.size.height);
-        job.wait();
-    }
-    copyToOutput(Mat(result.size, result.type, const_cast<uchar*>(bytes)), output);
+    else // The other containers copy in one piece, so bands would only add a copy on the way.
+        copyToOutput(result.fetched(job).header(), output);
 }
 
 std::optional<DeviceRows> createOutput(Job& job, Size size, int type, OutputArray output) {

@@ -22,7 +22,7 @@ struct Margins {
 };
 
 /// A two-dimensional input in any container. It holds a reference, so an output may replace the original.
-class CV_EXPORTS Array {
+class Array {
 public:
     Array() = default;
     /// @param name What the caller knows the argument as, for messages.
@@ -42,7 +42,7 @@ public:
     Margins parentMargins(int reach) const;
     Array widened(Margins margins) const;
 
-    /// The elements on the job's device, copied there unless they are there already.
+    /// The elements on the job's device, copied there unless they are there already. Null if it is empty.
     DeviceRows bind(Job& job) const;
     /// The elements on the host, copied there unless they are there already.
     Mat toHost() const;
@@ -68,18 +68,27 @@ std::vector<_OutputArray> resizeOutputList(OutputArrayOfArrays outputs, size_t c
 
 inline size_t rowBytesOf(Size size, int type) { return size_t{1} * size.width * CV_ELEM_SIZE(type); }
 
-/// Continuous rows on the job's device, and their copy on the host if one was fetched.
+/// A matrix on the job's device, and its copy on the host if that has been asked for.
 struct Result {
     Size size;
     int type = 0;
     DeviceRows onDevice;
-    const uchar* onHost = nullptr;
+    Fetched<uchar> onHost = {};
+
+    size_t bytes() const { return onDevice.step * size.height; }
+    /// The same result, on its way to the host.
+    Result fetched(Job& job) const;
+    /// Waits for the copy on the host.
+    Mat header() const { return {size, type, const_cast<uchar*>(onHost.get()), onDevice.step}; }
 };
 
-/// Fills a Mat, converted to `type`. It waits if the result has not been fetched.
+/// Results up to this size come to the host in one piece, and larger ones in bands.
+constexpr size_t mostBytesFetchedWhole = size_t{1} << 20;
+
+/// Fills a Mat, converted to `type`. It waits.
 void convertToMat(Job& job, const Result& result, int type, OutputArray output);
 
-/// Fills an output that is not on the job's device. It waits if the result has not been fetched.
+/// Fills an output that is not on the job's device. It waits.
 void writeElsewhere(Job& job, const Result& result, OutputArray output);
 
 /// Mat::copyTo for any container, or for noArray().

@@ -10,9 +10,9 @@ using BufferHandle = void*;
 /// A cudaStream_t or a cl_command_queue.
 using QueueHandle = void*;
 
-/// Counted memory is device memory that is zero between calls; see Job::countedScratch().
-enum class Memory { device, pinnedHost, counted };
-inline constexpr Memory allMemories[] = {Memory::device, Memory::pinnedHost, Memory::counted};
+/// Zeroed memory is device memory that is zero between calls; see Job::zeroedScratch().
+enum class Memory { device, pinnedHost, zeroed };
+inline constexpr Memory allMemories[] = {Memory::device, Memory::pinnedHost, Memory::zeroed};
 
 /// Letting device memory go never waits. It is freed behind every fence that Device::mark() has made so far,
 /// so queued work may still use it if a fence follows that work; see Job::hold().

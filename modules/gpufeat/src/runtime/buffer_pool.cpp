@@ -65,8 +65,8 @@ BufferPool::Entry BufferPool::removeBestFor(size_t bytes, QueueHandle queue) {
 }
 
 Buffer BufferPool::allocate(size_t bytes, size_t outgrownBytes) {
-    if (memory_ == Memory::counted)
-        return device_.allocateFilled(std::vector<uchar>(bytes));
+    if (memory_ == Memory::zeroed)
+        return device_.allocateFilled(std::vector<uchar>(bytes)).buffer;
     // Sizes that creep upward would otherwise allocate on every call.
     size_t roomy = std::max(bytes, outgrownBytes + outgrownBytes / 8);
     if (memory_ == Memory::pinnedHost)

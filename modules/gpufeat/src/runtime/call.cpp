@@ -1,13 +1,13 @@
 #include "runtime/call.hpp"
 
 #include "runtime/device_choice.hpp"
+#include "runtime/gpumat.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
-namespace {
 
-Target targetFor(Placement preferred, const Queue* queue, const std::vector<Array>& inputs,
-                 std::initializer_list<_OutputArray> outputs) {
+void runCall(Placement placement, const std::vector<Array>& inputs,
+             std::initializer_list<_OutputArray> outputs, const std::function<void(Call&)>& enqueue) {
     Residence residence = residenceOf(inputs, {});
     for (OutputArray output : outputs) {
         if (residenceOf({}, {}, output) == Residence::cuda)
@@ -15,14 +15,20 @@ Target targetFor(Placement preferred, const Queue* queue, const std::vector<Arra
         else if (inputs.empty() && output.isUMat() && residence == Residence::host)
             residence = Residence::openCl;
     }
-    return chooseTarget(preferred, residence, queue ? *queue : Queue());
+    runJob(chooseTarget(placement, residence), [&](Job& job) {
+        Call call(job, inputs);
+        enqueue(call);
+        call.finish();
+        if (!Scope::current().onlyEnqueues)
+            job.wait();
+    });
 }
 
-} // namespace
-
-Call::Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
-           std::initializer_list<_OutputArray> outputs)
-    : inputs_(std::move(inputs)), job_(targetFor(preferred, queue, inputs_, outputs)), blocks_(!queue) {}
+Call::~Call() {
+    // The next call would take what they hold for values to keep.
+    for (const _OutputArray& output : unzeroed_)
+        releaseOutput(output);
+}
 
 DeviceRows Call::bindOutput(OutputArray output, Size size, int type, bool isSummary) {
     if (!output.needed())
@@ -38,17 +44,18 @@ DeviceRows Call::bindOutput(OutputArray output, Size size, int type, bool isSumm
             return *place;
     }
     const size_t rowBytes = rowBytesOf(size, type);
-    const size_t bytes = rowBytes * size.height;
-    constexpr size_t largestWrittenToHost = 1 << 16;
-    uchar* onHost = isSummary && !place && bytes <= largestWrittenToHost ? job_.hostScratch(bytes) : nullptr;
-    const DeviceRows scratch{onHost ? onHost : job_.scratch(bytes), 0, rowBytes};
-    deliveries_.push_back({output, {size, type, scratch, onHost}, place});
+    const DeviceRows scratch = isSummary && !place
+                                   ? DeviceRows{job_.scratchToFetch(rowBytes * size.height), 0, rowBytes}
+                                   : job_.scratchRows(rowBytes, size.height);
+    deliveries_.push_back({output, {size, type, scratch}, place});
     return scratch;
 }
 
 DeviceRows Call::updatedOutput(OutputArray output, Size size, int type) {
     const Array before(output, "the output");
     const bool isNew = before.size() != size || before.type() != type;
+    if (isNew && !output.fixedSize())
+        unzeroed_.push_back(output);
     const size_t deliveryCount = deliveries_.size();
     const DeviceRows rows = bindOutput(output, size, type, false);
     const bool isInPlace = deliveries_.size() == deliveryCount;
@@ -60,26 +67,17 @@ DeviceRows Call::updatedOutput(OutputArray output, Size size, int type) {
 }
 
 void Call::finish() {
-    // Small results come together, with one wait.
-    constexpr size_t largestFetchedWhole = size_t{1} << 20;
-    bool hasFetched = false;
+    // Small results travel together, so the first wait serves them all.
     for (auto& [output, result, place] : deliveries_) {
-        const size_t bytes = result.onDevice.step * result.size.height;
-        if (place) {
+        if (place)
             job_.copy(*place, result.onDevice, result.onDevice.step, result.size.height);
-        } else if (bytes <= largestFetchedWhole) {
-            if (!result.onHost)
-                result.onHost = job_.download(result.onDevice.buffer, 0, bytes);
-            hasFetched = true;
-        }
+        else if (result.bytes() <= mostBytesFetchedWhole)
+            result = result.fetched(job_);
     }
-    if (hasFetched)
-        job_.wait();
     for (const Delivery& delivery : deliveries_)
         if (!delivery.place)
             writeElsewhere(job_, delivery.result, delivery.output);
-    if (blocks_)
-        job_.wait();
+    unzeroed_.clear();
 }
 
 } // namespace cv::gpufeat::impl

@@ -3,20 +3,18 @@
 #include "runtime/array.hpp"
 #include "runtime/placement.hpp"
 
+#include <opencv2/gpufeat/scope.hpp>
+
 namespace cv::gpufeat::impl {
 
-/// One public call from arrays to arrays, in any containers: check the arguments, open a call, bind the
-/// inputs, ask for the outputs, launch, and finish.
-class CV_EXPORTS Call {
+/// The outputs of one public call, in any containers. See runCall().
+class Call {
 public:
-    /// @param preferred The object's setting, or BACKEND_AUTO.
-    /// @param queue Null for a blocking call.
-    /// @param inputs All that the kernels read, the main image first.
-    /// @param outputs For their say in the choice of device.
-    Call(Placement preferred, const Queue* queue, std::vector<Array> inputs,
-         std::initializer_list<_OutputArray> outputs);
-    /// An enqueue-only call with no inputs.
-    explicit Call(Target target) : job_(target), blocks_(false) {}
+    /// @param inputs All that the kernels read.
+    Call(Job& job, const std::vector<Array>& inputs) : inputs_(inputs), job_(job) {}
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call();
 
     Job& job() { return job_; }
 
@@ -34,7 +32,7 @@ public:
         return bindOutput(output, size, type, true);
     }
 
-    /// Fills the outputs. It waits if the call is a blocking one, or if an output is not on the device.
+    /// Fills the outputs. It waits if one of them is not on the device.
     void finish();
 
 private:
@@ -46,10 +44,19 @@ private:
 
     DeviceRows bindOutput(OutputArray output, Size size, int type, bool isSummary);
 
-    std::vector<Array> inputs_;
-    Job job_;
-    bool blocks_;
+    const std::vector<Array>& inputs_;
+    Job& job_;
     std::vector<Delivery> deliveries_;
+    std::vector<_OutputArray> unzeroed_; // new outputs of updatedOutput(), until finish() fills them
 };
+
+/// Runs one public call from arrays to arrays. It chooses the device and the queue, lets `enqueue` bind the
+/// inputs, ask for the outputs and launch, and then fills the outputs. It waits for the device, except within
+/// an EnqueueScope. If memory runs out, `enqueue` runs once more.
+/// @param placement The object's setting; {} for a free function.
+/// @param inputs All that the kernels read, the main image first.
+/// @param outputs For their say in the choice of device.
+void runCall(Placement placement, const std::vector<Array>& inputs,
+             std::initializer_list<_OutputArray> outputs, const std::function<void(Call&)>& enqueue);
 
 } // namespace cv::gpufeat::impl

@@ -1,8 +1,8 @@
 #include "runtime/device.hpp"
 
 #include "runtime/backends.hpp"
-#include "runtime/faults.hpp"
 #include "runtime/fork.hpp"
+#include "runtime/test_overrides.hpp"
 
 #include <atomic>
 #include <functional>
@@ -43,11 +43,11 @@ Device* Device::keptForEver(std::shared_ptr<Device> device) {
 }
 
 Buffer Device::allocate(Memory memory, size_t bytes, size_t roomyBytes) {
-    FailingStep::passOrThrow();
+    failIfTestAsks();
     const size_t needed = std::max<size_t>(bytes, 1);
     const auto attempt = [&](size_t wanted) {
         bytes = alignSize(wanted, 256);
-        const bool fits = memory != Memory::device || allocatedBytes + bytes <= MemoryCap::bytes();
+        const bool fits = memory != Memory::device || allocatedBytes + bytes <= testOverrides.deviceBytes;
         return fits ? tryAllocate(memory, bytes) : nullptr;
     };
     std::shared_ptr<void> block = attempt(std::max(needed, roomyBytes));

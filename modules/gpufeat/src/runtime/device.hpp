@@ -1,8 +1,9 @@
 #pragma once
 
-#include "kernels/rows.h"
 #include "runtime/buffer_pool.hpp"
+#include "runtime/device_pointer.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/kernels/rows.h"
 #include "runtime/plan_cache.hpp"
 
 #include <opencv2/gpufeat/device.hpp>
@@ -34,7 +35,7 @@ struct Argument {
 
 /// Rows of bytes in device memory. `buffer` is aligned, so alignment can be read from the other two.
 struct DeviceRows {
-    BufferHandle buffer = nullptr;
+    DeviceBytes buffer = nullptr;
     size_t offset = 0;
     size_t step = 0;
 
@@ -44,7 +45,7 @@ struct DeviceRows {
 
 /// One GPU behind CUDA or OpenCL. Only a borrowed one is ever destroyed, so objects can be at process exit.
 /// Every method may be called from any thread; those that take a queue only enqueue, except wait().
-class CV_EXPORTS Device : public std::enable_shared_from_this<Device> {
+class Device : public std::enable_shared_from_this<Device> {
 public:
     Device() = default;
     Device(const Device&) = delete;
@@ -67,19 +68,19 @@ public:
     virtual bool writesPinnedMemory() const { return false; }
     /// Multiprocessors or cores: how many groups it takes to give each some work.
     virtual int computeUnits() const = 0;
-    /// Whether it can launch the kernels that are for CUDA on sm_80 and later.
-    virtual bool hasFastKernels() const { return false; }
+    /// The CUDA architecture that its code was compiled for, as in 90. It is 0 on OpenCL.
+    virtual int cudaArchitecture() const { return 0; }
     /// Whether its kernels are compiled with HAS_TENSOR_CORES, which NVIDIA's OpenCL also allows.
-    virtual bool hasTensorCores() const { return hasFastKernels(); }
-    /// The local memory that a group may ask for in those that need sm_90. 0 if it cannot launch them.
-    virtual size_t mostLocalBytes() const { return 0; }
+    virtual bool hasTensorCores() const { return cudaArchitecture() >= 80; }
+    /// The most local memory that a group can have. Shared kernels use no more than the default.
+    virtual size_t mostLocalBytes() const { return size_t{32} << 10; }
     /// About how many times longer arithmetic takes in doubles than in floats, or 0 if it has no doubles.
     virtual int slownessOfDoubles() const = 0;
 
     /// Refuses a caller's queue that the library cannot enqueue on.
     virtual void checkQueue(QueueHandle /*queue*/) {}
 
-    virtual void launch(QueueHandle queue, Kernel kernel, Grid grid,
+    virtual void launch(QueueHandle queue, const KernelCode& kernel, Grid grid,
                         std::initializer_list<Argument> arguments) = 0;
     virtual void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from,
                         size_t bytes) = 0;
@@ -102,11 +103,10 @@ public:
     /// Gives cached memory back and tries again before it throws.
     /// @param roomyBytes A larger size to take instead if memory is not short.
     Buffer allocate(Memory memory, size_t bytes, size_t roomyBytes = 0);
-    /// Device memory that holds a copy of `data` when this returns.
-    Buffer allocateFilled(const void* data, size_t bytes);
+    /// Device memory that holds a copy of `table` when this returns.
     template <class Element>
-    Buffer allocateFilled(const std::vector<Element>& table) {
-        return allocateFilled(table.data(), table.size() * sizeof(Element));
+    DeviceTable<Element> allocateFilled(const std::vector<Element>& table) {
+        return {allocateFilled(table.data(), table.size() * sizeof(Element))};
     }
 
     /// A queue for the calling thread. Threads share one only when there are many.
@@ -136,10 +136,11 @@ protected:
 private:
     static constexpr size_t threadQueueCount = 8;
 
+    Buffer allocateFilled(const void* data, size_t bytes);
     QueueHandle queueAt(size_t index);
 
     std::array<BufferPool, std::size(allMemories)> pools_{
-        {{*this, Memory::device}, {*this, Memory::pinnedHost}, {*this, Memory::counted}}};
+        {{*this, Memory::device}, {*this, Memory::pinnedHost}, {*this, Memory::zeroed}}};
     PlanCache plans_;
     std::mutex queuesMutex_;
     std::array<QueueHandle, threadQueueCount + 1> queues_{}; // the last one is for set-up

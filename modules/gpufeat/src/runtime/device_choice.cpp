@@ -4,7 +4,7 @@
 #include "runtime/fork.hpp"
 #include "runtime/require.hpp"
 
-#include <opencv2/gpufeat/cuda_scope.hpp>
+#include <opencv2/gpufeat/scope.hpp>
 
 #include <cstdlib>
 
@@ -62,7 +62,7 @@ Device& deviceOrThrow(Backend backend, const DeviceSearch& search) {
 
 Target ifOnDevice(Target target, int number, const char* what) {
     GPUFEAT_REQUIRE(number == ANY_DEVICE || number == target.device->number(),
-                    "%s is on device %d, but setDevice chose %d; they must agree", what,
+                    "%s is on device %d, but setDevice or a DeviceScope chose %d; they must agree", what,
                     target.device->number(), number);
     return target;
 }
@@ -91,23 +91,35 @@ void requireAlive(const Device& device) {
 
 Target targetOn(Device& device) {
     requireAlive(device);
-    if (CudaScope::current() && device.backend() == BACKEND_CUDA)
-        return targetOfQueue(CudaScope::current()->stream(), device.number());
+    if (const Queue& queue = Scope::current().queue; queue.backend() == device.backend())
+        if (const Target lent =
+                targetOfQueue(queue, device.backend() == BACKEND_CUDA ? device.number() : ANY_DEVICE);
+            lent.device == &device)
+            return lent;
     if (device.isBorrowed())
         if (const Target holder = openCvTarget(); holder.device == &device)
             return holder;
     return {&device, device.ownQueue()};
 }
 
+Target targetOfGpuMats() {
+    const Scope::Choices& scope = Scope::current();
+    const int number = scope.backend == BACKEND_OPENCL ? ANY_DEVICE : scope.device;
+    return targetOn(deviceOrThrow(BACKEND_CUDA, findDevice(BACKEND_CUDA, number)));
+}
+
 Target chooseTarget(Placement placement, Residence residence, const Queue& given) {
     requireOwnDriver();
-    const auto preferred = static_cast<Backend>(placement.backend);
-    const CudaScope* scope = CudaScope::current();
-    const Queue& queue = scope && given.backend() == BACKEND_AUTO ? scope->stream() : given;
+    const Scope::Choices& scope = Scope::current();
+    const Backend preferred =
+        placement.backend == BACKEND_AUTO ? scope.backend : static_cast<Backend>(placement.backend);
+    if (placement.device == ANY_DEVICE && (scope.backend == BACKEND_AUTO || scope.backend == preferred))
+        placement.device = scope.device;
+    const Queue& queue = given.backend() == BACKEND_AUTO ? scope.queue : given;
     if (queue.backend() != BACKEND_AUTO) {
         GPUFEAT_REQUIRE(preferred == BACKEND_AUTO || preferred == queue.backend(),
-                        "queue is on %s, but setBackend chose %s; they must agree", nameOf(queue.backend()),
-                        nameOf(preferred));
+                        "queue is on %s, but setBackend or a DeviceScope chose %s; they must agree",
+                        nameOf(queue.backend()), nameOf(preferred));
         return targetOfQueue(queue, placement.device);
     }
 

@@ -9,7 +9,10 @@ namespace cv::gpufeat::impl {
 /// Where a call runs, by the rules in the manual. Throws, saying what to install, if there is no device.
 /// @param preferred The object's setting.
 /// @param residence Where the call's data is; see residenceOf().
-CV_EXPORTS Target chooseTarget(Placement preferred, Residence residence, const Queue& given = Queue());
+Target chooseTarget(Placement preferred, Residence residence, const Queue& given = Queue());
+
+/// For copying a GpuMat to or from the host, whichever back end the call around it is on.
+Target targetOfGpuMats();
 
 /// Refuses results on a device that a fork or a reset has taken away.
 void requireAlive(const Device& device);

@@ -10,7 +10,7 @@ namespace cv::gpufeat::impl {
 
 /// Compiled programs on disk. Any fault is a miss: a damaged file, a full disk, or a folder that another
 /// user owns or can write to, since its contents would run as this user's code.
-class CV_EXPORTS DiskCache {
+class DiskCache {
 public:
     explicit DiskCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
     /// In GPUFEAT_CACHE_DIR, or else in the user's cache folder.

@@ -53,7 +53,7 @@ private:
 };
 
 /// OpenCV's own copies would not wait for a scope's stream.
-bool openCvCanCopy() { return openCvHasCuda() && !CudaScope::current(); }
+bool openCvCanCopy() { return openCvHasCuda() && Scope::current().queue.backend() != BACKEND_CUDA; }
 
 } // namespace
 
@@ -97,9 +97,9 @@ Mat downloadGpuMat(const cuda::GpuMat& from) {
         from.download(copy);
         return copy;
     }
-    Job job(chooseTarget(BACKEND_CUDA, Residence::cuda));
+    Job job(targetOfGpuMats());
     const size_t rowBytes = from.cols * from.elemSize();
-    const DeviceRows packed{job.scratch(rowBytes * from.rows), 0, rowBytes};
+    const DeviceRows packed = job.scratchRows(rowBytes, from.rows);
     job.copy(packed, Array(from, "a GpuMat").bind(job), rowBytes, from.rows);
     writeOutput(job, {from.size(), from.type(), packed}, copy);
     return copy;
@@ -110,7 +110,7 @@ void uploadGpuMat(const Mat& from, OutputArray output) {
         output.getGpuMatRef().upload(from);
         return;
     }
-    Job job(chooseTarget(BACKEND_CUDA, Residence::cuda));
+    Job job(targetOfGpuMats());
     writeOutput(job, {from.size(), from.type(), Array(from, "a result").bind(job)}, output);
     job.wait();
 }

@@ -1,30 +1,26 @@
 #include "runtime/job.hpp"
 
-#include "runtime/faults.hpp"
 #include "runtime/pinned_access.hpp"
+#include "runtime/test_overrides.hpp"
 
 #include <opencv2/core/utils/logger.hpp>
 
 namespace cv::gpufeat::impl {
-namespace {
 
-thread_local int sharedKernelsOnlyCount = 0;
+bool Job::hasCudaKernels(int architecture) const {
+    return !testOverrides.usesSharedKernelsOnly && device().cudaArchitecture() >= architecture;
+}
 
-} // namespace
-
-SharedKernelsOnly::SharedKernelsOnly() { ++sharedKernelsOnlyCount; }
-
-SharedKernelsOnly::~SharedKernelsOnly() { --sharedKernelsOnlyCount; }
-
-bool Job::hasFastKernels() const { return sharedKernelsOnlyCount == 0 && device().hasFastKernels(); }
-
-bool Job::hasTensorCores() const { return sharedKernelsOnlyCount == 0 && device().hasTensorCores(); }
+bool Job::hasTensorCores() const {
+    return testOverrides.emulatesTensorCores ||
+           (!testOverrides.usesSharedKernelsOnly && device().hasTensorCores());
+}
 
 Job::~Job() {
     try {
         const auto isEmpty = [](const std::vector<Buffer>& buffers) { return buffers.empty(); };
         const bool usesMemory = !held_.empty() || !std::all_of(borrowed_.begin(), borrowed_.end(), isEmpty);
-        const std::shared_ptr<Fence> done = pending_ && usesMemory ? mark() : nullptr;
+        const std::shared_ptr<Fence> done = finishedSteps_ < steps_ && usesMemory ? mark() : nullptr;
         // After a failure, counters may not be back at zero, and the buffers may be why memory ran out.
         const bool hasFailed = std::uncaught_exceptions() > 0;
         for (const Memory memory : allMemories)
@@ -37,9 +33,8 @@ Job::~Job() {
 }
 
 QueueHandle Job::queueForWork() {
-    FailingStep::passOrThrow();
-    pending_ = true;
-    fence_.reset();
+    failIfTestAsks();
+    ++steps_;
     return target_.queue;
 }
 
@@ -59,19 +54,28 @@ void Job::upload(DeviceRows to, const Mat& from) {
     for (int top = 0; top < from.rows; top += bandRows) {
         const Range band(top, std::min(top + bandRows, from.rows));
         fillPinned(from, band, pinned, to.step);
-        device().upload(queueForWork(), to.buffer, to.offset + top * to.step, pinned + top * to.step,
+        device().upload(queueForWork(), to.buffer.handle(), to.offset + top * to.step, pinned + top * to.step,
                         band.size() * to.step);
     }
 }
 
-const uchar* Job::download(BufferHandle from, size_t offset, size_t bytes) {
+DeviceBytes Job::scratchToFetch(size_t bytes) {
+    constexpr size_t mostWrittenToHost = 1 << 16;
+    return device().writesPinnedMemory() && bytes <= mostWrittenToHost ? DeviceBytes(staging(bytes))
+                                                                       : scratch(bytes);
+}
+
+const uchar* Job::download(DeviceBytes from, size_t offset, size_t bytes) {
+    for (const Buffer& onHost : borrowed_.at(static_cast<size_t>(Memory::pinnedHost)))
+        if (onHost.handle() == from.handle())
+            return static_cast<const uchar*>(from.handle()) + offset;
     uchar* pinned = staging(bytes);
-    device().download(queueForWork(), pinned, from, offset, bytes);
+    device().download(queueForWork(), pinned, from.handle(), offset, bytes);
     return pinned;
 }
 
-void Job::downloadInBands(DeviceRows from, int rows,
-                          const std::function<void(const uchar*, const Range&)>& read) {
+void Job::fetchInBands(DeviceRows from, int rows,
+                       const std::function<void(const uchar*, const Range&)>& read) {
     // Half this size takes a quarter longer on an H100, and twice it a tenth.
     constexpr size_t bandBytes = size_t{2} << 20;
     const int bandRows = static_cast<int>(std::clamp<size_t>(bandBytes / from.step, 1, rows));
@@ -86,7 +90,7 @@ void Job::downloadInBands(DeviceRows from, int rows,
     std::shared_ptr<Fence> arrivals[placeCount];
     for (int band = 0, sent = 0; band < bands; ++band) {
         for (; sent < std::min(band + placeCount, bands); ++sent) {
-            device().download(queueForWork(), placeOf(sent), from.buffer,
+            device().download(queueForWork(), placeOf(sent), from.buffer.handle(),
                               from.offset + rowsOf(sent).start * from.step, rowsOf(sent).size() * from.step);
             if (sent + 1 < bands)
                 arrivals[sent % placeCount] = mark();
@@ -106,15 +110,25 @@ void Job::copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) {
 }
 
 void Job::wait() {
-    FailingStep::passOrThrow();
-    if (pending_)
+    failIfTestAsks();
+    if (finishedSteps_ < steps_)
         device().wait(target_.queue);
-    pending_ = false;
+    finishedSteps_ = steps_;
+}
+
+void Job::waitForStep(size_t step) {
+    if (step <= finishedSteps_)
+        return;
+    if (step > markedSteps_ || markedSteps_ == steps_)
+        return wait();
+    fence_->wait();
+    finishedSteps_ = markedSteps_;
 }
 
 std::shared_ptr<Fence> Job::mark() {
-    if (!fence_)
+    if (!fence_ || markedSteps_ < steps_)
         fence_ = device().mark(target_.queue);
+    markedSteps_ = steps_;
     return fence_;
 }
 

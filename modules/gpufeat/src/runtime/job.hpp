@@ -3,23 +3,37 @@
 #include "runtime/device.hpp"
 
 #include <functional>
-#include <type_traits>
 
 namespace cv::gpufeat::impl {
 
-/// While one exists, the calling thread's jobs have no fast kernels or tensor cores, so that a test can
-/// compare the two kinds.
-class CV_EXPORTS SharedKernelsOnly {
+class Job;
+
+/// Elements on their way from a device to the host. They last as long as their job.
+template <class Element>
+class Fetched {
 public:
-    SharedKernelsOnly();
-    SharedKernelsOnly(const SharedKernelsOnly&) = delete;
-    SharedKernelsOnly& operator=(const SharedKernelsOnly&) = delete;
-    ~SharedKernelsOnly();
+    Fetched() = default;
+    Fetched(Job& job, size_t step, const void* elements) : job_(&job), step_(step), elements_(elements) {}
+
+    explicit operator bool() const { return elements_ != nullptr; }
+    /// Waits until they have arrived.
+    const Element* get() const;
+    /// What starts that many bytes further on. It does not wait.
+    template <class Part = Element>
+    Fetched<Part> at(size_t offset) const {
+        return elements_ ? Fetched<Part>(*job_, step_, static_cast<const uchar*>(elements_) + offset)
+                         : Fetched<Part>();
+    }
+
+private:
+    Job* job_ = nullptr;
+    size_t step_ = 0;
+    const void* elements_ = nullptr;
 };
 
 /// Work on one queue, and the memory lent to it. That memory goes back when the job ends, and is not
 /// touched by anyone else until the device is done with it.
-class CV_EXPORTS Job {
+class Job {
 public:
     explicit Job(Target target) : target_(target) {}
     Job(const Job&) = delete;
@@ -28,7 +42,8 @@ public:
 
     Target target() const { return target_; }
     Device& device() const { return *target_.device; }
-    bool hasFastKernels() const;
+    /// Whether it can launch the CUDA-only kernels that need that architecture.
+    bool hasCudaKernels(int architecture = 80) const;
     bool hasTensorCores() const;
 
     template <class Plan>
@@ -41,41 +56,60 @@ public:
     /// Keeps an owner of device memory alive until a fence follows the job's work.
     void hold(std::shared_ptr<const void> owner) {
         held_.push_back(std::move(owner));
-        pending_ = true;
+        ++steps_;
     }
 
     /// Device memory with undefined contents.
-    BufferHandle scratch(size_t bytes) { return borrow(Memory::device, bytes); }
-    /// The same, but it is all zero, and the kernels must leave it so. That saves a launch to
-    /// clear it.
-    BufferHandle countedScratch(size_t bytes) { return borrow(Memory::counted, bytes); }
+    template <class Element = uchar>
+    DevicePointer<Element> scratch(size_t count) {
+        return DevicePointer<Element>(borrow(Memory::device, count * sizeof(Element)));
+    }
+    /// The same, but it is all zero, and the kernels must leave it so. That saves a launch to clear it.
+    template <class Element>
+    DevicePointer<Element> zeroedScratch(size_t count) {
+        return DevicePointer<Element>(borrow(Memory::zeroed, count * sizeof(Element)));
+    }
+    /// Continuous rows of scratch memory.
+    DeviceRows scratchRows(size_t rowBytes, size_t rows) { return {scratch(rowBytes * rows), 0, rowBytes}; }
+    /// For a few numbers that kernels store once and never read. Where kernels can write to the host's
+    /// memory, it is that, and fetch() has nothing to copy.
+    DeviceBytes scratchToFetch(size_t bytes);
 
-    /// Host memory that kernels write, to be read after wait(); or null if this device's cannot.
-    uchar* hostScratch(size_t bytes) { return device().writesPinnedMemory() ? staging(bytes) : nullptr; }
-
-    /// Arguments are buffer handles and plain structs, in the kernel's order. An empty grid does nothing.
-    template <class... Arguments>
-    void launch(Kernel kernel, Grid grid, const Arguments&... arguments) {
-        static_assert((std::is_trivially_copyable_v<Arguments> && ...));
-        static_assert((sizeof(Arguments) + ...) <= 1024, "OpenCL promises no more room for arguments");
+    /// An empty grid does nothing.
+    template <class... Parameters>
+    void launch(const Kernel<void(Parameters...)>& kernel, Grid grid, ArgumentFor<Parameters>... arguments) {
+        static_assert((sizeof(arguments) + ...) <= 1024, "OpenCL promises no more room for arguments");
         if (grid.x > 0 && grid.y > 0 && grid.z > 0)
-            device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(Arguments)}...});
+            device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(arguments)}...});
     }
 
     /// Sends a matrix's rows, `to.step` apart. The matrix is free to change when this returns.
     void upload(DeviceRows to, const Mat& from);
+    /// Sends a table to `offset` bytes into a buffer.
     template <class Element>
-    void upload(BufferHandle to, size_t offset, const std::vector<Element>& table) {
+    void upload(DeviceBytes to, size_t offset, const std::vector<Element>& table) {
         if (!table.empty())
             upload({to, offset, sizeof(Element)}, Mat(static_cast<int>(table.size()), sizeof(Element), CV_8U,
                                                       const_cast<Element*>(table.data())));
     }
-    /// Host memory that holds those bytes from the next wait() until the job ends.
-    const uchar* download(BufferHandle from, size_t offset, size_t bytes);
-    /// Waits, and has `read(first byte, rows)` take parts of those continuous rows, on several threads. Later
-    /// ones travel meanwhile.
-    void downloadInBands(DeviceRows from, int rows,
-                         const std::function<void(const uchar*, const Range&)>& read);
+    /// Sends a table to new scratch memory.
+    template <class Element>
+    DevicePointer<Element> upload(const std::vector<Element>& table) {
+        const DeviceBytes to = scratch(table.size() * sizeof(Element));
+        upload(to, 0, table);
+        return to.as<Element>();
+    }
+
+    /// Starts to bring `count` elements to the host, from `offset` bytes into a buffer. Reading them waits
+    /// for all of the job's work, or only for the last mark() if that follows the fetch.
+    template <class Element = uchar>
+    Fetched<Element> fetch(DeviceBytes from, size_t offset, size_t count) {
+        const uchar* bytes = download(from, offset, count * sizeof(Element));
+        return {*this, steps_, bytes};
+    }
+    /// For a large matrix. It waits, and has `read(first byte, rows)` take bands of the rows on several
+    /// threads, while later bands travel.
+    void fetchInBands(DeviceRows from, int rows, const std::function<void(const uchar*, const Range&)>& read);
     void copy(DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows);
 
     void wait();
@@ -83,6 +117,11 @@ public:
     std::shared_ptr<Fence> mark();
 
 private:
+    template <class Element>
+    friend class Fetched;
+
+    const uchar* download(DeviceBytes from, size_t offset, size_t bytes);
+    void waitForStep(size_t step);
     BufferHandle borrow(Memory memory, size_t bytes);
     uchar* staging(size_t bytes) { return static_cast<uchar*>(borrow(Memory::pinnedHost, bytes)); }
     QueueHandle queueForWork();
@@ -90,9 +129,18 @@ private:
     Target target_;
     std::array<std::vector<Buffer>, std::size(allMemories)> borrowed_;
     std::vector<std::shared_ptr<const void>> held_;
-    bool pending_ = false; // whether the queue may still use the lent memory
-    std::shared_ptr<Fence> fence_;
+    // Everything that is put on the queue is a step.
+    size_t steps_ = 0;
+    size_t finishedSteps_ = 0;
+    size_t markedSteps_ = 0;
+    std::shared_ptr<Fence> fence_; // behind the marked steps
 };
+
+template <class Element>
+const Element* Fetched<Element>::get() const {
+    job_->waitForStep(step_);
+    return static_cast<const Element*>(elements_);
+}
 
 /// Calls `work` with a new job, and once more if memory runs out: the first job may have borrowed larger
 /// buffers than it needed, while the second finds the pools empty.

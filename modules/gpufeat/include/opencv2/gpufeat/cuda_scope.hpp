@@ -1,7 +1,7 @@
 #ifndef OPENCV_GPUFEAT_CUDA_SCOPE_HPP
 #define OPENCV_GPUFEAT_CUDA_SCOPE_HPP
 
-#include "opencv2/gpufeat/device.hpp"
+#include "opencv2/gpufeat/scope.hpp"
 
 #include <functional>
 
@@ -17,7 +17,7 @@ Every call that is given no queue, blocking or not, then works on that stream, a
 that lacks the right size and type gets its memory from the allocator. With a cuda::GpuMat header around a raw
 pointer as the input, no call needs OpenCV's own CUDA support. Scopes nest.
 */
-class CV_EXPORTS CudaScope {
+class CV_EXPORTS CudaScope : public Scope {
 public:
     //! Returns a header of that size and type, for memory that may be used on the scope's stream.
     using Allocator = std::function<cuda::GpuMat(Size size, int type)>;
@@ -26,9 +26,6 @@ public:
     @param allocator Without one, outputs are made by cuda::GpuMat::create.
     */
     explicit CudaScope(const Queue& stream, Allocator allocator = Allocator());
-    CudaScope(const CudaScope&) = delete;
-    CudaScope& operator=(const CudaScope&) = delete;
-    ~CudaScope();
 
     //! The calling thread's innermost scope, or null.
     static const CudaScope* current();
@@ -40,7 +37,6 @@ public:
 private:
     Queue stream_;
     Allocator allocator_;
-    const CudaScope* outer_;
 };
 
 //! @}

@@ -94,6 +94,28 @@ private:
     Ptr<State> state_;
 };
 
+/** @brief The enqueue-only call that every detector has, so that a program can hold any of them as one type.
+
+A `Ptr` to an ORB, SIFT, FastFeatureDetector or GFTTDetector converts to a `Ptr<AsyncDetector>`.
+*/
+class CV_EXPORTS AsyncDetector {
+public:
+    virtual ~AsyncDetector() = default;
+
+    /** @brief Enqueues detection, and leaves the results on the device.
+
+    A Mat is copied before the call returns. A UMat or cuda::GpuMat must stay alive and unchanged until the
+    queue has done the work.
+
+    @param images One image, or a vector of them.
+    @param masks One mask or a vector to match, or noArray().
+    @param features Receives the results.
+    @param queue A cuda::Stream, a `cudaStream_t` or an ocl::Queue.
+    */
+    virtual void detectAsync(InputArray images, InputArray masks, DeviceFeatures& features,
+                             const Queue& queue = Queue()) = 0;
+};
+
 //! @}
 
 } // namespace gpufeat

@@ -15,7 +15,7 @@ namespace gpufeat {
 Images are grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any number of threads
 may call one object.
 */
-class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector {
+class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector, public AsyncDetector {
 public:
     /** @brief Creates a detector. The arguments are those of cv::FastFeatureDetector::create.
 
@@ -36,12 +36,10 @@ public:
     CV_WRAP virtual void detectArrays(InputArray image, InputArray mask CV_WRAP_DEFAULT(noArray()),
                                       OutputArray keypoints) = 0;
 
-    /** @brief Enqueues detection, and leaves the results on the device.
-
-    @copydetails cv::gpufeat::ORB::detectAndComputeAsync
-    */
-    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
-                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    //! @copydoc cv::gpufeat::AsyncDetector::detectAsync
+    CV_WRAP void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                             CV_IN_OUT DeviceFeatures& features,
+                             const Queue& queue = Queue()) CV_OVERRIDE = 0;
 
     //! @copydoc cv::gpufeat::ORB::setInputRange
     CV_WRAP virtual void setInputRange(double low, double high) = 0;
@@ -70,8 +68,9 @@ CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints
 
 /** @brief Only enqueues, as FastFeatureDetector::detectAsync does. */
 CV_EXPORTS_W void FAST(InputArray image, CV_IN_OUT DeviceFeatures& features, int threshold,
-                       bool nonmaxSuppression, cv::FastFeatureDetector::DetectorType type,
-                       const Queue& queue);
+                       bool nonmaxSuppression = true,
+                       cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16,
+                       const Queue& queue = Queue());
 
 //! @}
 

@@ -16,7 +16,7 @@ Keypoints are ordered as in stock: the strongest first, and of equal ones the la
 grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any setting can change between
 frames at no cost. Any number of threads may call one object.
 */
-class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector {
+class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector, public AsyncDetector {
 public:
     /** @brief Creates a detector. The arguments are those of cv::GFTTDetector::create.
 
@@ -39,18 +39,10 @@ public:
     CV_WRAP virtual void detectArrays(InputArray image, InputArray mask CV_WRAP_DEFAULT(noArray()),
                                       OutputArray keypoints) = 0;
 
-    /** @brief Enqueues detection, and leaves the results on the device.
-
-    A Mat is copied before the call returns. A UMat or cuda::GpuMat must stay alive and unchanged until the
-    queue has done the work.
-
-    @param images One image, or a vector of them.
-    @param masks One mask or a vector to match, or noArray().
-    @param features Receives the results.
-    @param queue A cuda::Stream, a `cudaStream_t` or an ocl::Queue.
-    */
-    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
-                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    //! @copydoc cv::gpufeat::AsyncDetector::detectAsync
+    CV_WRAP void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                             CV_IN_OUT DeviceFeatures& features,
+                             const Queue& queue = Queue()) CV_OVERRIDE = 0;
 
     /** @brief As detect, with every pixel that is nearer than the minimum distance to one of `points` masked
     out.
@@ -117,8 +109,9 @@ void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, 
 //! The same, but it only enqueues the work, as GFTTDetector::detectAsync does.
 CV_EXPORTS_AS(goodFeaturesToTrackAsync)
 void goodFeaturesToTrack(InputArray image, CV_IN_OUT DeviceFeatures& corners, int maxCorners,
-                         double qualityLevel, double minDistance, InputArray mask, int blockSize,
-                         int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
+                         double qualityLevel, double minDistance, InputArray mask = noArray(),
+                         int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false,
+                         double k = 0.04, const Queue& queue = Queue());
 
 //! As goodFeaturesToTrack, keeping away from a tracker's `points`; see GFTTDetector::detectAwayFrom.
 CV_EXPORTS_W void goodFeaturesAwayFrom(InputArray image, InputArray points, OutputArray corners,
@@ -129,9 +122,9 @@ CV_EXPORTS_W void goodFeaturesAwayFrom(InputArray image, InputArray points, Outp
 //! The same, but it only enqueues the work, as GFTTDetector::detectAsync does.
 CV_EXPORTS_AS(goodFeaturesAwayFromAsync)
 void goodFeaturesAwayFrom(InputArray image, InputArray points, CV_IN_OUT DeviceFeatures& corners,
-                          int maxCorners, double qualityLevel, double minDistance, InputArray mask,
-                          int blockSize, int gradientSize, bool useHarrisDetector, double k,
-                          const Queue& queue);
+                          int maxCorners, double qualityLevel, double minDistance,
+                          InputArray mask = noArray(), int blockSize = 3, int gradientSize = 3,
+                          bool useHarrisDetector = false, double k = 0.04, const Queue& queue = Queue());
 
 //! @}
 

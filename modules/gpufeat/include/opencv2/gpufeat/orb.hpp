@@ -15,7 +15,7 @@ namespace gpufeat {
 Detected keypoints are ordered by octave, then row, then column. Images are grey, BGR or BGRA, of 8 bits,
 or of 16 bits or float once their range is set. Any number of threads may call one object.
 */
-class CV_EXPORTS_W ORB : public cv::ORB {
+class CV_EXPORTS_W ORB : public cv::ORB, public AsyncDetector {
 public:
     /** @brief Creates a detector. The arguments are those of cv::ORB::create.
 
@@ -70,9 +70,10 @@ public:
                                                CV_IN_OUT DeviceFeatures& features,
                                                const Queue& queue = Queue()) = 0;
 
-    //! As detectAndComputeAsync, without descriptors.
-    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
-                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    //! @copydoc cv::gpufeat::AsyncDetector::detectAsync
+    CV_WRAP void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                             CV_IN_OUT DeviceFeatures& features,
+                             const Queue& queue = Queue()) CV_OVERRIDE = 0;
 
     /** @brief Returns an image's pyramid as detection sees it: 8-bit grey, and not blurred.
 

@@ -17,7 +17,7 @@ or of 16 bits or float once their range is set. Any number of threads may call o
 
 Octave 0 has the image's size, octave -1 twice that and octave 1 half.
 */
-class CV_EXPORTS_W SIFT : public cv::SIFT {
+class CV_EXPORTS_W SIFT : public cv::SIFT, public AsyncDetector {
 public:
     //! Which features a limit keeps.
     enum LimitKind {
@@ -81,9 +81,10 @@ public:
                                                CV_IN_OUT DeviceFeatures& features,
                                                const Queue& queue = Queue()) = 0;
 
-    //! As detectAndComputeAsync, without descriptors.
-    CV_WRAP virtual void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
-                                     CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    //! @copydoc cv::gpufeat::AsyncDetector::detectAsync
+    CV_WRAP void detectAsync(InputArray images, InputArray masks CV_WRAP_DEFAULT(noArray()),
+                             CV_IN_OUT DeviceFeatures& features,
+                             const Queue& queue = Queue()) CV_OVERRIDE = 0;
 
     /** @brief As compute, but first turns each keypoint to its strongest gradient direction, or 0 if it has
     none.

@@ -1,8 +1,0 @@
-#include "kernels/arithmetic/tally_columns.cl"
-
-BEGIN_SHARED_TYPES
-
-TALLY_KERNEL(tally16U, 2, NUMBER_UNSIGNED)
-TALLY_KERNEL(tally16S, 2, NUMBER_SIGNED)
-
-END_SHARED_TYPES

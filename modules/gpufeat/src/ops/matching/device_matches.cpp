@@ -1,0 +1,89 @@
+#include "ops/matching/device_matches.hpp"
+
+#include "runtime/require.hpp"
+
+namespace cv::gpufeat {
+
+class DeviceMatches::State : public impl::DeviceLists {};
+
+namespace impl {
+namespace {
+
+static_assert(sizeof(MatchRow) == sizeof(DMatch));
+
+/// Refuses matches that were made from only some of an image's features.
+int completeCount(ListSummary summary, int pair) {
+    if (summary.status != FEATURES_COMPLETE)
+        CV_Error(Error::StsOutOfRange, format("pair %d has an image whose features did not all fit their "
+                                              "capacity; DeviceFeatures::total says what it needs",
+                                              pair));
+    return summary.count;
+}
+
+/// Waits, and returns the matches of that many lists, from pair `first` on.
+std::vector<std::vector<DMatch>> fetchMatches(Job& job, DeviceBytes lists, size_t stride, int first,
+                                              int count) {
+    const Fetched<uchar> fetched = job.fetch(lists, first * stride, count * stride);
+    std::vector<std::vector<DMatch>> matches(count);
+    for (int i = 0; i < count; ++i) {
+        const ListSummary* summary = fetched.at<ListSummary>(i * stride).get();
+        const DMatch* rows = fetched.at<DMatch>(i * stride + sizeof(ListSummary)).get();
+        matches[i].assign(rows, rows + completeCount(*summary, first + i));
+    }
+    return matches;
+}
+
+int checkedPair(const DeviceMatches& matches, int pair) {
+    GPUFEAT_REQUIRE(pair >= 0 && pair < matches.pairCount(),
+                    "pair is %d, but these DeviceMatches hold %d pairs", pair, matches.pairCount());
+    return pair;
+}
+
+} // namespace
+
+std::vector<std::vector<DMatch>> filterBlocking(Job& job, const MatchInput& input,
+                                                const MatchFilter& filter) {
+    const ListLayout layout = matchLayout(input);
+    if (layout.listCount == 0)
+        return {};
+    const DeviceBytes results = job.scratch(layout.listStride * layout.listCount);
+    MatchStages(job, input, 2).filter(filter, results, layout.listStride);
+    return fetchMatches(job, results, layout.listStride, 0, layout.listCount);
+}
+
+void enqueueFilter(Job& job, const MatchInput& input, const MatchFilter& filter, DeviceMatches& matches) {
+    const ListLayout layout = matchLayout(input);
+    matches.state().fill(job.target(), layout, [&](DeviceBytes results) {
+        if (layout.listCount > 0)
+            MatchStages(job, input, 2).filter(filter, results, layout.listStride);
+    });
+}
+
+} // namespace impl
+
+using namespace impl;
+
+DeviceMatches::DeviceMatches() : state_(makePtr<State>()) {}
+
+int DeviceMatches::pairCount() const { return state_->layout().listCount; }
+
+int DeviceMatches::count(int pair) const {
+    return completeCount(state_->fetchSummary(checkedPair(*this, pair)), pair);
+}
+
+void DeviceMatches::download(std::vector<DMatch>& matches, int pair) const {
+    checkedPair(*this, pair);
+    Job job(state_->readingTarget());
+    matches = std::move(fetchMatches(job, state_->buffer(), state_->layout().listStride, pair, 1)[0]);
+}
+
+void DeviceMatches::view(OutputArray matches, OutputArray summary, int pair) const {
+    state_->view(checkedPair(*this, pair), {matches}, summary);
+}
+
+void DeviceMatches::copyToAsync(OutputArray matches, OutputArray summary, int pair,
+                                const Queue& queue) const {
+    state_->copyTo(checkedPair(*this, pair), {matches}, summary, queue);
+}
+
+} // namespace cv::gpufeat

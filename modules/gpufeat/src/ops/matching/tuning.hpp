@@ -1,0 +1,41 @@
+#pragma once
+
+// These change the speed and never a result. They were fitted to an H100. To refit them:
+//
+//     scripts/tune ops/matching '^(knn|radius|filtered)'
+
+namespace cv::gpufeat::impl::tuning {
+
+// Groups for each compute unit: as many as fit at once, or so many that the last leave few units idle.
+constexpr int productGroupsPerUnit = 3;
+constexpr int cudaGroupsPerUnit = 4;
+constexpr int directGroupsPerUnit = 8;
+/// The share of the compute units that one wide group each must fill, for that division to be chosen.
+constexpr double leastShareOfUnits = 0.75;
+/// The train rows are split further until the groups fill this share of their waves.
+constexpr double leastShareOfWaves = 0.85;
+/// Train rows in a split of a CUDA-only scan. Fewer do not repay the launch that merges the splits.
+constexpr int minCudaSplitRows = 2048;
+
+// Rows on each side, and elements in a row. Below these, converting floats to fp16 costs more than it saves.
+constexpr int minReducedRows = 32;
+constexpr int minReducedLength = 17;
+
+/// The time to compute 16 bytes of a row again, as a share of the time to keep one part.
+constexpr double quadCost = 0.2;
+/// The time to find and rank a row, in the same 16-byte steps.
+constexpr int rowOverheadQuads = 12;
+/// Rounds of the selection, beyond which a sort may be faster.
+constexpr int fewRounds = 4;
+
+/// MiB of parts between a scan and its selection. They should stay in the cache.
+constexpr int stripMiB = 32;
+/// The same for a sort, which keeps every rank and needs a group for each compute unit.
+constexpr int sortStripMiB = 128;
+/// Bytes up to which joining both sides on the host costs less than a second upload.
+constexpr unsigned mostJoinedBytes = 131072;
+/// Neighbours for each query that the first pass of radiusMatch has room for. A query with more causes a
+/// second.
+constexpr int usualRadiusCount = 16;
+
+} // namespace cv::gpufeat::impl::tuning

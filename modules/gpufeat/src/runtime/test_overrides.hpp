@@ -1,0 +1,26 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+namespace cv::gpufeat::impl {
+
+/// What a test can change for the calling thread. The library does not export it.
+struct TestOverrides {
+    /// How many allocations, launches, copies and waits pass before one fails. -1 lets them all pass.
+    int stepsBeforeFailure = -1;
+    /// The devices seem to have only this much memory.
+    size_t deviceBytes = SIZE_MAX;
+    /// Turns off the CUDA-only kernels and the tensor cores.
+    bool usesSharedKernelsOnly = false;
+    /// Runs the shared kernels for tensor cores on any device, with a plain loop for the instruction.
+    bool emulatesTensorCores = false;
+};
+
+inline thread_local TestOverrides testOverrides;
+
+inline void failIfTestAsks() {
+    if (testOverrides.stepsBeforeFailure >= 0 && testOverrides.stepsBeforeFailure-- == 0)
+        CV_Error(Error::GpuApiCallError, "a test made this step fail");
+}
+
+} // namespace cv::gpufeat::impl

@@ -1,0 +1,220 @@
+// What stock SIFT lacks, against plain CPU versions and invariants.
+
+#include "sift/sift_support.hpp"
+
+#include <map>
+
+namespace opencv_test {
+namespace {
+
+using Sift = gpufeat::SIFT;
+
+Mat blurred(const Mat& image, double sigma) {
+    Mat result;
+    GaussianBlur(image, result, Size(), sigma);
+    return result;
+}
+
+Mat sampled(const Mat& image, int step) {
+    Mat_<float> result(image.rows / step, image.cols / step);
+    result.forEach([&](float& value, const int* at) { value = image.at<float>(at[0] * step, at[1] * step); });
+    return std::move(result);
+}
+
+Mat firstLevelOf(const Mat& image, int octave, bool precise, double sigma) {
+    Mat level;
+    image.convertTo(level, CV_32F);
+    if (octave >= 0)
+        return sampled(blurred(level, std::sqrt(std::pow(sigma * (1 << octave), 2) - 0.25)), 1 << octave);
+    const int factor = 1 << -octave;
+    Mat enlarged;
+    if (precise || octave < -1)
+        warpAffine(level, enlarged, Matx23d(factor, 0, 0, 0, factor, 0), level.size() * factor, INTER_LINEAR,
+                   BORDER_REPLICATE);
+    else
+        resize(level, enlarged, level.size() * factor);
+    return blurred(enlarged, std::sqrt(std::max(sigma * sigma - factor * factor / 4.0, 0.01)));
+}
+
+Mat levelOf(Sift& sift, const Mat& image, Sift::LevelKind kind, int octave, int layer) {
+    Mat level;
+    sift.readLevel(image, kind, octave, layer, level);
+    return level;
+}
+
+void expectScaleSpace(const Mat& image, int firstOctave, bool precise, const SiftParams& params) {
+    const auto sift = params.gpu();
+    sift->setFirstOctave(firstOctave);
+    sift->setPreciseUpscale(precise);
+    const Range octaves = sift->getOctaves(image.size());
+    ASSERT_EQ(octaves.start, firstOctave);
+    ASSERT_GE(octaves.size(), 2);
+    Mat first = firstLevelOf(image, firstOctave, precise, params.sigma);
+    for (int octave = octaves.start; octave < octaves.end; ++octave) {
+        Mat expected = first;
+        for (int layer = 0; layer < params.layers + 3; ++layer) {
+            const double sigma = params.sigma * std::exp2(static_cast<double>(layer) / params.layers);
+            if (layer > 0)
+                expected = blurred(expected, sigma * std::sqrt(1 - std::exp2(-2.0 / params.layers)));
+            if (layer == params.layers)
+                first = sampled(expected, 2);
+            EXPECT_LT(
+                cv::norm(levelOf(*sift, image, Sift::LEVEL_GAUSSIAN, octave, layer), expected, NORM_INF),
+                5e-4)
+                << params.text() << " from " << firstOctave << ", octave " << octave << ", layer " << layer;
+        }
+    }
+}
+
+TEST(SiftLevels, GaussiansFromEveryFirstOctave) {
+    for (const int octave : {-3, -2, -1, 0, 1, 2, 3})
+        expectScaleSpace(noiseImage(octave < 0 ? Size(45, 23) : Size(301, 203)), octave, false, {});
+    expectScaleSpace(noiseImage({131, 71}), -1, true, {});
+    expectScaleSpace(noiseImage({131, 71}), -1, false, {0, 1, 0.04, 10, 5});
+    expectScaleSpace(noiseImage({131, 71}), 0, false, {0, 4, 0.04, 10, 0.6});
+    expectScaleSpace(noiseImage({131, 71}), -1, false, {0, 3, 0.04, 10, 0.03});
+}
+
+TEST(SiftLevels, DifferencesAndGradients) {
+    const Mat image = sampleImage("box.png");
+    const auto sift = Sift::create();
+    const Mat level = levelOf(*sift, image, Sift::LEVEL_GAUSSIAN, 0, 4);
+    forEachContainer([&](auto difference) {
+        sift->readLevel(image, Sift::LEVEL_DIFFERENCE, 0, 4, difference);
+        EXPECT_TRUE(
+            areEqual(copyToMat(difference), levelOf(*sift, image, Sift::LEVEL_GAUSSIAN, 0, 5) - level));
+    });
+
+    const Rect inner(1, 1, level.cols - 2, level.rows - 2);
+    Mat expected[2];
+    cartToPolar(level(inner + Point(1, 0)) - level(inner - Point(1, 0)),
+                level(inner - Point(0, 1)) - level(inner + Point(0, 1)), expected[0], expected[1], true);
+    Mat actual[2];
+    split(levelOf(*sift, image, Sift::LEVEL_GRADIENT, 0, 4), actual);
+    for (int i = 0; i < 2; ++i) {
+        EXPECT_LT(cv::norm(actual[i](inner), expected[i], NORM_INF), 2e-4) << i;
+        EXPECT_EQ(countNonZero(actual[i]), countNonZero(actual[i](inner)));
+    }
+    EXPECT_TRUE(
+        refuses([&] { levelOf(*sift, image, Sift::LEVEL_DIFFERENCE, 0, 5); }, {"layer is 5", "0 to 4"}));
+    EXPECT_TRUE(
+        refuses([&] { levelOf(*sift, image, Sift::LEVEL_GAUSSIAN, 5, 0); }, {"octave is 5", "-1 to 4"}));
+}
+
+TEST(SiftOptions, BlobsAreFoundInImageCoordinatesFromEveryFirstOctave) {
+    const Point2f centre(130.3F, 121.6F);
+    for (const int octave : {-3, -2, -1, 0, 1, 2}) {
+        // A blob on the first octave where the image can show one that small.
+        const double sigma = 2.85 * std::exp2(std::max(octave, -1));
+        Mat_<uchar> image(250, 260);
+        image.forEach([&](uchar& value, const int* at) {
+            value = saturate_cast<uchar>(
+                250 * std::exp(-std::pow(cv::norm(Point2f(Point(at[1], at[0])) - centre) / sigma, 2) / 2));
+        });
+        const auto sift = Sift::create(1, 3, 0.04, 10, 1.6, true);
+        sift->setFirstOctave(octave);
+        const std::vector<KeyPoint> found = detectWith(*sift, image).keypoints;
+        ASSERT_FALSE(found.empty()) << octave;
+        EXPECT_LT(cv::norm(found[0].pt - centre), 0.05 * sigma) << octave;
+        EXPECT_NEAR(found[0].size, 1.78 * sigma, 0.2 * sigma) << octave;
+    }
+}
+
+TEST(SiftOptions, OctaveCountLeavesTheFinerOnesAlone) {
+    const Mat image = sampleImage("home.jpg");
+    const Features all = detectWith(*Sift::create(), image);
+    const Features fine = featuresWhere(all, [](const KeyPoint& k) { return octaveOf(k) < 1; });
+    ASSERT_LT(fine.keypoints.size(), all.keypoints.size());
+    EXPECT_SAME_FEATURES(detectWith(*siftWith([](Sift& sift) { sift.setNOctaves(2); }), image), fine);
+}
+
+TEST(SiftOptions, MaxDimensionSkipsOctaves) {
+    const Mat image = sampleImage("graf1.png");
+    for (const auto& [limit, octave] : {std::pair{1600, -1}, {1599, 0}, {800, 0}, {799, 1}, {200, 2}}) {
+        const auto limited = Sift::create();
+        limited->setMaxDimension(limit);
+        const auto fromOctave = Sift::create();
+        fromOctave->setFirstOctave(octave);
+        EXPECT_EQ(limited->getOctaves(image.size()).start, octave);
+        EXPECT_SAME_FEATURES(detectWith(*limited, image), detectWith(*fromOctave, image)) << limit;
+    }
+}
+
+TEST(SiftOptions, UprightAndOrientationLimits) {
+    const Mat image = sampleImage("building.jpg");
+    const auto countsByPoint = [](const Features& features) {
+        std::map<std::tuple<float, float, float>, int> counts;
+        for (const KeyPoint& k : features.keypoints)
+            ++counts[{k.pt.x, k.pt.y, k.size}];
+        return counts;
+    };
+    const Features all = detectWith(*Sift::create(), image);
+    for (const int most : {2, 1}) {
+        const Features limited =
+            detectWith(*siftWith([&](Sift& sift) { sift.setMaxOrientations(most); }), image);
+        auto expected = countsByPoint(all);
+        for (auto& entry : expected)
+            entry.second = std::min(entry.second, most);
+        ASSERT_LT(limited.keypoints.size(), all.keypoints.size());
+        EXPECT_TRUE(countsByPoint(limited) == expected);
+        EXPECT_EQ(SiftAgreement().add(limited, all).closeDescriptors,
+                  static_cast<double>(limited.keypoints.size()));
+    }
+
+    const Features upright = detectWith(*siftWith([](Sift& sift) { sift.setUpright(true); }), image);
+    std::vector<KeyPoint> expected = detectWith(*cv::SIFT::create(), image).keypoints;
+    for (KeyPoint& keypoint : expected)
+        keypoint.angle = 0;
+    KeyPointsFilter::removeDuplicatedSorted(expected);
+    EXPECT_AGREES(SiftAgreement().add(upright, computeWith(*cv::SIFT::create(), image, expected)));
+}
+
+TEST(SiftOptions, LimitsKeepTheBestAndTheirTies) {
+    const Mat image = sampleImage("graf1.png");
+    const Mat mask = patternedMask(image.size());
+    const auto isInside = [&](const KeyPoint& k) {
+        return mask.at<uchar>(Point(cvFloor(k.pt.x + 0.5F), cvFloor(k.pt.y + 0.5F))) != 0;
+    };
+    const Features all = detectWith(*Sift::create(), image);
+    for (const int limit : {1, 700, 100000})
+        for (const Sift::LimitKind kind : {Sift::KEEP_STRONGEST, Sift::KEEP_COARSEST})
+            for (const bool insideMask : {false, true}) {
+                const auto merit = [&](const KeyPoint& k) {
+                    return kind == Sift::KEEP_STRONGEST ? k.response : k.size;
+                };
+                std::vector<float> merits;
+                for (const KeyPoint& keypoint : all.keypoints)
+                    if (!insideMask || isInside(keypoint))
+                        merits.push_back(merit(keypoint));
+                std::sort(merits.rbegin(), merits.rend());
+                const float cut = merits[std::min<size_t>(limit, merits.size()) - 1];
+
+                const auto sift = Sift::create(limit);
+                sift->setLimitKind(kind);
+                sift->setLimitInsideMask(insideMask);
+                EXPECT_SAME_FEATURES(
+                    detectWith(*sift, image, mask),
+                    featuresWhere(all, [&](const KeyPoint& k) { return merit(k) >= cut && isInside(k); }))
+                    << limit << ", kind " << kind << ", inside " << insideMask;
+            }
+}
+
+TEST(SiftOptions, RootSiftIsTheRootOfEachShare) {
+    const Mat image = sampleImage("box.png");
+    const Mat_<float> plain = detectWith(*Sift::create(), image).descriptors;
+    const Mat_<float> roots =
+        detectWith(*siftWith([](Sift& sift) { sift.setRootSift(true); }), image).descriptors;
+    ASSERT_EQ(roots.size(), plain.size());
+    ASSERT_GT(roots.rows, 300);
+    for (int i = 0; i < roots.rows; ++i) {
+        // Each plain element is within a half of the unrounded one, and so their sum within about 16.
+        const double total = sum(plain.row(i))[0];
+        for (int k = 0; k < 128; ++k) {
+            ASSERT_GE(roots(i, k) + 0.5, 512 * std::sqrt(std::max(plain(i, k) - 0.5, 0.0) / (total + 16)));
+            ASSERT_LE(roots(i, k) - 0.5, 512 * std::sqrt((plain(i, k) + 0.5) / (total - 16)));
+        }
+    }
+}
+
+} // namespace
+} // namespace opencv_test
