@@ -25,7 +25,9 @@ if(GPUFEAT_WITH_CUDA)
   endif()
 endif()
 
-if(GPUFEAT_WITH_OPENCL)
+if(GPUFEAT_WITH_OPENCL AND GPUFEAT_OPENCL_THROUGH_OPENCV) # as python/CMakeLists.txt asks
+  set(GPUFEAT_HAVE_OPENCL ON)
+elseif(GPUFEAT_WITH_OPENCL)
   find_package(OpenCL QUIET)
   if(OpenCL_FOUND)
     set(GPUFEAT_HAVE_OPENCL ON)

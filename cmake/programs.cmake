@@ -1,7 +1,6 @@
 # The tests, the benchmark and the samples.
 
-function(gpufeat_add_executable name)
-  add_executable(${name} ${ARGN})
+function(gpufeat_prepare_program name)
   target_compile_definitions(${name} PRIVATE ${GPUFEAT_DEFINITIONS} ${GPUFEAT_PROGRAM_DEFINITIONS})
   target_link_libraries(${name} PRIVATE ${GPUFEAT_OPENCV_LIBS} opencv_imgcodecs Threads::Threads)
   foreach(module IN LISTS GPUFEAT_REFERENCE_MODULES)
@@ -11,18 +10,24 @@ function(gpufeat_add_executable name)
 endfunction()
 
 function(gpufeat_add_program name)
-  gpufeat_add_executable(${name} ${ARGN})
+  add_executable(${name} ${ARGN})
+  gpufeat_prepare_program(${name})
   target_link_libraries(${name} PRIVATE gpufeat)
 endfunction()
 
-# A test that reaches what the library does not export, and so links the library's objects.
-function(gpufeat_add_internal_test name)
-  gpufeat_add_executable(${name} ${ARGN} $<TARGET_OBJECTS:gpufeat>)
+function(gpufeat_reach_internals name)
+  gpufeat_prepare_program(${name})
   target_include_directories(${name} PRIVATE "${GPUFEAT_MODULE_DIR}/include" "${GPUFEAT_MODULE_DIR}/test"
                                              ${GPUFEAT_PRIVATE_INCLUDES})
   target_compile_features(${name} PRIVATE cxx_std_17)
   set_target_properties(${name} PROPERTIES CUDA_STANDARD 17)
   target_compile_options(${name} PRIVATE ${GPUFEAT_CXX_OPTIONS} "$<$<COMPILE_LANGUAGE:CUDA>:${GPUFEAT_NVCC_FLAGS}>")
+endfunction()
+
+# A test that reaches what the library does not export, and so links the library's objects.
+function(gpufeat_add_internal_test name)
+  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:gpufeat>)
+  gpufeat_reach_internals(${name})
 endfunction()
 
 # gpufeat_add_sample(NAME [LIBRARY...])
@@ -63,13 +68,43 @@ if(GPUFEAT_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   gpufeat_generate_kernels(_test_kernels "${GPUFEAT_MODULE_DIR}/test" "${CMAKE_CURRENT_BINARY_DIR}/test_kernels")
-  gpufeat_add_internal_test(gpufeat_test ${GPUFEAT_TEST_SOURCES} ${_test_kernels})
-  target_include_directories(gpufeat_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/test_kernels")
-  target_link_libraries(gpufeat_test PRIVATE GTest::gtest ${GPUFEAT_BACKEND_LIBS})
+  add_library(gpufeat_test_objects OBJECT ${GPUFEAT_TEST_SOURCES} ${_test_kernels})
+  gpufeat_reach_internals(gpufeat_test_objects)
+  target_include_directories(gpufeat_test_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/test_kernels")
+  target_link_libraries(gpufeat_test_objects PUBLIC GTest::gtest ${GPUFEAT_BACKEND_LIBS})
+  gpufeat_add_internal_test(gpufeat_test)
+  target_link_libraries(gpufeat_test PRIVATE gpufeat_test_objects)
 
-  # The manual's C++ examples, taken from its pages.
+  # The same tests, with the library's host code compiled again for the sanitizers.
+  set(_host_sources ${GPUFEAT_SOURCES})
+  list(FILTER _host_sources INCLUDE REGEX "\\.cpp$")
+  add_executable(gpufeat_sanitized_test EXCLUDE_FROM_ALL ${_host_sources}
+                 "$<FILTER:$<TARGET_OBJECTS:gpufeat>,INCLUDE,\\.cu\\.o$>")
+  gpufeat_reach_internals(gpufeat_sanitized_test)
+  set(_sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(gpufeat_sanitized_test PRIVATE -O0 -g1 ${_sanitizers})
+  target_link_options(gpufeat_sanitized_test PRIVATE ${_sanitizers})
+  target_link_libraries(gpufeat_sanitized_test PRIVATE gpufeat_test_objects)
+
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   set(_manual "${PROJECT_SOURCE_DIR}/tests/manual")
+
+  # The operation that docs/architecture.md adds, unless a reader has added it to the tree.
+  if(NOT EXISTS "${GPUFEAT_MODULE_DIR}/src/ops/absdiff")
+    set(_added "${CMAKE_CURRENT_BINARY_DIR}/walkthrough")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS docs/architecture.md)
+    execute_process(COMMAND "${Python3_EXECUTABLE}" -B "${_manual}/write_walkthrough.py" "${_added}"
+                    COMMAND_ERROR_IS_FATAL ANY)
+    gpufeat_generate_kernels(_added_kernels "${_added}/src" "${_added}/kernels")
+    file(GLOB_RECURSE _added_sources "${_added}/src/*.cpp" "${_added}/test/*.cpp")
+    add_library(gpufeat_walkthrough OBJECT ${_added_sources} ${_added_kernels})
+    gpufeat_reach_internals(gpufeat_walkthrough)
+    target_include_directories(gpufeat_walkthrough PRIVATE "${_added}/include" "${_added}/src" "${_added}/kernels")
+    target_link_libraries(gpufeat_walkthrough PRIVATE GTest::gtest ${GPUFEAT_BACKEND_LIBS})
+    target_link_libraries(gpufeat_test PRIVATE gpufeat_walkthrough)
+  endif()
+
+  # The manual's C++ examples, taken from its pages.
   file(GLOB _pages CONFIGURE_DEPENDS *.md docs/*.md)
   add_custom_command(
     OUTPUT examples.cpp

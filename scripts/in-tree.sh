@@ -18,7 +18,11 @@ configure_in_tree() {
     shared) shared=ON ;;
     cuda) modules+=,python3,calib3d,cudev backend=cuda ;;
     5.0) modules+=,python3,calib version=5.0.0 ;;
-    *) die "unknown variant $variant; it must be static, shared, cuda or 5.0" ;;
+    quick)
+        modules+=,python3
+        set -- -DCMAKE_CXX_FLAGS_RELEASE='-O0 -DNDEBUG' -DCMAKE_C_FLAGS_RELEASE=-O0 -DCPU_DISPATCH= "$@"
+        ;;
+    *) die "unknown variant $variant; it must be static, shared, cuda, 5.0 or quick" ;;
     esac
     source_tree=$(opencv_source "$version")
     folder=$(build_folder "in-tree-$variant")

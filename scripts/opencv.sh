@@ -6,32 +6,12 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # shellcheck disable=SC2034 # for the scripts that source this
 opencv_version=4.13.0
-# For each release: the Python source package's own number, and its SHA-256.
-declare -A opencv_packages=(
-    [4.13.0]='90 177d75b048021df8a2632cb5998b3827a30143f88540be2791cac5497e8592dd'
-    [5.0.0]='93 da0ba61096b08c63cb4440d8fd6f323835cbb78b714c5ba22a39e1db68c83166'
-)
 
-# opencv_source VERSION: prints a folder that holds opencv/ and opencv_contrib/, from OpenCV's own Python source package.
+# opencv_source VERSION: prints a folder that holds opencv/ and opencv_contrib/.
 opencv_source() {
-    local folder=$cache/opencv-$1-source number sha256 download url
-    read -r number sha256 <<<"${opencv_packages[$1]}"
-    if [ ! -d "$folder" ]; then
-        install_packages python3-pip curl
-        say "Downloading OpenCV $1 into $folder"
-        mkdir -p "$cache"
-        download=$(mktemp -d "$cache/download.XXXXXX")
-        # "pip download" would run the package's build script, so pip only finds the address.
-        url=$(python3 -m pip index versions -vv opencv-contrib-python 2>&1 |
-            grep -oE "https?://[^ ]*-$1\.$number\.tar\.gz" | sort -u) || die "pip cannot find OpenCV's source"
-        curl -fsSL -o "$download/source.tar.gz" "$url"
-        sha256sum --quiet -c <<<"$sha256  $download/source.tar.gz" >&2
-        mkdir "$download/tree"
-        tar -xzf "$download"/*.tar.gz -C "$download/tree" --strip-components=1
-        mv "$download/tree" "$folder"
-        rm -r "$download"
-    fi
-    echo "$folder"
+    install_packages python3-pip
+    python3 "$root/cmake/fetch_opencv.py" "$1" "$cache/opencv-$1-source"
+    echo "$cache/opencv-$1-source"
 }
 
 # Prints the root of a CUDA toolkit that has NPP, which OpenCV's CUDA build needs.

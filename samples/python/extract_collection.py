@@ -93,7 +93,7 @@ def main() -> int:
         return PHOTOS_WERE_SKIPPED if build_database(options) else 0
     except ModuleNotFoundError as error:
         requirements = Path(__file__).with_name("requirements.txt")
-        sys.exit(f"error: {error}. Install gpufeat's wheel, and run: pip install -r {requirements}")
+        sys.exit(f"error: {error}. Install gpufeat, and run: pip install -r {requirements}")
     except (CollectionError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:

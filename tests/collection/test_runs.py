@@ -22,7 +22,7 @@ def assert_complete(out):
     assert list(photos) == [f"frame{i}.png" for i in range(FRAMES)]
     pairs = [(i, j) for i in range(FRAMES) for j in range(i + 1, min(i + 4, FRAMES))]
     assert list(matches) == [(f"frame{i}.png", f"frame{j}.png") for i, j in pairs]
-    for (i, j), ((first, second), rows) in zip(pairs, matches.items()):
+    for (i, j), ((first, second), rows) in zip(pairs, matches.items(), strict=False):
         shifts = photos[first].keypoints[rows[:, 0], :2] - photos[second].keypoints[rows[:, 1], :2]
         assert (abs(shifts - (4 * (j - i), 0)).max(axis=1) < 0.5).mean() > 0.8
 

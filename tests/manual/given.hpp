@@ -120,7 +120,9 @@ struct ResidualsPage {
     cv::Mat counts, divergences, p, q;
 };
 
-struct DevicesPage {
+struct DevicesPage : AnyPage {
+    cv::gpufeat::Queue queue;
+    cv::Mat response, sums;
     std::vector<cv::Ptr<cv::gpufeat::ORB>> detectors;
 };
 

@@ -44,7 +44,10 @@ def examples_in(path: Path) -> list[Example]:
     ]
 
 
-EXAMPLES = [example for path in PAGES + HEADERS for example in examples_in(path)]
+_BLOCKS = [example for path in PAGES + HEADERS for example in examples_in(path)]
+# A block that is a whole file has its path after the language.
+FILES = [block for block in _BLOCKS if " " in block.language]
+EXAMPLES = [block for block in _BLOCKS if block not in FILES]
 
 
 def examples(language: str) -> list[Example]:

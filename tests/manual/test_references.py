@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from pages import HEADERS, PAGES, ROOT, prose_of
+from pages import FILES, HEADERS, PAGES, ROOT, prose_of
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 DECLARATIONS = "".join(header.read_text() for header in HEADERS)
@@ -37,9 +37,11 @@ def test_the_readme_links_to_every_page():
 
 @each_page
 def test_files_that_are_named_exist(page):
-    folders = "scripts|samples|tests|docs|cmake|modules|src|test|perf|misc|include"
+    folders = "scripts|samples|python|tests|docs|cmake|modules|src|test|perf|misc|include"
     names = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/.-]*[\w/](?=[`\s)])", page.read_text())
     bases = ROOT, ROOT / "modules" / "gpufeat"
+    to_be_written = {file.language.split()[1] for file in FILES if file.path == page}
+    names = [name for name in names if name not in to_be_written]
     assert [name for name in names if "..." not in name and not any((b / name).exists() for b in bases)] == []
 
 

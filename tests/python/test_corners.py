@@ -2,6 +2,8 @@ import cv2
 import numpy as np
 from support import each_container, on_host, placed, rows_of
 
+import gpufeat
+
 
 def assert_near(actual, stock):
     np.testing.assert_allclose(on_host(actual), stock, rtol=0, atol=1e-5 * np.abs(stock).max())
@@ -10,11 +12,11 @@ def assert_near(actual, stock):
 @each_container
 def test_responses_agree_with_stock(photo, container):
     image = placed(photo, container)
-    assert_near(cv2.gpufeat.cornerHarris(image, 2, 3, 0.04), cv2.cornerHarris(photo, 2, 3, 0.04))
+    assert_near(gpufeat.cornerHarris(image, 2, 3, 0.04), cv2.cornerHarris(photo, 2, 3, 0.04))
     stock = cv2.cornerMinEigenVal(photo, 5)
-    assert_near(cv2.gpufeat.cornerMinEigenVal(image, 5), stock)
-    assert_near(cv2.gpufeat.cornerMinEigenVal(image, 5, 3, cv2.BORDER_DEFAULT, cv2.gpufeat.Queue()), stock)
-    response = cv2.gpufeat.CornerResponse.create(cv2.gpufeat.CORNER_MIN_EIGENVALUE, blockSize=5)
+    assert_near(gpufeat.cornerMinEigenVal(image, 5), stock)
+    assert_near(gpufeat.cornerMinEigenVal(image, 5, 3, cv2.BORDER_DEFAULT, gpufeat.Queue()), stock)
+    response = gpufeat.CornerResponse.create(gpufeat.CORNER_MIN_EIGENVALUE, blockSize=5)
     assert_near(response.compute(image), stock)
     xx, xy, yy = map(on_host, response.gradientProducts(image))
     assert_near(xx * yy - xy * xy - 0.04 * (xx + yy) ** 2, cv2.cornerHarris(photo, 5, 3, 0.04))
@@ -24,12 +26,12 @@ def test_responses_agree_with_stock(photo, container):
 def test_good_features_equal_stock(photo, container):
     image, everywhere = placed(photo, container), placed(np.ones_like(photo), container)
     stock, qualities = cv2.goodFeaturesToTrackWithQuality(photo, 50, 0.01, 10, None)
-    corners = cv2.gpufeat.goodFeaturesToTrack(image, 50, 0.01, 10)
+    corners = gpufeat.goodFeaturesToTrack(image, 50, 0.01, 10)
     assert isinstance(corners, container)
     np.testing.assert_array_equal(on_host(corners), stock, strict=True)
-    assert_near(cv2.gpufeat.goodFeaturesToTrackWithQuality(image, 50, 0.01, 10, everywhere)[1], qualities)
-    features = cv2.gpufeat.goodFeaturesToTrackAsync(
-        image, cv2.gpufeat.DeviceFeatures(), 50, 0.01, 10, everywhere, 3, 3, False, 0.04, cv2.gpufeat.Queue()
+    assert_near(gpufeat.goodFeaturesToTrackWithQuality(image, 50, 0.01, 10, everywhere)[1], qualities)
+    features = gpufeat.goodFeaturesToTrackAsync(
+        image, gpufeat.DeviceFeatures(), 50, 0.01, 10, everywhere, 3, 3, False, 0.04, gpufeat.Queue()
     )
     np.testing.assert_array_equal(rows_of(features.download()[0])[:, :2], stock[:, 0])
 
@@ -38,11 +40,11 @@ def test_good_features_equal_stock(photo, container):
 def test_new_corners_keep_away_from_tracked_ones(photo, container):
     stock = cv2.goodFeaturesToTrack(photo, 50, 0.01, 10)
     image, tracked = placed(photo, container), placed(stock[:30], container)
-    fresh, _ = cv2.gpufeat.goodFeaturesAwayFrom(image, tracked, 20, 0.01, 10)
+    fresh, _ = gpufeat.goodFeaturesAwayFrom(image, tracked, 20, 0.01, 10)
     np.testing.assert_array_equal(on_host(fresh), stock[30:])
-    keypoints = cv2.gpufeat.GFTTDetector.create(20, 0.01, 10).detectAwayFrom(image, tracked)
+    keypoints = gpufeat.GFTTDetector.create(20, 0.01, 10).detectAwayFrom(image, tracked)
     np.testing.assert_array_equal(rows_of(keypoints)[:, :2], stock[30:, 0])
 
 
 def test_a_blank_image_gives_none_as_in_stock(photo):
-    assert cv2.gpufeat.goodFeaturesToTrack(np.zeros_like(photo), 50, 0.01, 10) is None
+    assert gpufeat.goodFeaturesToTrack(np.zeros_like(photo), 50, 0.01, 10) is None

@@ -1,22 +1,18 @@
 """Every form of a call gives what detectAndCompute gives for a NumPy array."""
 
-import gc
-
-import cv2
 import numpy as np
 import pytest
 from support import (
     assert_same_features,
-    cuda_only,
     each_container,
     each_detector_with,
-    on_host,
-    opencl_only,
     placed,
     rows_of,
 )
 
-each_describer = each_detector_with("detectAndComputeArrays")
+import gpufeat
+
+each_describer = each_detector_with("detectAndComputeBatch")
 
 
 @pytest.fixture(scope="module")
@@ -24,11 +20,6 @@ def mask(photo):
     left_half = np.zeros_like(photo)
     left_half[:, :160] = 255
     return left_half
-
-
-@each_detector_with("detect")
-def test_is_an_instance_of_the_stock_class(detector):
-    assert isinstance(detector, getattr(cv2, type(detector).__name__))
 
 
 @each_detector_with("detect")
@@ -77,7 +68,7 @@ def test_batch(detector, container, photos):
 def test_an_image_without_features(detector):
     blank = np.zeros((100, 100), np.uint8)
     assert detector.detectAndCompute(blank, None) == ((), None)
-    assert detector.detectAndComputeArrays(blank) == (None, None)
+    assert [len(rows) for rows in detector.detectAndComputeArrays(blank)] == [0, 0]
 
 
 @each_describer
@@ -85,7 +76,7 @@ def test_an_image_without_features(detector):
 def test_enqueue(detector, container, photos):
     images = [placed(photo, container) for photo in photos]
     expected = [detector.detectAndCompute(photo, None) for photo in photos]
-    features = cv2.gpufeat.DeviceFeatures(5000)
+    features = gpufeat.DeviceFeatures(5000)
     detector.detectAndComputeAsync(images, None, features)
     assert features.imageCount() == 2
     assert_same_features(features.download(image=1), expected[1])
@@ -93,40 +84,11 @@ def test_enqueue(detector, container, photos):
     assert detector.detectAsync(images[0]).count() == len(expected[0][0])
 
 
-def assert_views_hold(views, expected):
-    points, descriptors, summary = (on_host(view) for view in views)
-    count = len(expected[0])
-    assert summary.tolist() == [[count, cv2.gpufeat.FEATURES_COMPLETE]]
-    assert_same_features((points[:count], descriptors[:count]), expected)
-
-
 @each_describer
-@opencl_only
-def test_enqueue_on_opencvs_opencl_queue(detector, photo):
-    image = placed(photo, cv2.UMat)
-    queue = cv2.gpufeat.Queue.openCL()
-    assert queue.backend() == cv2.gpufeat.BACKEND_OPENCL
-    features = detector.detectAndComputeAsync(image, queue=queue)
-    assert_views_hold(features.viewUMat(), detector.detectAndCompute(photo, None))
-
-
-@each_describer
-@cuda_only
-@pytest.mark.parametrize("by_address", [False, True])
-@pytest.mark.parametrize("wrapped", [False, True])
-def test_enqueue_on_a_stream(detector, photo, by_address, wrapped):
-    image, stream = cv2.cuda.GpuMat(photo), cv2.cuda.Stream()
-    queue = stream.cudaPtr() if by_address else stream
-    features = detector.detectAndComputeAsync(image, queue=cv2.gpufeat.Queue(queue) if wrapped else queue)
-    stream.waitForCompletion()
+def test_a_copy_has_the_valid_rows_and_then_zeros(detector, photo):
     expected = detector.detectAndCompute(photo, None)
-    assert_views_hold(features.viewGpuMat(), expected)
-    assert_same_features(features.download(cv2.cuda.GpuMat()), expected)
-
-
-@cuda_only
-def test_a_queue_keeps_its_stream_alive(photo):
-    queue = cv2.gpufeat.Queue(cv2.cuda.Stream())
-    gc.collect()
-    orb = cv2.gpufeat.ORB.create()
-    assert orb.detectAsync(photo, queue=queue).count() == len(orb.detect(photo))
+    points, descriptors, summary = detector.detectAndComputeAsync(photo).copyToAsync()
+    count = len(expected[0])
+    assert summary.tolist() == [[count, gpufeat.FEATURES_COMPLETE], [count, len(points)]]
+    assert_same_features((points[:count], descriptors[:count]), expected)
+    assert not descriptors[count:].any()

@@ -1,61 +1,15 @@
 """Other libraries' GPU arrays. The tests of each library need it installed, and CUDA."""
 
 import gc
+import pickle
 import weakref
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
-from support import HAS_GPUMAT, assert_same_features, cuda_only
+from support import assert_same_features, cuda_only
 
-gpufeat = cv2.gpufeat
-
-
-def described(shape, typestr="|u1", strides=None, address=4096):
-    """An array with no memory behind it, for calls that must refuse it."""
-    interface = {
-        "shape": shape,
-        "typestr": typestr,
-        "strides": strides,
-        "data": (address, False),
-        "version": 3,
-    }
-    return SimpleNamespace(__cuda_array_interface__=interface)
-
-
-@pytest.mark.parametrize(
-    ("array", "words"),
-    [
-        (described((40, 30), strides=(60, 2)), "column stride of 2 bytes"),
-        (described((40, 30), strides=(1, 40)), "column stride of 40 bytes"),
-        (described((40, 30), strides=(-30, 1)), "row stride of -30 bytes"),
-        (described((40, 30), strides=(0, 1)), "row stride of 0 bytes"),
-        (described((40, 30, 3), strides=(30, 1, 1200)), "channel stride of 1200 bytes"),
-        (described((3, 40, 30)), "channels last"),
-        (described((2, 40, 30, 3)), "a batch must be a list"),
-        (described((40, 30), "<i8"), "elements of int64"),
-        (described((40, 30), "<f4", address=4098), "not aligned"),
-    ],
-)
-def test_a_layout_that_is_no_matrix_is_refused_by_name(array, words):
-    with pytest.raises(cv2.error, match=f"^src .*{words}"):
-        gpufeat.integral(array)
-    with pytest.raises(cv2.error, match=f"^image .*{words}"):
-        gpufeat.ORB.create().detect(array)
-    with pytest.raises(cv2.error, match=f"^masks .*{words}"):
-        gpufeat.ORB.create().detectAndComputeBatch([], masks=[None, array])
-
-
-@pytest.mark.skipif(HAS_GPUMAT, reason="needs a machine or a wheel without CUDA")
-def test_without_cuda_a_gpu_array_is_refused():
-    with pytest.raises(cv2.error, match="src is on a GPU that this cv2 cannot use"):
-        gpufeat.integral(described((40, 30)))
-
-
-def test_like_must_be_on_a_gpu(photo):
-    with pytest.raises(cv2.error, match="like must be"):
-        gpufeat.integral(photo, like=photo)
+import gpufeat
 
 
 class Torch:
@@ -114,7 +68,7 @@ def late(library, array):
 def assert_same_results(library, actual, expected):
     if isinstance(expected, tuple):
         assert len(actual) == len(expected)
-        for pair in zip(actual, expected):
+        for pair in zip(actual, expected, strict=False):
             assert_same_results(library, *pair)
     elif isinstance(expected, np.ndarray):
         assert isinstance(actual, library.kind)
@@ -154,6 +108,12 @@ CALLS = {
     "lists of matches": lambda image: gpufeat.BFMatcher().knnMatch(image[:50, :128], image[:, 1:129], 2),
     "many levels": lambda image: gpufeat.ORB.create(nlevels=10).readLevels(image),
     "one for a list": lambda image: gpufeat.BFMatcher().matchFilteredBatch(image[:50], image, [(0, 0)]),
+    "matches as arrays": lambda image: gpufeat.BFMatcher().matchArrays(image[:50, :128], image[:, 1:129]),
+    "batch as arrays": lambda image: gpufeat.ORB().detectAndComputeBatchArrays(image.reshape(2, 120, 320)),
+    "given keypoints": lambda image: gpufeat.SIFT().computeArrays(image, gpufeat.SIFT().detectArrays(image)),
+    "no features": lambda image: gpufeat.ORB().detectAndComputeArrays(image[:20, :20]),
+    "no matches": lambda image: gpufeat.BFMatcher().radiusMatchArrays(image[:5, :32], image[:, 1:33], 0),
+    "strided": lambda image: gpufeat.integral(image[:, ::2].T),
     "neighbours": lambda image: gpufeat.BFMatcher().knnMatchAsync(image[:50, :128], image[:, 1:129], 2),
 }
 
@@ -174,8 +134,9 @@ def test_views_of_rows_are_read_and_written_in_place(library, photo):
     for view in (np.s_[3:201, 5:300], np.s_[::2], np.s_[..., :]):
         expected = orb.detectAndComputeArrays(colour[view])
         assert_same_results(library, orb.detectAndComputeArrays(library.send(colour)[view]), expected)
-    with pytest.raises(cv2.error, match="image has a column stride of 3 bytes"):
-        orb.detect(library.send(colour)[..., 0])
+    assert_same_results(library, orb.detectArrays(library.send(colour)[..., 0]), orb.detectArrays(photo))
+    with pytest.raises(gpufeat.error, match="channels must be last"):
+        orb.detect(library.send(colour.transpose(2, 0, 1)))
 
     expected = np.full((250, 330), -1, np.int32)
     whole = library.send(expected)
@@ -197,7 +158,7 @@ def test_a_bool_mask_selects_and_an_empty_result_is_none(library, photo):
     orb, image = gpufeat.ORB.create(), library.send(photo)
     expected = orb.detectAndComputeArrays(photo, np.uint8(photo > 99))
     assert_same_results(library, orb.detectAndComputeArrays(image, library.send(photo > 99)), expected)
-    assert orb.detectAndComputeArrays(library.send(0 * photo)) == (None, None)
+    assert orb.detectAndCompute(library.send(0 * photo), None) == ((), None)
 
 
 @cuda_only
@@ -245,6 +206,7 @@ def test_an_array_lives_as_long_as_a_matcher_holds_it_and_no_longer(library, pho
     matcher, train = gpufeat.BFMatcher(), library.send(photo)
     result = gpufeat.integral(train)
     matcher.add([train])
+    assert pickle.loads(pickle.dumps(matcher)).match(photo[7:8])[0].trainIdx == 7
     train, result = weakref.ref(train), weakref.ref(result)
     assert result() is None
     assert train() is not None
@@ -262,16 +224,59 @@ def test_the_librarys_own_lack_of_memory_reaches_the_caller(library, photo):
 
 
 @cuda_only
-def test_a_tensor_may_need_gradients_but_must_be_on_the_gpu(photo):
-    library = Torch()
-    floats = np.float32(photo)
-    assert gpufeat.sumElems(library.send(floats).requires_grad_()) == gpufeat.sumElems(floats)
-    with pytest.raises(cv2.error, match="src is a tensor on cpu"):
-        gpufeat.sumElems(library.send(floats).cpu())
+def test_another_queue_stays_in_order_with_the_current_stream(library, photo):
+    other = library.new_stream()
+    with library.on(library.new_stream()):
+        assert_same_results(library, gpufeat.integral(late(library, photo), queue=other), cv2.integral(photo))
+        image = library.send(photo)
+        with library.on(other):
+            library.stall()
+        assert_same_results(library, gpufeat.integral(255 - image, queue=other), cv2.integral(255 - photo))
 
 
 @cuda_only
-def test_an_array_of_any_other_library_gives_a_gpumat(photo):
-    held = cv2.cuda.GpuMat(photo)
-    array = described(photo.shape, strides=(held.step, 1), address=held.cudaPtr())
-    np.testing.assert_array_equal(gpufeat.integral(array).download(), cv2.integral(photo))
+def test_host_and_device_arrays_mix(library, photo):
+    expected = gpufeat.matchTemplate(photo, photo[10:26, 20:36], cv2.TM_CCORR_NORMED)
+    actual = gpufeat.matchTemplate(photo, library.send(photo[10:26, 20:36]), cv2.TM_CCORR_NORMED)
+    assert_same_results(library, actual, expected)
+    matcher = gpufeat.BFMatcher()
+    with library.on(library.new_stream()):
+        matcher.add(late(library, photo))
+    assert matcher.match(photo[7:8])[0].trainIdx == 7
+    with pytest.raises(gpufeat.error, match="images has arrays on the host and on a GPU"):
+        gpufeat.ORB().detect([photo, library.send(photo)])
+
+
+@cuda_only
+def test_a_tensor_may_need_gradients_be_negated_lazily_or_be_on_the_host(photo):
+    library = Torch()
+    torch, floats = library.module, np.float32(photo)
+    tracked = library.send(floats).requires_grad_()
+    assert gpufeat.sumElems(tracked) == gpufeat.sumElems(floats)
+    with pytest.raises(gpufeat.error, match="cannot be written"):
+        gpufeat.cornerHarris(tracked, 2, 3, 0.04, tracked)
+    assert gpufeat.sumElems(torch._neg_view(tracked.detach())) == gpufeat.sumElems(-floats)
+    assert_same_results(library, gpufeat.integral(torch.from_numpy(photo)), cv2.integral(photo))
+    for unusable in tracked.bfloat16(), tracked.detach().to_sparse(), tracked.to("meta"):
+        with pytest.raises(gpufeat.error, match=r"^src "):
+            gpufeat.sumElems(unusable)
+
+
+class Jax:
+    def __init__(self):
+        jax = pytest.importorskip("jax")
+        self.kind, self.send, self.fetch = jax.Array, jax.numpy.array, np.asarray
+
+
+@cuda_only
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+def test_jax_arrays_go_in_and_come_out(photo, call):
+    library = Jax()
+    assert_same_results(library, call(library.send(255 - photo) ^ 255), call(photo))
+
+
+@cuda_only
+def test_a_jax_array_is_never_written(photo):
+    image = Jax().send(photo)
+    with pytest.raises(gpufeat.error, match="cannot be written"):
+        gpufeat.meanShiftFiltering(image, 2, 20, image)

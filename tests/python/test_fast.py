@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from support import each_container, on_host, placed, rows_of
 
+import gpufeat
+
 TYPES = [
     cv2.FAST_FEATURE_DETECTOR_TYPE_5_8,
     cv2.FAST_FEATURE_DETECTOR_TYPE_7_12,
@@ -19,28 +21,28 @@ def test_every_form_equals_stock(photo, container, kind, suppresses):
     expected = rows_of(cv2.FastFeatureDetector.create(5, suppresses, kind).detect(photo))
     assert len(expected) > 0
     image = placed(photo, container)
-    fast = cv2.gpufeat.FastFeatureDetector.create(threshold=5, nonmaxSuppression=suppresses, type=kind)
-    features = cv2.gpufeat.FAST(image, cv2.gpufeat.DeviceFeatures(), 5, suppresses, kind, cv2.gpufeat.Queue())
+    fast = gpufeat.FastFeatureDetector.create(threshold=5, nonmaxSuppression=suppresses, type=kind)
+    features = gpufeat.FAST(image, gpufeat.DeviceFeatures(), 5, suppresses, kind, gpufeat.Queue())
     for actual in (
         rows_of(fast.detect(image)),
         on_host(fast.detectArrays(image)),
         rows_of(fast.detectAsync([image, image]).download(image=1)[0]),
-        rows_of(cv2.gpufeat.FAST(image, 5, suppresses, kind)),
+        rows_of(gpufeat.FAST(image, 5, suppresses, kind)),
         rows_of(features.download()[0]),
     ):
         np.testing.assert_array_equal(actual, expected, strict=True)
 
 
 def test_a_senseless_threshold_is_refused(photo):
-    with pytest.raises(cv2.error, match="threshold is 300"):
-        cv2.gpufeat.FAST(photo, 300)
+    with pytest.raises(gpufeat.error, match="threshold is 300"):
+        gpufeat.FAST(photo, 300)
 
 
 def test_spread_orb_fills_more_cells(photo):
     def filled_cells(orb):
         return {(point.pt[0] // 20, point.pt[1] // 24) for point in orb.detect(photo)}
 
-    orb = cv2.gpufeat.ORB.create(1000)
+    orb = gpufeat.ORB.create(1000)
     plain = filled_cells(orb)
     orb.setSpreadEvenly(True)
     assert orb.getSpreadEvenly()
@@ -50,7 +52,7 @@ def test_spread_orb_fills_more_cells(photo):
 
 @each_container
 def test_orb_levels(photo, container):
-    orb = cv2.gpufeat.ORB.create(scaleFactor=2, nlevels=3)
+    orb = gpufeat.ORB.create(scaleFactor=2, nlevels=3)
     assert list(orb.getLevelScales()) == [1, 2, 4]
     levels = orb.readLevels(placed(photo, container))
     assert [type(level) for level in levels] == [container] * 3

@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 import pytest
 from pages import examples
-from support import HAS_GPUMAT, ON_CUDA
+from support import ON_CUDA
+
+import gpufeat
 
 # tests/collection runs this page's, which needs a database.
 EXAMPLES = [example for example in examples("python") if example.path.name != "collections.md"]
@@ -16,18 +18,19 @@ EXAMPLES = [example for example in examples("python") if example.path.name != "c
 def given(photo, photos, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cv2.imwrite("photo.jpg", photo)
-    orb, features = cv2.gpufeat.ORB.create(), cv2.gpufeat.DeviceFeatures()
+    orb, features = gpufeat.ORB.create(), gpufeat.DeviceFeatures()
     orb.detectAndComputeAsync(photos, None, features)
     height, width = photo.shape
     return {
         "cv2": cv2,
+        "gpufeat": gpufeat,
         "image": photo,
         "width": width,
         "height": height,
         "features": features,
         "query": features.download(image=0)[1],
         "train": features.download(image=1)[1],
-        "stream": cv2.cuda.Stream() if ON_CUDA and HAS_GPUMAT else cv2.gpufeat.Queue(),
+        "stream": gpufeat.Queue(0) if ON_CUDA else gpufeat.Queue(),
         "focal_length": 400,
         "K": np.float32([[400, 0, width / 2], [0, 400, height / 2], [0, 0, 1]]),
         "R": np.eye(3),
@@ -42,8 +45,8 @@ def compiled(example):
 def test_the_examples_run(page, given):
     on_page = [example for example in EXAMPLES if example.path.name == page]
     for library in re.findall(r"^import (torch|cupy)", "".join(example.code for example in on_page), re.M):
-        if not (ON_CUDA and HAS_GPUMAT):
-            pytest.skip("needs OpenCV's CUDA and that back end")
+        if not ON_CUDA:
+            pytest.skip("needs the CUDA back end")
         pytest.importorskip(library)
     for example in on_page:
         exec(compiled(example), given)
@@ -53,7 +56,7 @@ def test_the_examples_run(page, given):
 def test_an_example_names_only_what_exists(example):
     """This much holds without a GPU. Methods in camel case are gpufeat's, not another library's."""
     compiled(example)
-    for name in re.findall(r"\bcv2(?:\.\w+)+", example.code):
+    for name in re.findall(r"\b(?:cv2|gpufeat)(?:\.\w+)+", example.code):
         eval(name)
-    known = {name for owner in (cv2, cv2.gpufeat, *vars(cv2.gpufeat).values()) for name in dir(owner)}
+    known = {name for owner in (cv2, gpufeat, *vars(gpufeat).values()) for name in dir(owner)}
     assert set(re.findall(r"\.([a-z]+[A-Z]\w*)\(", example.code)) <= known

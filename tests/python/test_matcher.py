@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 import pytest
-from support import cuda_only, each_container, on_host, opencl_only, placed
+from support import each_container, on_host, placed
+
+import gpufeat
 
 STOCK = cv2.BFMatcher(cv2.NORM_HAMMING)
-MATCHER = cv2.gpufeat.BFMatcher(cv2.NORM_HAMMING)
+MATCHER = gpufeat.BFMatcher(cv2.NORM_HAMMING)
 
 
 def fields(matches):
@@ -27,7 +29,7 @@ def stock_filtered(query, train, ratio, mask=None):
 
 @pytest.fixture(scope="module")
 def features(photos):
-    return [cv2.gpufeat.ORB.create().detectAndComputeArrays(photo) for photo in photos]
+    return [gpufeat.ORB.create().detectAndComputeArrays(photo) for photo in photos]
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +37,8 @@ def descriptors(features):
     return [rows for _, rows in features]
 
 
-def test_is_a_stock_matcher(descriptors):
-    matcher = cv2.gpufeat.BFMatcher.create(cv2.NORM_HAMMING, crossCheck=True)
-    assert isinstance(matcher, cv2.BFMatcher)
+def test_cross_check(descriptors):
+    matcher = gpufeat.BFMatcher.create(cv2.NORM_HAMMING, crossCheck=True)
     expected = cv2.BFMatcher(cv2.NORM_HAMMING, True).match(*descriptors)
     assert fields(matcher.match(*descriptors)) == fields(expected)
 
@@ -55,7 +56,7 @@ def test_stock_calls(container, descriptors):
 
 @each_container
 def test_collection(container, descriptors):
-    stock, ours = cv2.BFMatcher(cv2.NORM_HAMMING), cv2.gpufeat.BFMatcher(cv2.NORM_HAMMING)
+    stock, ours = cv2.BFMatcher(cv2.NORM_HAMMING), gpufeat.BFMatcher(cv2.NORM_HAMMING)
     stock.add(descriptors)
     ours.add([placed(rows, container) for rows in descriptors])
     actual = ours.knnMatch(placed(descriptors[1], container), k=2)
@@ -78,7 +79,7 @@ def test_neighbours_as_arrays(container, descriptors):
 def test_filtered_alone_and_in_batches(container, descriptors):
     images = [placed(rows, container) for rows in descriptors]
     assert fields(MATCHER.matchFiltered(*images)) == stock_filtered(*descriptors, 0.8)
-    loose = cv2.gpufeat.MatchFilter()
+    loose = gpufeat.MatchFilter()
     loose.ratio = 0.9
     expected = stock_filtered(descriptors[1], descriptors[0], 0.9)
     assert fields(MATCHER.matchFilteredBatch(images, images, [(0, 1), (1, 0)], loose)[1]) == expected
@@ -96,28 +97,20 @@ def test_one_array_is_one_image(descriptors):
 def test_search_radius(features, descriptors):
     first, second = (points for points, _ in features)
     mask = np.linalg.norm(first[:, None, :2] - second[None, :, :2], axis=2) <= 40.3
-    actual = MATCHER.matchFiltered(*descriptors, cv2.gpufeat.MatchFilter(searchRadius=40.3), first, second)
+    actual = MATCHER.matchFiltered(*descriptors, gpufeat.MatchFilter(searchRadius=40.3), first, second)
     assert fields(actual) == stock_filtered(*descriptors, 0.8, mask.astype(np.uint8))
 
 
-@pytest.mark.parametrize(
-    ("make_queue", "view"),
-    [
-        pytest.param(cv2.cuda.Stream, "viewGpuMat", marks=cuda_only),
-        pytest.param(cv2.gpufeat.Queue.openCL, "viewUMat", marks=opencl_only),
-    ],
-)
-def test_images_to_matches_on_the_device(make_queue, view, photos, descriptors):
-    queue = make_queue()
-    found = cv2.gpufeat.ORB.create().detectAndComputeAsync(photos, queue=queue)
-    matches = MATCHER.matchFeaturesAsync(found, found, [(0, 1)], queue=queue)
+def test_images_to_matches_on_the_device(photos, descriptors):
+    found = gpufeat.ORB.create().detectAndComputeAsync(photos)
+    matches = MATCHER.matchFeaturesAsync(found, found, [(0, 1)])
     expected = stock_filtered(*descriptors, 0.8)
     assert fields(matches.download()) == expected
-    rows, summary = map(on_host, getattr(matches, view)())
-    assert summary.tolist() == [[len(expected), cv2.gpufeat.FEATURES_COMPLETE]]
+    rows, summary = matches.copyToAsync()
+    assert summary.tolist() == [[len(expected), gpufeat.FEATURES_COMPLETE]]
     assert rows[: len(expected), 1].tolist() == [train for _, train, _, _ in expected]
 
 
 def test_mismatched_lengths_are_named(descriptors):
-    with pytest.raises(cv2.error, match="trainDescriptors has rows of 16 CV_8UC1"):
+    with pytest.raises(gpufeat.error, match="trainDescriptors has rows of 16 CV_8UC1"):
         MATCHER.match(descriptors[0], descriptors[1][:, :16])

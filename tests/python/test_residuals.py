@@ -1,7 +1,8 @@
-import cv2
 import numpy as np
 import pytest
 from support import each_container, on_host, placed
+
+import gpufeat
 
 VARIANCES = np.linspace(500, 900, 9)
 
@@ -30,14 +31,14 @@ def expected_divergence(observed, reference):
 def test_image(container):
     pair = spectra(16, 16)
     arguments = [placed(array, container) for array in (*map(parts_of, pair), VARIANCES[None])]
-    divergence, p, q = cv2.gpufeat.residualDivergence(*arguments)
+    divergence, p, q = gpufeat.residualDivergence(*arguments)
     assert divergence == pytest.approx(expected_divergence(*pair), rel=1e-12)
     assert on_host(p).shape == on_host(q).shape == (1, 101)
 
 
 def test_volume():
     pair = spectra(16, 16, 16)
-    divergence, _, _ = cv2.gpufeat.residualDivergence(*map(parts_of, pair), VARIANCES)
+    divergence, _, _ = gpufeat.residualDivergence(*map(parts_of, pair), VARIANCES)
     assert divergence == pytest.approx(expected_divergence(*pair), rel=1e-12)
 
 
@@ -46,19 +47,17 @@ def test_one_spectrum_needs_no_list(container):
     observed, *others = (
         placed(array, container) for array in (*map(parts_of, spectra(16, 16)), VARIANCES[None])
     )
-    counts = on_host(cv2.gpufeat.countResiduals(observed, *others))
+    counts = on_host(gpufeat.countResiduals(observed, *others))
     assert counts.sum() > 0
-    np.testing.assert_array_equal(
-        counts, on_host(cv2.gpufeat.countResiduals([observed], others[:1], others[1]))
-    )
+    np.testing.assert_array_equal(counts, on_host(gpufeat.countResiduals([observed], others[:1], others[1])))
 
 
 def test_batch_as_a_list_or_a_stack():
     pair = spectra(16, 16)
     observed = [parts_of(spectrum) for spectrum in pair]
     reference = [observed[1]] * 2
-    counts = cv2.gpufeat.countResiduals(observed, reference, VARIANCES)
-    stacked = cv2.gpufeat.countResiduals(np.stack(observed), np.stack(reference), VARIANCES, stacked=2)
+    counts = gpufeat.countResiduals(observed, reference, VARIANCES)
+    stacked = gpufeat.countResiduals(np.stack(observed), np.stack(reference), VARIANCES, stacked=2)
     np.testing.assert_array_equal(stacked, counts)
-    divergences, _, _ = cv2.gpufeat.divergenceOfCounts(counts)
+    divergences, _, _ = gpufeat.divergenceOfCounts(counts)
     assert divergences.ravel() == pytest.approx([expected_divergence(one, pair[1]) for one in pair])

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 from support import each_container, on_host, placed
 
+import gpufeat
+
 
 @each_container
 @pytest.mark.parametrize("method", [cv2.TM_SQDIFF, cv2.TM_CCORR_NORMED, cv2.TM_CCOEFF_NORMED])
@@ -11,9 +13,9 @@ def test_scores_agree_with_stock(photo, container, method):
     mask = np.uint8(np.tri(30, 40))
     arguments = placed(photo, container), placed(templ, container), method
     for ours, stock in [
-        (cv2.gpufeat.matchTemplate(*arguments), cv2.matchTemplate(photo, templ, method)),
+        (gpufeat.matchTemplate(*arguments), cv2.matchTemplate(photo, templ, method)),
         (
-            cv2.gpufeat.matchTemplate(*arguments, mask=placed(mask, container)),
+            gpufeat.matchTemplate(*arguments, mask=placed(mask, container)),
             cv2.matchTemplate(photo, templ, method, mask=mask),
         ),
     ]:
@@ -23,7 +25,7 @@ def test_scores_agree_with_stock(photo, container, method):
 
 @each_container
 def test_stored_templates_are_found_at_their_centres(photo, container):
-    matcher = cv2.gpufeat.TemplateMatcher.create(cv2.TM_CCOEFF_NORMED, sameSize=True)
+    matcher = gpufeat.TemplateMatcher.create(cv2.TM_CCOEFF_NORMED, sameSize=True)
     matcher.setTemplates([placed(photo[100:130, 150:190], container), placed(photo[20:41, 60:81], container)])
     matcher.prepare(photo.shape[::-1])
     maps = matcher.matchAll(placed(photo, container))
@@ -31,8 +33,8 @@ def test_stored_templates_are_found_at_their_centres(photo, container):
 
 
 def test_one_array_is_one_template(photo):
-    matcher = cv2.gpufeat.TemplateMatcher.create(cv2.TM_SQDIFF)
-    matcher.setPath(cv2.gpufeat.SCORE_PATH_DIRECT)
+    matcher = gpufeat.TemplateMatcher.create(cv2.TM_SQDIFF)
+    matcher.setPath(gpufeat.SCORE_PATH_DIRECT)
     matcher.setTemplates(photo[100:130, 150:190])
     (scores,) = matcher.matchAllAsync(photo)
     assert scores[100, 150] == 0
@@ -40,5 +42,5 @@ def test_one_array_is_one_template(photo):
 
 
 def test_a_template_that_does_not_fit_is_refused(photo):
-    with pytest.raises(cv2.error, match="400x9"):
-        cv2.gpufeat.matchTemplate(photo, np.zeros((9, 400), np.uint8), cv2.TM_SQDIFF)
+    with pytest.raises(gpufeat.error, match="400x9"):
+        gpufeat.matchTemplate(photo, np.zeros((9, 400), np.uint8), cv2.TM_SQDIFF)

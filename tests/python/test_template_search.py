@@ -3,11 +3,13 @@ import numpy as np
 import pytest
 from support import each_container, on_host, placed
 
+import gpufeat
+
 
 @each_container
 def test_finds_a_cut(photo, container):
     part = placed(photo[100:140, 60:120], container)
-    (match,) = cv2.gpufeat.TemplateSearch.create().search(placed(photo, container), part)
+    (match,) = gpufeat.TemplateSearch.create().search(placed(photo, container), part)
     assert match.center == pytest.approx((89.5, 119.5), abs=0.1)
     assert (match.size, match.angle, match.scale) == ((60, 40), 0, 1)
     assert match.score == pytest.approx(1, abs=1e-4)
@@ -16,7 +18,7 @@ def test_finds_a_cut(photo, container):
 
 @each_container
 def test_finds_a_turned_cut_and_leaves_it_on_the_device(photo, container):
-    finder = cv2.gpufeat.TemplateSearch.create(maxMatches=3, minScore=0.95)
+    finder = gpufeat.TemplateSearch.create(maxMatches=3, minScore=0.95)
     finder.setAngleRange(60, 120)
     assert finder.getAngleRange() == (60, 120)
     part = cv2.rotate(photo[100:180, 60:160], cv2.ROTATE_90_COUNTERCLOCKWISE)
@@ -26,5 +28,5 @@ def test_finds_a_turned_cut_and_leaves_it_on_the_device(photo, container):
 
 
 def test_names_a_bad_setting():
-    with pytest.raises(cv2.error, match="minScore is 80"):
-        cv2.gpufeat.TemplateSearch.create(minScore=80)
+    with pytest.raises(gpufeat.error, match="minScore is 80"):
+        gpufeat.TemplateSearch.create(minScore=80)

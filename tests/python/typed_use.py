@@ -1,22 +1,28 @@
-"""Checked by mypy against the wheel's stubs, and never run."""
+"""Checked by mypy against the package's stubs, and never run."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import cv2
+import numpy as np
 from typing_extensions import assert_type
 
+import gpufeat
 
-def use(array: cv2.typing.MatLike, umat: cv2.UMat, gpumat: cv2.cuda.GpuMat, stream: cv2.cuda.Stream) -> None:
-    orb = assert_type(cv2.gpufeat.ORB.create(2000), cv2.gpufeat.ORB)
+
+def use(array: np.typing.NDArray[np.uint8], umat: cv2.UMat) -> None:
+    orb = assert_type(gpufeat.ORB.create(2000, scoreType=gpufeat.ORB_FAST_SCORE), gpufeat.ORB)
     orb.setMaxFeatures(500)
-    assert_type(orb.detectAndCompute(array, None)[0], Sequence[cv2.KeyPoint])
-    assert_type(orb.detectAndCompute(gpumat, None)[1], cv2.cuda.GpuMat)
-    assert_type(orb.detectAndComputeArrays(umat, None), tuple[cv2.UMat, cv2.UMat])
-    assert_type(orb.detectAndComputeBatch([gpumat])[1], Sequence[cv2.cuda.GpuMat])
-    features = orb.detectAndComputeAsync(gpumat, queue=cv2.gpufeat.Queue(stream))
-    assert_type(features.viewGpuMat()[0], cv2.cuda.GpuMat)
-    matcher = cv2.gpufeat.BFMatcher(cv2.NORM_HAMMING)
-    assert_type(matcher.knnMatch(gpumat, gpumat, 2), Sequence[Sequence[cv2.DMatch]])
-    assert_type(matcher.matchFeaturesAsync(features, features, [(0, 0)]).download(), Sequence[cv2.DMatch])
-    # Strict mode fails if this stops being an error.
+    points, descriptors = orb.detectAndCompute(array, None)
+    assert_type(points, tuple[cv2.KeyPoint, ...])
+    cv2.drawKeypoints(array, points, array)
+    assert_type(orb.detectAndComputeBatchArrays([umat])[1], tuple[Any, ...])
+    with gpufeat.DeviceScope(gpufeat.BACKEND_CUDA):
+        features = orb.detectAndComputeAsync(array, queue=gpufeat.Queue(0))
+    matcher = gpufeat.BFMatcher(cv2.NORM_HAMMING)
+    assert_type(matcher.knnMatch(descriptors, descriptors, 2), tuple[tuple[cv2.DMatch, ...], ...])
+    assert_type(
+        matcher.matchFeaturesAsync(features, features, [(0, 0)]).download(), tuple[gpufeat.DMatch, ...]
+    )
+    # Strict mode fails if these stop being errors.
     orb.setBlurForDescriptor("yes")  # type: ignore[arg-type]
+    gpufeat.integral("photo.jpg")  # type: ignore[arg-type]

@@ -6,7 +6,7 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -37,7 +37,7 @@ class Cache:
         header = json.dumps([(array.dtype.str, array.shape) for array in arrays]).ljust(_HEADER_BYTES)
         write_file(self._path(key), [memoryview(header.encode()), *(array.ravel().data for array in arrays)])
 
-    def find(self, key: str) -> Optional[list[Array]]:
+    def find(self, key: str) -> list[Array] | None:
         """None also for a file that a power cut has left short."""
         try:
             content = read_file(self._path(key)) or b""

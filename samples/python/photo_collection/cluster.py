@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Optional, TypeVar, Union
+from typing import Any, TypeVar
 
-import cv2
 import dask
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, Nanny, Scheduler, SpecCluster
+
+import gpufeat
 
 from .cache import key_of
 from .interruption import wait_until
@@ -34,12 +35,12 @@ _LOCAL_SETTINGS = {
 
 
 def _gpus() -> list[str]:
-    count = max(cv2.cuda.getCudaEnabledDeviceCount(), 0)
+    count = gpufeat.deviceCount(gpufeat.BACKEND_CUDA)
     listed = os.environ.get("CUDA_VISIBLE_DEVICES")
     return listed.split(",")[:count] if listed else [str(index) for index in range(count)]
 
 
-def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[int, dict[str, Any]]:
+def worker_specs(gpus: list[str], count: int | None, scratch: str) -> dict[int, dict[str, Any]]:
     """The workers take the GPUs in turn, and share the cores as decoding threads."""
     count = count or max(len(gpus), 1)
     options = {
@@ -63,7 +64,7 @@ def worker_specs(gpus: list[str], count: Optional[int], scratch: str) -> dict[in
 
 
 @contextmanager
-def _local_cluster(count: Optional[int], scratch: str) -> Iterator[SpecCluster]:
+def _local_cluster(count: int | None, scratch: str) -> Iterator[SpecCluster]:
     loopback_only = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     workers, scheduler = worker_specs(_gpus(), count, scratch), {"cls": Scheduler, "options": loopback_only}
     # Dask logs tracebacks as it stops, when its own `silence_logs` has ended. Tasks' errors are raised here.
@@ -92,7 +93,7 @@ def _send_code(client: Client, scratch: str) -> None:
         raise CollectionError("the cluster has loaded another version of this tool; restart the cluster")
 
 
-def _attempt(task: Callable[..., Result], *arguments: Any) -> Union[Result, CollectionError]:
+def _attempt(task: Callable[..., Result], *arguments: Any) -> Result | CollectionError:
     """Returns a foreseen failure, which the worker would otherwise log with a traceback."""
     try:
         return task(*arguments)
@@ -131,7 +132,7 @@ class Cluster:
 
 
 @contextmanager
-def connect(address: Optional[str], worker_count: Optional[int]) -> Iterator[Cluster]:
+def connect(address: str | None, worker_count: int | None) -> Iterator[Cluster]:
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory())
         target = address or stack.enter_context(_local_cluster(worker_count, scratch))

@@ -1,10 +1,12 @@
 """Finds a photo's features, in COLMAP's conventions."""
 
 from functools import lru_cache
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+
+import gpufeat
 
 from .cache import Array
 from .gpu import turn_on_gpu
@@ -23,14 +25,14 @@ class Features(NamedTuple):
 
 
 @lru_cache
-def _detector(settings: Extraction) -> Union[cv2.gpufeat.ORB, cv2.gpufeat.SIFT]:
+def _detector(settings: Extraction) -> gpufeat.ORB | gpufeat.SIFT:
     if settings.kind == "orb":
-        return cv2.gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP, _ORB_LEVELS)
-    sift = cv2.gpufeat.SIFT.create(settings.max_features, 3, settings.contrast, 10, 1.6, cv2.CV_8U, True)
+        return gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP, _ORB_LEVELS)
+    sift = gpufeat.SIFT.create(settings.max_features, 3, settings.contrast, 10, 1.6, gpufeat.CV_8U, True)
     sift.setRootSift(True)
     sift.setNOctaves(4)
     sift.setMaxOrientations(2)
-    sift.setLimitKind(cv2.gpufeat.SIFT_KEEP_COARSEST)
+    sift.setLimitKind(gpufeat.SIFT_KEEP_COARSEST)
     return sift
 
 
@@ -54,7 +56,7 @@ def _conversions(shape: tuple[int, ...], searched_shape: tuple[int, ...]) -> Arr
 def _converted(rows: Array, is_orb: bool, conversions: Array) -> Array:
     """NumPy holds Python's lock several times longer for rows of four than for dense arrays of one shape."""
     # ORB's keypoints are in the order of their levels.
-    levels = rows[:, cv2.gpufeat.KEYPOINT_OCTAVE]
+    levels = rows[:, gpufeat.KEYPOINT_OCTAVE]
     counts = np.diff(levels.searchsorted(_LEVEL_NUMBERS)) if is_orb else [len(rows)]
     offsets, factors = conversions[:, : len(counts)].repeat(counts, axis=1)
     keypoints = rows[:, :4].view(_FOUR_FLOATS).copy().view(np.float32)
@@ -77,6 +79,6 @@ def find_features(name: str, pixels: Array, settings: Extraction) -> Features:
     with turn_on_gpu(f"find the features of {name}", searched.size):
         rows, descriptors = _detector(settings).detectAndComputeArrays(searched)
     size = np.array(pixels.shape[::-1])
-    if rows is None or len(rows) == 0:
+    if len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))
     return Features(size, _converted(rows, is_orb, _conversions(pixels.shape, searched.shape)), descriptors)

@@ -1,7 +1,7 @@
 """The little that the database takes from a photo's EXIF data."""
 
 import math
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image
 
@@ -11,12 +11,12 @@ _LENS_TAGS = (Tag.FocalLength, Tag.FocalLengthIn35mmFilm, Tag.FocalPlaneXResolut
 
 
 class Exif(NamedTuple):
-    lens: Optional[str] = None  # equal for photos from one camera at one focal length
-    orientation: Optional[int] = None
-    position: Optional[Vector] = None  # latitude, longitude and altitude
+    lens: str | None = None  # equal for photos from one camera at one focal length
+    orientation: int | None = None
+    position: Vector | None = None  # latitude, longitude and altitude
 
 
-def _position(gps: dict[int, Any]) -> Optional[Vector]:
+def _position(gps: dict[int, Any]) -> Vector | None:
     def degrees(tag: int, side: int, negative: str) -> float:
         value = sum(float(part) / 60**i for i, part in enumerate(gps[tag]))
         return -value if gps.get(side) == negative else value

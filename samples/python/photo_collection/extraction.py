@@ -1,7 +1,7 @@
 """A worker's task: the features of some photos, from the cache or into it."""
 
 from pathlib import Path
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from .cache import Cache, key_of
 from .decoding import BrokenPhoto, decode, open_photo
@@ -34,7 +34,7 @@ def _read(root: Path, name: str) -> bytes:
     return content
 
 
-def _extract(name: str, root: Path, settings: Extraction, cache: Cache) -> Union[Extracted, Skipped]:
+def _extract(name: str, root: Path, settings: Extraction, cache: Cache) -> Extracted | Skipped:
     try:
         content = _read(root, name)
         key = key_of(name, settings, content=content)
@@ -50,7 +50,7 @@ def _extract(name: str, root: Path, settings: Extraction, cache: Cache) -> Union
 
 def extract_photos(
     names: list[str], root: Path, settings: Extraction, cache: Cache
-) -> list[Union[Extracted, Skipped]]:
+) -> list[Extracted | Skipped]:
     for folder in (root, cache.folder):
         if not folder.is_dir():
             raise CollectionError(

@@ -5,7 +5,6 @@ import random
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Optional
 
 
 @contextmanager
@@ -17,7 +16,7 @@ def _opened(path: str, flags: int) -> Iterator[int]:
         os.close(descriptor)
 
 
-def read_file(path: str) -> Optional[bytes]:
+def read_file(path: str) -> bytes | None:
     """None if it is no ordinary file."""
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):

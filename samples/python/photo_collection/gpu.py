@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import cv2
+import gpufeat
 
 from .settings import CollectionError
 
@@ -25,7 +25,7 @@ def turn_on_gpu(task: str, pixels: int) -> Iterator[None]:
         _pixels_in_work += pixels
     try:
         yield
-    except cv2.error as error:
+    except gpufeat.error as error:
         raise CollectionError(f"cannot {task}: {str(error).strip()}") from None
     finally:
         with _changed:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from .interruption import stop_if_requested
 from .settings import CollectionError
@@ -23,7 +23,7 @@ class Listing(NamedTuple):
     other_extensions: Counter[str]
 
 
-def _natural_order(name: str) -> tuple[list[Union[int, str]], str]:
+def _natural_order(name: str) -> tuple[list[int | str], str]:
     """Puts frame9 before frame10."""
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", name))], name
 

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+
+import gpufeat
 
 from .cache import Array, Cache, key_of
 from .gpu import MATCHING_LOAD, turn_on_gpu
@@ -14,7 +15,10 @@ from .settings import Matching
 # A block's photos go to the GPU once for all of its pairs.
 _BLOCK_SIDE = 16
 # COLMAP's limit of 0.7 radians between SIFT descriptors of length 512; and a quarter of ORB's bits.
-_NORMS_AND_LIMITS = {"sift": (cv2.NORM_L2, 2 * 512 * math.sin(0.7 / 2)), "orb": (cv2.NORM_HAMMING, 64)}
+_NORMS_AND_LIMITS = {
+    "sift": (gpufeat.NORM_L2, 2 * 512 * math.sin(0.7 / 2)),
+    "orb": (gpufeat.NORM_HAMMING, 64),
+}
 
 Pair = tuple[int, int]
 
@@ -30,11 +34,11 @@ class Matched(NamedTuple):
     reused: bool
 
 
-def count_pairs(photo_count: int, overlap: Optional[int]) -> int:
+def count_pairs(photo_count: int, overlap: int | None) -> int:
     return sum(photo_count - gap for gap in range(1, min(overlap or photo_count, photo_count - 1) + 1))
 
 
-def blocks_of(keys: Sequence[str], overlap: Optional[int]) -> Iterator[Block]:
+def blocks_of(keys: Sequence[str], overlap: int | None) -> Iterator[Block]:
     count = len(keys)
     reach = overlap or count
     for top in range(0, count, _BLOCK_SIDE):
@@ -45,29 +49,25 @@ def blocks_of(keys: Sequence[str], overlap: Optional[int]) -> Iterator[Block]:
                 yield Block(pairs, {i: keys[i] for pair in pairs for i in pair})
 
 
-def _indices(rows: Optional[Array], summary: Array) -> Array:
-    count = summary[0, 0]
-    return np.empty((0, 2), np.uint32) if rows is None else rows[:count, :2].astype(np.uint32)
-
-
 def _match(block: Block, kind: str, ratio: float, features: Cache) -> list[Array]:
     """Returns how many matches each pair has, and all of them as rows of two keypoint indices."""
     # A batch takes the memory of its largest image for each, so a side lists only its own.
     sides = [sorted({pair[side] for pair in block.pairs}) for side in (0, 1)]
     pairs = [(sides[0].index(i), sides[1].index(j)) for i, j in block.pairs]
     norm, limit = _NORMS_AND_LIMITS[kind]
-    tests = cv2.gpufeat.MatchFilter(ratio, True, limit)
+    tests = gpufeat.MatchFilter(ratio, True, limit)
     with turn_on_gpu("match photos", MATCHING_LOAD):
         # Only now, so that waiting threads hold no descriptors.
         descriptors = {i: features.load(key)[-1] for i, key in block.features.items()}
         queries, trains = ([descriptors[i] for i in side] for side in sides)
-        on_device = cv2.gpufeat.BFMatcher(norm).matchFilteredAsync(queries, trains, pairs, filter=tests)
-        found = [_indices(*on_device.copyToAsync(pair=pair)) for pair in range(len(pairs))]
-    return [np.array([len(rows) for rows in found]), np.concatenate(found)]
+        found, _ = gpufeat.BFMatcher(norm).matchFilteredBatchArrays(queries, trains, pairs, tests)
+    return [np.array([len(rows) for rows in found]), np.concatenate(found)[:, :2].astype(np.uint32)]
 
 
 def match_block(block: Block, kind: str, settings: Matching, features: Cache, matches: Cache) -> Matched:
-    key = key_of("both ways", settings.ratio, [(block.features[i], block.features[j]) for i, j in block.pairs])
+    key = key_of(
+        "both ways", settings.ratio, [(block.features[i], block.features[j]) for i, j in block.pairs]
+    )
     reused = matches.find(key) is not None
     if not reused:
         matches.save(key, _match(block, kind, settings.ratio, features))
@@ -76,4 +76,4 @@ def match_block(block: Block, kind: str, settings: Matching, features: Cache, ma
 
 def load_matches(matched: Matched, cache: Cache) -> Iterator[tuple[Pair, Array]]:
     counts, rows = cache.load(matched.key)
-    return zip(matched.pairs, np.split(rows, np.cumsum(counts)[:-1]))
+    return zip(matched.pairs, np.split(rows, np.cumsum(counts)[:-1]), strict=False)

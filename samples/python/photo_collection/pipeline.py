@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from typing import Any, Union
+from typing import Any
 
 from tqdm import tqdm
 
@@ -81,9 +81,7 @@ class _Run:
         )
         cache.keep_only(keys)
 
-    def _without_skipped(
-        self, batch: list[Union[Extracted, Skipped]], progress: "tqdm[Any]"
-    ) -> list[Extracted]:
+    def _without_skipped(self, batch: list[Extracted | Skipped], progress: "tqdm[Any]") -> list[Extracted]:
         for photo in batch:
             if isinstance(photo, Skipped):
                 self.skip(photo)

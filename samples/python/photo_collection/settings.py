@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
 
 
 class CollectionError(Exception):
@@ -19,7 +18,7 @@ class Extraction:
 
 @dataclass(frozen=True)
 class Matching:
-    overlap: Optional[int]  # None for every pair
+    overlap: int | None  # None for every pair
     ratio: float = 0.8
 
 
@@ -28,10 +27,10 @@ class Options:
     photos: Path
     database: Path
     extraction: Extraction
-    matching: Optional[Matching]
+    matching: Matching | None
     camera_model: str
     share_cameras: bool
-    workers: Optional[int]
-    scheduler: Optional[str]
+    workers: int | None
+    scheduler: str | None
     overwrite: bool
     quiet: bool

@@ -27,6 +27,26 @@ static Ptr<gpufeat::Queue> cv_gpufeat_Queue_openCL() {
     return makePtr<OwningQueue<ocl::Queue>>(ocl::Queue::getDefault());
 }
 
+static Ptr<gpufeat::BFMatcher> cv_gpufeat_BFMatcher_clone(const gpufeat::BFMatcher* self,
+                                                          bool emptyTrainData) {
+    return self->clone(emptyTrainData).dynamicCast<gpufeat::BFMatcher>();
+}
+
+// Without a constructor, the generated class would make an object whose first use crashes.
+#define GPUFEAT_REFUSE_CONSTRUCTION(Class)                                                                   \
+    static gpufeat::Class* cv_gpufeat_##Class##_##Class() {                                                  \
+        CV_Error(Error::StsBadFunc, "cv2.gpufeat." #Class " has no constructor; call its create()");         \
+    }
+GPUFEAT_REFUSE_CONSTRUCTION(CornerResponse)
+GPUFEAT_REFUSE_CONSTRUCTION(FastFeatureDetector)
+GPUFEAT_REFUSE_CONSTRUCTION(GFTTDetector)
+GPUFEAT_REFUSE_CONSTRUCTION(MeanShift)
+GPUFEAT_REFUSE_CONSTRUCTION(ORB)
+GPUFEAT_REFUSE_CONSTRUCTION(SIFT)
+GPUFEAT_REFUSE_CONSTRUCTION(TemplateMatcher)
+GPUFEAT_REFUSE_CONSTRUCTION(TemplateSearch)
+GPUFEAT_REFUSE_CONSTRUCTION(Warper)
+
 /// As in C++, a stream or its address stands for a Queue.
 template <>
 bool pyopencv_to(PyObject* object, gpufeat::Queue& queue, const ArgInfo& info) {

@@ -37,23 +37,29 @@ public:
     CV_WRAP Backend backend() const;
 };
 
+class BFMatcher {
+public:
+    /** @brief A copy of this class, where the base's method would return a DescriptorMatcher. */
+    CV_WRAP_PHANTOM(Ptr<gpufeat::BFMatcher> clone(bool emptyTrainData = false));
+};
+
 class DeviceFeatures {
 public:
-    /** @brief Headers for results on CUDA, valid until this object is filled again or destroyed. */
+    /** @brief Headers for results on CUDA, valid until this object is filled again. */
     CV_WRAP_AS(viewGpuMat)
     void view(CV_OUT cuda::GpuMat& keypoints, CV_OUT cuda::GpuMat& descriptors, CV_OUT cuda::GpuMat& summary,
               int image = 0) const;
-    /** @brief Headers for results on Queue.openCL(), valid until this object is filled again or destroyed. */
+    /** @brief Headers for results on Queue.openCL(), valid until this object is filled again. */
     CV_WRAP_AS(viewUMat)
     void view(CV_OUT UMat& keypoints, CV_OUT UMat& descriptors, CV_OUT UMat& summary, int image = 0) const;
 };
 
 class DeviceMatches {
 public:
-    /** @brief Headers for results on CUDA, valid until this object is filled again or destroyed. */
+    /** @brief Headers for results on CUDA, valid until this object is filled again. */
     CV_WRAP_AS(viewGpuMat)
     void view(CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& summary, int pair = 0) const;
-    /** @brief Headers for results on Queue.openCL(), valid until this object is filled again or destroyed. */
+    /** @brief Headers for results on Queue.openCL(), valid until this object is filled again. */
     CV_WRAP_AS(viewUMat)
     void view(CV_OUT UMat& matches, CV_OUT UMat& summary, int pair = 0) const;
 };

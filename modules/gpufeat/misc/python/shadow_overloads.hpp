@@ -29,6 +29,7 @@ public:
     CV_WRAP virtual void computeAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void gradientProducts(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& xx, CV_OUT cuda::GpuMat& xy, CV_OUT cuda::GpuMat& yy) = 0;
     CV_WRAP virtual void gradientProductsAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& xx, CV_OUT cuda::GpuMat& xy, CV_OUT cuda::GpuMat& yy, const Queue& queue = Queue()) = 0;
+    CV_WRAP_PHANTOM(CornerResponse());
 };
 CV_EXPORTS_W void cornerHarris(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize, double k, int borderType = BORDER_DEFAULT);
 CV_EXPORTS_W void cornerHarris(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int blockSize, int ksize, double k, int borderType, const Queue& queue);
@@ -50,28 +51,30 @@ CV_EXPORTS_W void reprojectImageToXYZW(const cuda::GpuMat& disparity, CV_OUT cud
 class FastFeatureDetector {
 public:
     CV_WRAP virtual void detectArrays(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& keypoints) = 0;
-    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP_PHANTOM(FastFeatureDetector());
 };
 CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
-CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& features, int threshold, bool nonmaxSuppression, cv::FastFeatureDetector::DetectorType type, const Queue& queue);
+CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& features, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16, const Queue& queue = Queue());
 
 class GFTTDetector {
 public:
     CV_WRAP virtual void detectArrays(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& keypoints) = 0;
-    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT std::vector<KeyPoint>& keypoints, const cuda::GpuMat& mask = cuda::GpuMat()) = 0;
     CV_WRAP virtual void detectAwayFromAsync(const cuda::GpuMat& image, const cuda::GpuMat& points, const cuda::GpuMat& mask = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP_PHANTOM(GFTTDetector());
 };
 CV_EXPORTS_W void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, bool useHarrisDetector = false, double k = 0.04);
 CV_EXPORTS_W void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector = false, double k = 0.04);
 CV_EXPORTS_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, CV_OUT cuda::GpuMat& cornersQuality, int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
-CV_EXPORTS_AS(goodFeaturesToTrackAsync) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
+CV_EXPORTS_AS(goodFeaturesToTrackAsync) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04, const Queue& queue = Queue());
 CV_EXPORTS_W void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& cornersQuality = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
-CV_EXPORTS_AS(goodFeaturesAwayFromAsync) void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask, int blockSize, int gradientSize, bool useHarrisDetector, double k, const Queue& queue);
+CV_EXPORTS_AS(goodFeaturesAwayFromAsync) void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04, const Queue& queue = Queue());
 
 class DeviceMatches {
 public:
@@ -80,7 +83,7 @@ public:
 
 class BFMatcher {
 public:
-    CV_WRAP void add(const std::vector<cuda::GpuMat>& descriptors) CV_OVERRIDE;
+    CV_WRAP void add(const std::vector<cuda::GpuMat>& descriptors);
     CV_WRAP void match(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<DMatch>& matches, const cuda::GpuMat& mask = cuda::GpuMat()) const;
     CV_WRAP void knnMatch(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, int k, const cuda::GpuMat& mask = cuda::GpuMat(), bool compactResult = false) const;
     CV_WRAP void radiusMatch(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<std::vector<DMatch>>& matches, float maxDistance, const cuda::GpuMat& mask = cuda::GpuMat(), bool compactResult = false) const;
@@ -109,6 +112,7 @@ public:
     CV_WRAP virtual void filterAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
     CV_WRAP virtual void findModesAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dstr, CV_OUT cuda::GpuMat& dstsp, const Queue& queue = Queue()) const = 0;
     CV_WRAP virtual void segmentAsync(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& labels = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(MeanShift());
 };
 CV_EXPORTS_W void meanShiftFiltering(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
 CV_EXPORTS_W void meanShiftFiltering(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, TermCriteria criteria, const Queue& queue);
@@ -126,11 +130,12 @@ public:
     CV_WRAP virtual void detectAndComputeAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAndComputeAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAndComputeAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void readLevels(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels) = 0;
     CV_WRAP virtual void readLevelsAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels, const Queue& queue = Queue()) = 0;
+    CV_WRAP_PHANTOM(ORB());
 };
 CV_EXPORTS_W double residualDivergence(const cuda::GpuMat& observed, const cuda::GpuMat& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& p = cuda::GpuMat(), CV_OUT cuda::GpuMat& q = cuda::GpuMat(), int firstShell = 0, int lastShell = -1, int depth = 1);
 CV_EXPORTS_W void countResiduals(const std::vector<cuda::GpuMat>& observed, const std::vector<cuda::GpuMat>& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& counts, int firstShell = 0, int lastShell = -1, int depth = 1, int stacked = 1);
@@ -148,11 +153,12 @@ public:
     CV_WRAP virtual void detectAndComputeAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAndComputeAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void detectAndComputeAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
-    CV_WRAP virtual void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const cuda::GpuMat& images, const cuda::GpuMat& masks = cuda::GpuMat(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(InputArrayOfArrays images, InputArrayOfArrays masks CV_WRAP_DEFAULT(noArray()), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
+    CV_WRAP void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void computeOrientations(const cuda::GpuMat& image, CV_IN_OUT std::vector<KeyPoint>& keypoints, CV_OUT cuda::GpuMat& descriptors = cuda::GpuMat()) = 0;
     CV_WRAP virtual void readLevel(const cuda::GpuMat& image, gpufeat::SIFT::LevelKind kind, int octave, int layer, CV_OUT cuda::GpuMat& level) = 0;
+    CV_WRAP_PHANTOM(SIFT());
 };
 
 class TemplateMatcher {
@@ -164,6 +170,7 @@ public:
     CV_WRAP virtual void setTemplates(const cuda::GpuMat& templates, const cuda::GpuMat& masks = cuda::GpuMat()) = 0;
     CV_WRAP virtual void matchAll(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& results) const = 0;
     CV_WRAP virtual void matchAllAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& results, const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(TemplateMatcher());
 };
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue CV_WRAP_DEFAULT(Queue()));
@@ -172,6 +179,7 @@ class TemplateSearch {
 public:
     CV_WRAP virtual void search(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT std::vector<TemplateMatch>& matches, const cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
     CV_WRAP virtual void searchAsync(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& count, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(TemplateSearch());
 };
 
 class Warper {
@@ -186,6 +194,7 @@ public:
     CV_WRAP virtual Point warpAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
     CV_WRAP virtual Point warpWithMaskAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& mask, const Queue& queue = Queue()) const = 0;
     CV_WRAP virtual void warpBackwardAsync(const cuda::GpuMat& src, InputArray K, InputArray R, int interp_mode, int border_mode, Size dst_size, CV_OUT cuda::GpuMat& dst, const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(Warper());
 };
 
 }

@@ -12,6 +12,7 @@ HEADERS = Path(__file__).parents[2] / "include" / "opencv2" / "gpufeat"
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 WRAPPED_CLASS = re.compile(r"^class CV_EXPORTS_W\w* (\w+)[^;{]*\{(.*?)^\};", re.DOTALL | re.MULTILINE)
 WRAPPED_CALL = re.compile(r"\b(?:CV_WRAP|CV_WRAP_AS|CV_EXPORTS_W|CV_EXPORTS_AS)\b[^;{]*")
+ABSTRACT = re.compile(r"\)[^;()]*= 0;")
 # A name of one capital letter, such as a camera's K, is a small matrix that stays on the host.
 ARRAY_PARAMETER = re.compile(
     r"\b(?:CV_ND )?(?P<direction>Input|Output|InputOutput)Array(?P<list>OfArrays)? (?![A-Z]\b)(?P<name>\w+)"
@@ -33,7 +34,7 @@ def as_gpumat(parameter: re.Match[str]) -> str:
 
 def overloads_in(source: str) -> Iterator[str]:
     for text in WRAPPED_CALL.findall(source):
-        call = " ".join(text.split())
+        call = " ".join(text.replace("CV_OVERRIDE", "").split())
         if ARRAY_PARAMETER.search(call):
             yield ARRAY_PARAMETER.sub(as_gpumat, call)
         for mark, one_form, other_form in ONE_OR_MANY:
@@ -45,7 +46,10 @@ def overloads_in(source: str) -> Iterator[str]:
 def shadow_lines(header: Path) -> Iterator[str]:
     source = COMMENT.sub("", header.read_text())
     for name, body in WRAPPED_CLASS.findall(source):
-        if methods := [f"    {call};" for call in overloads_in(body)]:
+        methods = [f"    {call};" for call in overloads_in(body)]
+        if ABSTRACT.search(body):  # pyopencv_gpufeat.hpp makes this constructor throw
+            methods.append(f"    CV_WRAP_PHANTOM({name}());")
+        if methods:
             yield from ("", f"class {name} {{", "public:", *methods, "};")
     yield from (f"{call};" for call in overloads_in(WRAPPED_CLASS.sub("", source)))
 

@@ -1,7 +1,14 @@
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
+#ifdef GPUFEAT_OPENCL_THROUGH_OPENCV
+// A static OpenCV's own entry points, which find the loader at run time. The Python package then needs none
+// to build or to import.
+#define HAVE_OPENCL
+#include <opencv2/core/opencl/runtime/opencl_core.hpp>
+#else
 #include <CL/cl.h>
+#endif
 
 #include <opencv2/core.hpp>
 
@@ -45,6 +52,9 @@ inline std::string clDeviceText(cl_device_id device, cl_device_info name) {
     });
 }
 
-using ClProgram = std::unique_ptr<_cl_program, decltype(&clReleaseProgram)>;
+/// Its deleter is one of the clRelease... functions.
+template <class Object>
+using ClOwner = std::unique_ptr<Object, int(CL_API_CALL*)(Object*)>;
+using ClProgram = ClOwner<_cl_program>;
 
 } // namespace cv::gpufeat::impl

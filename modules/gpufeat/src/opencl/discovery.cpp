@@ -54,8 +54,12 @@ bool becomesTrue(const Question& question) {
 
 std::vector<cl_platform_id> allPlatforms() {
     cl_uint count = 0;
-    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+    try {
+        if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+            return {};
+    } catch (const Exception&) { // from OpenCV's entry points, on a machine without a loader
         return {};
+    }
     std::vector<cl_platform_id> platforms(count);
     checkCl(clGetPlatformIDs(count, platforms.data(), nullptr), "list its platforms");
     return platforms;
@@ -119,8 +123,8 @@ Device* openDevice(int number) {
     const cl_context_properties properties[] = {
         CL_CONTEXT_PLATFORM,
         reinterpret_cast<cl_context_properties>(propertyOf<cl_platform_id>(device, CL_DEVICE_PLATFORM)), 0};
-    const std::unique_ptr<_cl_context, decltype(&clReleaseContext)> context(
-        clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
+    const ClOwner<_cl_context> context(clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr),
+                                       clReleaseContext);
     if (!context)
         return nullptr;
     requireLiveDriver(context.get(), device);

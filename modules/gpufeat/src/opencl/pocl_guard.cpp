@@ -40,7 +40,7 @@ bool isPocl(cl_device_id device) {
 }
 
 cl_int launchOnPocl(cl_context context,
-                    const std::function<cl_int(cl_uint, const cl_event*, cl_event*)>& enqueue) {
+                    const std::function<int(unsigned, const cl_event*, cl_event*)>& enqueue) {
     thread_local const DrainAtThreadExit drain;
     LastLaunch& last = lastLaunch();
     const std::lock_guard lock(last.mutex);

@@ -13,7 +13,7 @@ bool isPocl(cl_device_id device);
 /// compiles at launch, which fails once exit() has begun, so a thread's kernels finish before that thread
 /// does.
 cl_int launchOnPocl(cl_context context,
-                    const std::function<cl_int(cl_uint, const cl_event*, cl_event*)>& enqueue);
+                    const std::function<int(unsigned, const cl_event*, cl_event*)>& enqueue);
 /// Lets go of the last launch, if it keeps that context alive.
 void forgetLaunchesOnPocl(cl_context context);
 

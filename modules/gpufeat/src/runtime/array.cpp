@@ -220,10 +220,12 @@ void writeOutput(Job& job, const Result& result, OutputArray output) {
     if (result.size.empty()) {
         // A matcher checks the type of descriptors even when there are none.
         releaseOutput(output);
-        if (output.isGpuMat()) // whose create() ignores an empty size
+        if (output.isGpuMat()) { // whose create() ignores an empty size
             output.getGpuMatRef().flags = Mat::MAGIC_VAL + result.type;
-        else if (result.size.width > 0)
+            output.getGpuMatRef().cols = result.size.width;
+        } else if (result.size.width > 0) {
             output.create(result.size, result.type);
+        }
         return;
     }
     if (const std::optional<DeviceRows> rows = createOutput(job, result.size, result.type, output))

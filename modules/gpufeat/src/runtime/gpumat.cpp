@@ -29,8 +29,13 @@ public:
         Buffer buffer = device->allocate(Memory::device, step * rows);
         matrix->data = static_cast<uchar*>(buffer.handle());
         matrix->step = step;
-        matrix->refcount = &(new Block{1, device, std::move(buffer)})->refcount;
+        attach(*matrix, *device, std::move(buffer));
         return true;
+    }
+
+    void attach(cuda::GpuMat& matrix, Device& device, Buffer buffer) {
+        matrix.refcount = &(new Block{1, &device, std::move(buffer)})->refcount;
+        matrix.allocator = this;
     }
 
     void free(cuda::GpuMat* matrix) override {
@@ -80,6 +85,12 @@ void createGpuMat(Device& device, Size size, int type, OutputArray output) {
                     "the CudaScope's allocator did not return the %dx%d %s that it was asked for", size.width,
                     size.height, typeToString(type).c_str());
     matrix = made;
+}
+
+void shareOwnership(cuda::GpuMat& header, Device& device, const Buffer& buffer) {
+    // Without CUDA, OpenCV counts no references.
+    if (openCvHasCuda())
+        RecyclingAllocator::instance()->attach(header, device, buffer);
 }
 
 void releaseOutput(OutputArray output) {

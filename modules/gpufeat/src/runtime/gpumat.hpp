@@ -12,4 +12,7 @@ void releaseOutput(OutputArray output);
 Mat downloadGpuMat(const cuda::GpuMat& from);
 void uploadGpuMat(const Mat& from, OutputArray output);
 
+/// Makes a header around part of `buffer` keep that alive.
+void shareOwnership(cuda::GpuMat& header, Device& device, const Buffer& buffer);
+
 } // namespace cv::gpufeat::impl

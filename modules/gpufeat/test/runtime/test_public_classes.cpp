@@ -179,7 +179,7 @@ void runOnTwoDevices() {
         if (ocl::useOpenCL()) {
             const UMat image = copyAs(UMat(), smallPhotograph());
             EXPECT_TRUE(
-                refuses([&] { resultOn(kind, 1, image); }, {"UMat is on device 0", "setDevice chose 1"}));
+                refuses([&] { resultOn(kind, 1, image); }, {"UMat is on device 0", "a DeviceScope chose 1"}));
         }
     exitWithVerdict();
 }

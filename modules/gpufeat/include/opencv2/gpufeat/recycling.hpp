@@ -9,12 +9,14 @@ namespace gpufeat {
 //! @addtogroup gpufeat
 //! @{
 
-/** @brief Whether a new cuda::GpuMat result takes the memory of a released one. It is on in Python only.
+/** @brief Whether a new cuda::GpuMat result takes the memory of a released one. It is off at first.
 
 That saves `cudaMalloc` and `cudaFree`, which waits for every stream, where results are made anew or change
 their size on every call. It applies to outputs that have the default allocator, and deviceMemoryInUse()
 counts them. A released result's memory is reused once the work that was queued on any stream has finished, so
 do not release one while a graph is being captured.
+
+In the Python package it applies to large NumPy results instead, and is on at first.
 */
 CV_EXPORTS_W void setRecycleResults(bool recycle);
 

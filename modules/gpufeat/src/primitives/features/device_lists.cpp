@@ -110,10 +110,13 @@ void DeviceLists::zeroUnusedRows(Job& job) const {
 void DeviceLists::view(int list, const std::vector<_OutputArray>& tables, OutputArray summary) {
     requireAlive(*device_);
     const auto point = [&](OutputArray header, const Result& part) {
-        if (header.needed() && part.size.empty())
-            releaseOutput(header);
-        else if (header.needed())
-            device_->wrap(part.onDevice, part.size, part.type, header);
+        if (!header.needed())
+            return;
+        if (part.size.empty())
+            return releaseOutput(header);
+        device_->wrap(part.onDevice, part.size, part.type, header);
+        if (header.isGpuMat())
+            shareOwnership(header.getGpuMatRef(), *device_, buffer_);
     };
     for (size_t table = 0; table < tables.size(); ++table)
         point(tables[table], tableOf(list, table));

@@ -15,14 +15,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
-from python_cases import Case, all_cases, gpufeat
+from python_cases import Case, all_cases
+
+import gpufeat
 
 
 class Kind(NamedTuple):
     cpp_backend: str
     send: Callable[[Any], Any]
-    queue: Any = None
     wait: Callable[[], object] = lambda: None
 
 
@@ -31,43 +31,32 @@ def kind_named(name: str) -> Kind:
     """Raises if this machine lacks it."""
     if name == "numpy":
         return Kind("cuda" if gpufeat.deviceInfo().startswith("CUDA") else "opencl", lambda array: array)
-    if name == "umat":
-        return Kind("opencl", cv2.UMat, gpufeat.Queue.openCL(), cv2.ocl.finish)
     if not gpufeat.available(gpufeat.BACKEND_CUDA):
         raise ImportError("there is no CUDA device")
-    if name == "gpumat":
-        stream = cv2.cuda.Stream()
-        return Kind("cuda", cv2.cuda.GpuMat, stream, stream.waitForCompletion)
     library = importlib.import_module(name)
+    if name == "jax":
+        return Kind("cuda", library.numpy.array)
     if name == "cupy":
-        return Kind("cuda", library.array, None, library.cuda.get_current_stream().synchronize)
-    return Kind(
-        "cuda", partial(library.tensor, device="cuda"), None, library.cuda.current_stream().synchronize
-    )
+        return Kind("cuda", library.array, library.cuda.get_current_stream().synchronize)
+    return Kind("cuda", partial(library.tensor, device="cuda"), library.cuda.current_stream().synchronize)
 
 
 def forms_of(case: Case, name: str) -> Iterator[tuple[str, Callable[[], object]]]:
     kind, outputs = kind_named(name), case.outputs.split()
     call = partial(case.function, *map(kind.send, case.inputs))
-    if case.form == "enqueued" and kind.queue:
-        call = partial(call, queue=kind.queue)
-    # A call without inputs learns from its outputs which kind to make.
-    if not case.inputs and name != "numpy":
-        example = kind.send(call()[-1])
-        call = (
-            partial(call, like=example) if name in ("torch", "cupy") else _into_empty(call, outputs, example)
-        )
+    if not case.inputs:
+        call = partial(call, like=kind.send(call()[-1]))
     results = call()
     results = results if isinstance(results, tuple) else (results,)
-    forms = {"": partial(call, **dict(zip(outputs[::-1], results[::-1])))} | (
-        {"/new": call} if outputs else {}
-    )
-    for suffix, form in forms.items():
-        yield suffix, partial(_then_wait, form, kind.wait) if case.form == "enqueued" else form
-
-
-def _into_empty(call: Callable[..., Any], outputs: list[str], example: object) -> "partial[Any]":
-    return partial(call, **{output: type(example)() for output in outputs})
+    if name != "jax" or not outputs:
+        yield (
+            "",
+            partial(
+                _then_wait, partial(call, **dict(zip(outputs[::-1], results[::-1], strict=False))), kind.wait
+            ),
+        )
+    if outputs:
+        yield "/new", partial(_then_wait, call, kind.wait)
 
 
 def _then_wait(call: Callable[[], object], wait: Callable[[], object]) -> object:
@@ -89,7 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("filter", nargs="?", default="", help="a regular expression for case,backend")
-    add("--kinds", nargs="+", default=["numpy", "gpumat", "umat", "torch", "cupy"], help="of array")
+    add("--kinds", nargs="+", default=["numpy", "torch", "cupy", "jax"], help="of array")
     add("--seconds", type=float, default=0.05, help="for each case")
     add("--beside", type=Path, help="gpufeat_benchmark's output; adds how many µs more Python takes")
     given = parser.parse_args()

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-gpufeat: Any = cv2.gpufeat
+import gpufeat
+
 Size = tuple[int, int]
 SIZES = [(320, 240), (1920, 1080), (3840, 2160)]
 _PHOTOGRAPHS = (

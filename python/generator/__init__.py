@@ -1,0 +1,1 @@
+"""Writes the extension's bindings and type stubs from the public headers."""

@@ -1,0 +1,40 @@
+# The start of _core.pyi: what src/scopes.cpp defines, and the names that the generated part uses.
+# ruff: noqa: F401
+
+import os
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias, overload, type_check_only
+
+from cv2 import DMatch, KeyPoint
+
+__version__: str
+
+@type_check_only
+class _HasDlpack(Protocol):
+    def __dlpack_device__(self) -> tuple[Any, int]: ...
+
+@type_check_only
+class _UMat(Protocol):
+    def isSubmatrix(self) -> bool: ...
+
+@type_check_only
+class _Stream(Protocol):
+    def synchronize(self) -> object: ...
+
+_Array: TypeAlias = _HasDlpack | _UMat
+_Queue: TypeAlias = Queue | int | _Stream
+
+class Queue:
+    def __init__(self, stream: _Queue | None = None) -> None: ...
+    def backend(self) -> int: ...
+    def handle(self) -> int: ...
+
+class EnqueueScope:
+    def __init__(self, queue: _Queue | None = None) -> None: ...
+    def __enter__(self) -> None: ...
+    def __exit__(self, *error: object) -> None: ...
+
+class DeviceScope:
+    def __init__(self, backend: int, device: int = ...) -> None: ...
+    def __enter__(self) -> None: ...
+    def __exit__(self, *error: object) -> None: ...
