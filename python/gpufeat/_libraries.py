@@ -3,6 +3,7 @@
 The extension calls these for every array, so they are kept short. No library is imported here.
 """
 
+import functools
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -89,6 +90,7 @@ class _Torch(Library):
         super().__init__(torch)
         # Tensor.__dlpack__ and torch.cuda.current_stream each take longer than many a kernel.
         self._to_dlpack = torch.utils.dlpack.to_dlpack
+        self._device = functools.cache(lambda number: torch.device("cuda", number))
         self._raw_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None)
 
     def export(self, array: Any, name: str) -> object:
@@ -112,7 +114,7 @@ class _Torch(Library):
         return stream
 
     def allocate(self, shape: tuple[int, ...], element: str, device: int) -> tuple[Any, int]:
-        made = self._module.empty(shape, dtype=getattr(self._module, element), device=device)
+        made = self._module.empty(shape, dtype=getattr(self._module, element), device=self._device(device))
         return made, made.data_ptr()
 
     def adopt(self, result: Any) -> Any:
@@ -153,6 +155,17 @@ class _CuPy(Library):
         return array.get()
 
 
+class _Jax(Library):
+    def __init__(self, jax: Any) -> None:
+        super().__init__(jax.dlpack)
+        self._with_doubles = getattr(jax, "enable_x64", None) or jax.experimental.enable_x64
+
+    def adopt(self, result: Any) -> Any:
+        # By default JAX would round a result of doubles to floats.
+        with self._with_doubles(True):
+            return self._module.from_dlpack(result)
+
+
 def _not_exported(name: str, problem: Exception) -> error:
     return error(f"{name} cannot be read through DLPack ({problem}); pass a dense array of ordinary numbers")
 
@@ -161,6 +174,7 @@ _KNOWN = [
     ("numpy", "ndarray", _NumPy),
     ("torch", "Tensor", _Torch),
     ("cupy", "ndarray", _CuPy),
+    ("jax", "Array", _Jax),
     ("cv2", "UMat", _UMat),
 ]
 
@@ -182,16 +196,13 @@ LIBRARIES = _Libraries()
 
 def to_host(array: Any, name: str) -> Any:
     """A NumPy array of floats for a small array of any library, or for nested lists."""
+    library = LIBRARIES[type(array)]
+    if type(library) is _NumPy and array.dtype.char in "fd":
+        return array
     import numpy as np
 
-    library = LIBRARIES[type(array)]
     try:
-        numbers = np.asarray(library.to_host(array) if library else array)
-        return (
-            numbers
-            if numbers.dtype in (np.uint8, np.float32)
-            else numbers.astype(np.float64, casting="same_kind")
-        )
+        return np.asarray(library.to_host(array) if library else array).astype(float, casting="same_kind")
     except (TypeError, ValueError) as problem:
         raise error(f"{name} must be a matrix of numbers ({problem})") from None
 

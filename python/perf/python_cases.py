@@ -138,13 +138,8 @@ def _neighbours(rows: int) -> Iterator[Case]:
 
 def _residuals(side: int) -> Case:
     spectra = np.random.default_rng(1).standard_normal((2, side, side // 2 + 1, 2), np.float32)
-    return Case(
-        "residuals",
-        (side, side),
-        gpufeat.countResiduals,
-        [*spectra, np.full((1, side // 2 + 1), 2.0)],
-        "counts",
-    )
+    count = partial(gpufeat.countResiduals, variances=np.full((1, side // 2 + 1), 2.0))
+    return Case("residuals", (side, side), count, [*spectra], "counts")
 
 
 def all_cases() -> Iterator[Case]:

@@ -23,7 +23,8 @@ struct OwnMemory {
 } // namespace
 
 const BorrowedArray& Site::add(BorrowedArray array, const char* name) {
-    if (array.device != onHost) {
+    const bool isInKnownPlace = array.device == device_ && array.library.is(library_);
+    if (array.device != onHost && !isInKnownPlace) {
         const nb::object stream = array.library.attr("current_stream")(array.device);
         const Queue current = stream.is_none() ? Queue(nullptr) : streamAt(stream);
         waitsAtEnd_ |= stream.is_none();

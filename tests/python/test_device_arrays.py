@@ -280,3 +280,11 @@ def test_a_jax_array_is_never_written(photo):
     image = Jax().send(photo)
     with pytest.raises(gpufeat.error, match="cannot be written"):
         gpufeat.meanShiftFiltering(image, 2, 20, image)
+
+
+def test_jax_arrays_on_the_host_stay_there(photo):
+    jax = pytest.importorskip("jax")
+    host = jax.devices("cpu")[0]
+    sums, squares = gpufeat.integral2(jax.device_put(photo, host))
+    assert sums.devices() == {host}
+    np.testing.assert_array_equal(np.asarray(squares), cv2.integral2(photo)[1], strict=True)
