@@ -65,7 +65,7 @@ class Headers:
             if keyword.startswith("enum"):
                 self.constants += [constant[0].split()[-1] for constant in items]
             elif keyword in ("class", "struct"):
-                base = returns.strip(": ").split(",")[0].replace("::", ".")
+                base = returns.strip(": ").replace("::", ".")
                 self.classes[name] = Class(name, base, doc, [Argument(*item[:2]) for item in items])
             elif not keyword:
                 owner, _, cpp_name = name.rpartition(".")

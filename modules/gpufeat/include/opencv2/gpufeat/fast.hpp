@@ -15,7 +15,12 @@ namespace gpufeat {
 Images are grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any number of threads
 may call one object.
 */
-class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector, public AsyncDetector {
+class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector
+#ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
+    ,
+                                         public AsyncDetector
+#endif
+{
 public:
     /** @brief Creates a detector. The arguments are those of cv::FastFeatureDetector::create.
 

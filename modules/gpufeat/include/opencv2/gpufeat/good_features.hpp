@@ -16,7 +16,12 @@ Keypoints are ordered as in stock: the strongest first, and of equal ones the la
 grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any setting can change between
 frames at no cost. Any number of threads may call one object.
 */
-class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector, public AsyncDetector {
+class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector
+#ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
+    ,
+                                  public AsyncDetector
+#endif
+{
 public:
     /** @brief Creates a detector. The arguments are those of cv::GFTTDetector::create.
 

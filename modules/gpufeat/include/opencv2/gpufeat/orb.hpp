@@ -15,7 +15,12 @@ namespace gpufeat {
 Detected keypoints are ordered by octave, then row, then column. Images are grey, BGR or BGRA, of 8 bits,
 or of 16 bits or float once their range is set. Any number of threads may call one object.
 */
-class CV_EXPORTS_W ORB : public cv::ORB, public AsyncDetector {
+class CV_EXPORTS_W ORB : public cv::ORB
+#ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
+    ,
+                         public AsyncDetector
+#endif
+{
 public:
     /** @brief Creates a detector. The arguments are those of cv::ORB::create.
 

@@ -17,7 +17,12 @@ or of 16 bits or float once their range is set. Any number of threads may call o
 
 Octave 0 has the image's size, octave -1 twice that and octave 1 half.
 */
-class CV_EXPORTS_W SIFT : public cv::SIFT, public AsyncDetector {
+class CV_EXPORTS_W SIFT : public cv::SIFT
+#ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
+    ,
+                          public AsyncDetector
+#endif
+{
 public:
     //! Which features a limit keeps.
     enum LimitKind {
