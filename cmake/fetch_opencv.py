@@ -1,10 +1,11 @@
 """Unpacks OpenCV's source into a folder, unless that exists. Usage: fetch_opencv.py VERSION FOLDER
 
 The source comes from OpenCV's own package on the index that pip is set up for. The folder then holds
-opencv/ and opencv_contrib/.
+opencv/ and opencv_contrib/. GPUFEAT_OPENCV_ARCHIVE may name a copy of that package instead.
 """
 
 import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -27,19 +28,30 @@ def address_of(file_name: str) -> str:
     listing = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
     found = re.search(rf"(?:https?|file)://\S*-{re.escape(file_name)}", listing)
     if not found:
-        sys.exit(f"pip cannot find opencv-contrib-python-{file_name}:\n{listing[-2000:]}")
+        raise OSError(f"pip does not list it:\n{listing[-1000:]}")
     return found[0]
+
+
+def download(file_name: str, folder: str) -> str:
+    try:
+        return urllib.request.urlretrieve(address_of(file_name), Path(folder, file_name))[0]
+    except OSError as problem:
+        sys.exit(
+            f"Cannot download the source package opencv-contrib-python-{file_name}: {problem}\n"
+            "Download it yourself, and set GPUFEAT_OPENCV_ARCHIVE to the file's full path."
+        )
 
 
 def fetch(version: str, folder: Path) -> None:
     number, sha256 = PACKAGES[version]
-    print(f"Downloading OpenCV {version} into {folder}", file=sys.stderr)
+    print(f"Unpacking OpenCV {version} into {folder}", file=sys.stderr)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        archive = Path(scratch, "source.tar.gz")
-        urllib.request.urlretrieve(address_of(f"{version}.{number}.tar.gz"), archive)
+        archive = Path(
+            os.environ.get("GPUFEAT_OPENCV_ARCHIVE") or download(f"{version}.{number}.tar.gz", scratch)
+        )
         if hashlib.sha256(archive.read_bytes()).hexdigest() != sha256:
-            sys.exit("the download does not have the expected SHA-256")
+            sys.exit(f"{archive} does not have the SHA-256 of opencv-contrib-python {version}.{number}")
         with tarfile.open(archive) as tree:
             tree.extractall(Path(scratch, "tree"))
         shutil.move(next(Path(scratch, "tree").iterdir()), folder)

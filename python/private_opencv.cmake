@@ -4,7 +4,7 @@
 set(_version 4.13.0)
 set(_cache "${CMAKE_BINARY_DIR}")
 if(DEFINED ENV{GPUFEAT_CACHE_DIR})
-  set(_cache "$ENV{GPUFEAT_CACHE_DIR}")
+  get_filename_component(_cache "$ENV{GPUFEAT_CACHE_DIR}" ABSOLUTE BASE_DIR "$ENV{PWD}")
 endif()
 set(OPENCV_SOURCE "${_cache}/opencv-${_version}-source/opencv")
 set(_build "${CMAKE_BINARY_DIR}/opencv")
@@ -28,6 +28,6 @@ if(NOT EXISTS "${_build}/finished")
             -DOPENCV_PYTHON_SKIP_DETECTION=ON -DCPU_DISPATCH= -DWITH_OPENCL=ON ${_without}
             "-DOPENCV_CMAKE_HOOKS_DIR=${CMAKE_CURRENT_LIST_DIR}/opencv-hooks"
     COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND "${CMAKE_COMMAND}" --build "${_build}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${CMAKE_COMMAND}" --build "${_build}" COMMAND_ERROR_IS_FATAL ANY)
   file(TOUCH "${_build}/finished")
 endif()

@@ -19,6 +19,8 @@ def _quoted(text: str) -> str:
 def _axes(form: Form, argument: Argument) -> str:
     if argument.name in ("observed", "reference"):
         return "Axes::volume"
+    if argument.name.endswith("escriptors"):
+        return "Axes::rows"
     return "Axes::manyChannels" if form.declaration.owner.endswith("Warper") else "Axes::image"
 
 
@@ -94,6 +96,8 @@ def _body(form: Form) -> Iterator[str]:
         return
     if declared.owner != "cv.gpufeat":
         yield f"auto& self = selfOf<{owner}>(call);"
+        if declared.name == "match" and declared.arguments[1].name == "trainDescriptors":
+            yield "refuseAmbiguousNone(call);"
         callee = f"self.{declared.cpp_name}"
     results = [_result(form, argument) for argument in form.results]
     if declared.returns != "void":

@@ -41,7 +41,7 @@ class Form:
             elif not (self.as_arrays and argument.name == "compactResult"):
                 if argument.default:
                     listed, outputs, is_optional = listed + outputs, [], True
-                may_be_none = argument.type in (*ARRAYS, "Queue")
+                may_be_none = argument.type in (*ARRAYS, "Queue", "vector_KeyPoint")
                 need = "optional" if is_optional else "requiredOrNone" if may_be_none else "required"
                 listed.append(Parameter(argument, need))
         listed += outputs

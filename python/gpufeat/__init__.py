@@ -9,6 +9,8 @@ from ._core import *  # noqa: F403
 from ._core import __version__ as __version__
 from ._errors import error as error
 from ._records import record_type as _record_type
+from ._scopes import DeviceScope as DeviceScope
+from ._scopes import EnqueueScope as EnqueueScope
 
 if TYPE_CHECKING:
     from cv2 import DMatch as DMatch

@@ -75,6 +75,9 @@ class _UMat(Library):
     """These belong to cv2's OpenCV and not to the package's, so they travel through the host."""
 
     def export(self, array: Any, name: str) -> object:
+        return None if isinstance(array, self._module.UMat) else array
+
+    def compact(self, array: Any, name: str) -> Any:
         pixels = array.get()
         return sys.modules["numpy"].empty((0, 0), "uint8") if pixels is None else pixels
 

@@ -1,7 +1,9 @@
 """KeyPoint and DMatch: cv2's classes, or stand-ins with the same fields where there is no cv2."""
 
+import copyreg
 import functools
 import importlib
+from typing import Any
 
 
 class KeyPoint:
@@ -28,6 +30,19 @@ class DMatch:
         self.queryIdx, self.trainIdx, self.imgIdx, self.distance = queryIdx, trainIdx, imgIdx, distance
 
 
+def _reduce(record: Any) -> tuple[type, tuple[Any, ...]]:
+    if hasattr(record, "pt"):
+        return type(record), (
+            *record.pt,
+            record.size,
+            record.angle,
+            record.response,
+            record.octave,
+            record.class_id,
+        )
+    return type(record), (record.queryIdx, record.trainIdx, record.imgIdx, record.distance)
+
+
 @functools.cache
 def record_type(name: str) -> type:
     try:
@@ -37,4 +52,6 @@ def record_type(name: str) -> type:
         AttributeError,
     ):  # Uninstalling one of two opencv-python packages leaves an empty cv2.
         found = globals()[name]
+    # A worker has to send its results back, and cv2's classes cannot be pickled by themselves.
+    copyreg.dispatch_table.setdefault(found, _reduce)
     return found

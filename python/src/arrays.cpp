@@ -88,10 +88,12 @@ Layout layoutOf(const BorrowedArray& source, const char* name, Axes axes) {
         ++first;
     const size_t count = tensor.ndim() - first;
 
+    if (count == 1 && axes == Axes::rows && last > 0)
+        refuseShape(source.array, name, "it must have a row for each descriptor. For one, use a[None]");
     if (count == 3 && last > mostImageChannels && tensor.shape(first) <= mostImageChannels)
         refuseShape(source.array, name,
                     "the channels must be last, in the order BGR. For an RGB tensor use "
-                    "a.permute(1, 2, 0).flip(2)");
+                    "a.permute(1, 2, 0).flip(2), and for a batch list(a)");
     if (count == 0 || count > (layout.isVolume ? 4 : 3) || (count >= 3 && last > mostChannels))
         refuseShape(source.array, name,
                     "it must be (rows, columns) or (rows, columns, 1 to 4 channels). A batch needs a call "
@@ -180,6 +182,7 @@ BorrowedArray borrowOutput(nb::handle array, const char* name) {
     std::optional<BorrowedArray> target = borrow(array, library, name, Axes::manyChannels);
     GPUFEAT_REQUIRE(target, "%s is an output whose rows are not contiguous; pass None, and use the result",
                     name);
+    target->isOutput = true;
     return std::move(*target);
 }
 

@@ -10,6 +10,7 @@ namespace cv::gpufeat::python {
 /// Which axes a parameter's arrays can have.
 enum class Axes {
     image,        ///< Rows, columns and up to four channels.
+    rows,         ///< The same, but one axis alone is refused: cv2 4 takes it for a column, and 5 for a row.
     manyChannels, ///< The same with more channels.
     volume,       ///< Or slices, rows, columns and two parts.
 };
@@ -26,6 +27,9 @@ struct BorrowedArray {
     int device = onHost;
     Mat mat;
     cuda::GpuMat gpuMat;
+    bool isOutput = false;
+
+    Size size() const { return device == onHost ? Size(mat.cols, mat.rows) : gpuMat.size(); }
 };
 
 /// None for an object that is no array.

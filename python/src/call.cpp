@@ -62,14 +62,16 @@ InputList::InputList(Call& call, size_t position, Axes axes) {
     nb::object arrays = nb::borrow(given);
     if (!isSequence(given))
         arrays = axes == Axes::volume ? nb::make_tuple(given) : split()(given, name);
-    objects_ = nb::tuple(arrays);
     bool hasHostArray = false;
-    for (const nb::handle item : objects_) {
+    for (const nb::handle item : arrays) {
         mats_.emplace_back();
         gpuMats_.emplace_back();
-        if (item.is_none())
+        if (item.is_none()) {
+            objects_.append(item);
             continue;
+        }
         const BorrowedArray& array = call.site.add(borrowInput(item, name, axes), name);
+        objects_.append(array.array);
         mats_.back() = array.mat;
         gpuMats_.back() = array.gpuMat;
         isOnDevice_ |= !array.gpuMat.empty();
@@ -109,6 +111,13 @@ nb::object Output::result(IfEmpty ifEmpty) {
                         "%s is an output of %s, but an array of %s was passed in its position; pass None "
                         "there, and a mask by its name",
                         name_, elementNameOf(depth), elementNameOf(givenDepth));
+        const auto hasItsSize = [&](const BorrowedArray& other) {
+            return !other.isOutput && other.size() == given_->size();
+        };
+        GPUFEAT_REQUIRE(std::none_of(site_.arrays().begin(), site_.arrays().end(), hasItsSize),
+                        "%s is an output, but the array in its position has an input's size and not the "
+                        "result's; pass None there, and a mask by its name",
+                        name_);
     }
     if (!data && ifEmpty == IfEmpty::none)
         return nb::none();

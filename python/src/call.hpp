@@ -77,11 +77,11 @@ public:
     /// NumPy copies, with None for an empty one.
     nb::object hostCopies(Call& call) const;
 
-    /// What each matrix came from.
-    const nb::tuple& objects() const { return objects_; }
+    /// The array that each matrix points into.
+    const nb::list& objects() const { return objects_; }
 
 private:
-    nb::tuple objects_;
+    nb::list objects_;
     std::vector<Mat> mats_;
     std::vector<cuda::GpuMat> gpuMats_;
     bool isOnDevice_ = false;

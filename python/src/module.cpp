@@ -39,7 +39,7 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param)
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);
     module.attr("__version__") = GPUFEAT_VERSION;
-    defineScopes(module);
+    defineQueue(module);
     defineGenerated(module);
     definePickling(module);
     defineHostMemory(module);

@@ -6,7 +6,7 @@ namespace cv::gpufeat::python {
 
 /// All that the public headers declare. The build writes this one.
 void defineGenerated(nb::module_& module);
-void defineScopes(nb::module_& module);
+void defineQueue(nb::module_& module);
 void defineHostMemory(nb::module_& module);
 void definePictures(nb::module_& module);
 

@@ -7,6 +7,18 @@ namespace {
 
 Holder& holderOf(const Call& call) { return nb::cast<Holder&>(call.self); }
 
+/// Runs `change` under Python's lock, while no other thread is in a call of the object.
+template <class Change>
+void changeCollection(Call& call, const Change& change) {
+    Holder& holder = holderOf(call);
+    call.site.setGuard(nullptr);
+    call.site.run([&] {
+        const std::lock_guard alone(*holder.guard);
+        const nb::gil_scoped_acquire locked;
+        change(holder);
+    });
+}
+
 nb::object reduceAlgorithm(nb::handle self) {
     const auto& holder = nb::cast<const Holder&>(self);
     FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
@@ -38,12 +50,20 @@ void requireUnfilled(int listCount, const char* type) {
 
 } // namespace
 
+void refuseAmbiguousNone(Call& call) {
+    GPUFEAT_REQUIRE(
+        !call.arguments[1].value.is_none() || holderOf(call).descriptors.size() == 0,
+        "trainDescriptors is None, and the matcher has a collection; to search that, leave it out");
+}
+
 nb::object clearObject(Call& call) {
-    selfOf<Algorithm>(call).clear();
-    Holder& holder = holderOf(call);
-    holder.collection.clear();
-    holder.descriptors = nb::list();
-    holder.templates.reset();
+    auto& object = selfOf<Algorithm>(call);
+    changeCollection(call, [&](Holder& holder) {
+        object.clear();
+        holder.collection.clear();
+        holder.descriptors = nb::list();
+        holder.templates.reset();
+    });
     return nb::none();
 }
 
@@ -65,12 +85,14 @@ nb::object writeFile(Call& call) {
 
 nb::object addDescriptors(Call& call) {
     auto& matcher = selfOf<BFMatcher>(call);
-    const InputList descriptors(call, 0);
+    const InputList descriptors(call, 0, Axes::rows);
     call.site.waitAtEnd();
-    call.site.run([&] { matcher.add(descriptors.get()); });
-    Holder& holder = holderOf(call);
-    holder.collection.insert(holder.collection.end(), call.site.arrays().begin(), call.site.arrays().end());
-    holder.descriptors.extend(descriptors.objects());
+    changeCollection(call, [&](Holder& holder) {
+        matcher.add(descriptors.get());
+        holder.collection.insert(holder.collection.end(), call.site.arrays().begin(),
+                                 call.site.arrays().end());
+        holder.descriptors.extend(descriptors.objects());
+    });
     return nb::none();
 }
 

@@ -13,6 +13,9 @@ struct Holder {
     /// The arguments of the `add` and `setTemplates` calls that a copy has to repeat.
     nb::list descriptors;
     nb::object templates;
+    /// Keeps a change of the collection apart from other threads' calls. It is never taken under Python's
+    /// lock.
+    std::shared_ptr<std::shared_mutex> guard = std::make_shared<std::shared_mutex>();
 };
 
 /// A type for each Python class.
@@ -28,19 +31,24 @@ nb::object hold(const Ptr<Algorithm>& object) {
 
 /// The object whose method is called.
 template <class Class>
-Class& selfOf(const Call& call) {
+Class& selfOf(Call& call) {
     using Stored = std::conditional_t<std::is_base_of_v<Algorithm, Class>, Holder, Class>;
     Stored* stored = nullptr;
     Class* self = nullptr;
     if (nb::try_cast(call.self, stored, false) && stored) {
-        if constexpr (std::is_same_v<Stored, Holder>)
+        if constexpr (std::is_same_v<Stored, Holder>) {
             self = dynamic_cast<Class*>(stored->object.get());
-        else
+            call.site.setGuard(stored->guard.get());
+        } else {
             self = stored;
+        }
     }
     GPUFEAT_REQUIRE(self, "self is not a constructed object of this class; call the method on one");
     return *self;
 }
+
+/// In `match(query, None)`, None could be a blank frame's descriptors or the collection's masks.
+void refuseAmbiguousNone(Call& call);
 
 /// The methods that OpenCV's own versions cannot serve. The generator lists them.
 nb::object clearObject(Call& call);

@@ -28,8 +28,9 @@ void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb:
     for (int i = 0; i < static_cast<int>(points.size()); ++i)
         matches.emplace_back(i, i, 0.f);
     Mat picture;
-    drawMatches(hostCopyOf(first, "first"), points, hostCopyOf(second, "second"), keypointsFrom(secondPoints),
-                matches, picture);
+    drawMatches(borrowInput(first, "first", Axes::image).mat, points,
+                borrowInput(second, "second", Axes::image).mat, keypointsFrom(secondPoints), matches,
+                picture);
     const String name = fileNameOf(path);
     GPUFEAT_REQUIRE(haveImageWriter(name) && imwrite(name, picture),
                     "%s cannot be written; it must end in .png or .jpg, and its folder must exist",

@@ -92,7 +92,10 @@ nb::object toPython(const std::vector<DMatch>& value) {
 
 std::vector<KeyPoint> keypointsFrom(nb::handle object) {
     std::vector<KeyPoint> points;
-    if (isSequence(object)) {
+    if (object.is_none())
+        return points;
+    // Programs filter keypoints by indexing a NumPy array of the objects.
+    if (isSequence(object) || textOf(nb::getattr(object, "dtype", nb::none())) == "object") {
         for (const nb::handle item : object)
             points.push_back(keypointFrom(item));
         return points;

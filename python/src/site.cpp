@@ -48,7 +48,17 @@ const BorrowedArray& Site::add(BorrowedArray array, const char* name) {
 }
 
 void Site::run(const std::function<void()>& work) {
+    static Imported choicesInForce("gpufeat._scopes", "CHOICES");
+    std::optional<DeviceScope> chosenDevice;
+    if (const nb::object choices = choicesInForce().attr("get")(); !choices.is_none()) {
+        chosenDevice.emplace(static_cast<Backend>(nb::cast<int>(choices[0])), nb::cast<int>(choices[1]));
+        if (queue_.backend() == BACKEND_AUTO)
+            nb::try_cast(nb::object(choices[2]), queue_, false);
+    }
     const nb::gil_scoped_release unlocked;
+    std::shared_lock<std::shared_mutex> reading;
+    if (guard_)
+        reading = std::shared_lock(*guard_);
     if (isOnDevice())
         return runOnDevice(work);
     if (queue_.backend() == BACKEND_AUTO)
@@ -57,9 +67,14 @@ void Site::run(const std::function<void()>& work) {
     work();
 }
 
+void Site::followCurrentStream() {
+    if (queue_.backend() == BACKEND_CUDA && queue_.handle() != current_.handle())
+        cudaDevice(device_, queue_).mark(current_.handle())->holdBack(queue_.handle());
+}
+
 void Site::runOnDevice(const std::function<void()>& work) {
     if (queue_.backend() == BACKEND_AUTO)
-        queue_ = Scope::current().queue.backend() == BACKEND_AUTO ? current_ : Scope::current().queue;
+        queue_ = current_;
     const DeviceScope onDevice(BACKEND_CUDA, device_);
     const CudaScope lent(queue_, [this](Size size, int type) { return allocate(size, type); });
     const EnqueueScope enqueued;
@@ -68,7 +83,7 @@ void Site::runOnDevice(const std::function<void()>& work) {
 
     // The arrays' library writes, reads and reuses their memory in the order of its own stream.
     impl::Device& device = cudaDevice(device_, queue_);
-    device.mark(current_.handle())->holdBack(queue_.handle());
+    followCurrentStream();
     const auto rejoin = [&] {
         const std::shared_ptr<impl::Fence> done = device.mark(queue_.handle());
         if (waitsAtEnd_)
@@ -92,6 +107,8 @@ cuda::GpuMat Site::allocate(Size size, int type) {
             library_.attr("allocate")(shapeOf(size, type), elementNameOf(CV_MAT_DEPTH(type)), device_);
         void* address = PyLong_AsVoidPtr(nb::object(made[1]).ptr());
         allocated_.emplace_back(address, made[0]);
+        // Another thread may have freed this block since the call began, with work on it still queued.
+        followCurrentStream();
         return {size, type, address};
     }
     impl::Device& device = cudaDevice(device_, current_);

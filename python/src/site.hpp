@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <functional>
+#include <shared_mutex>
 
 namespace cv::gpufeat::python {
 
@@ -16,6 +17,9 @@ public:
     void setQueue(const Queue& queue) { queue_ = queue; }
     /// For a call whose arrays outlive it, and may later be read on any stream.
     void waitAtEnd() { waitsAtEnd_ = true; }
+
+    /// run() then shares this lock, or with null takes none.
+    void setGuard(std::shared_mutex* guard) { guard_ = guard; }
 
     bool isOnDevice() const { return device_ != onHost; }
     const Queue& queue() const { return queue_; }
@@ -34,6 +38,7 @@ public:
 
 private:
     cuda::GpuMat allocate(Size size, int type);
+    void followCurrentStream();
     void runOnDevice(const std::function<void()>& work);
 
     std::deque<BorrowedArray> arrays_;
@@ -44,6 +49,7 @@ private:
     Queue current_; // the stream on which the arrays' library works now
     bool libraryAllocates_ = false;
     bool waitsAtEnd_ = false;
+    std::shared_mutex* guard_ = nullptr;
     std::vector<std::pair<const void*, nb::object>> allocated_;
 };
 

@@ -40,6 +40,8 @@ def test_keypoints(kind, photos):
     assert type(points[0]) is cv2.KeyPoint
     rows = rows_of(points)
     assert_same(detector.detectArrays(photo), rows)
+    assert_same(detector.compute(photo, np.array(points)[::2]), detector.compute(photo, points[::2]))
+    assert detector.compute(photo, None) == ((), None)
     assert_same(detector.detectArrays(photos)[0], rows)
     assert_same(detector.computeArrays(photo, rows), (rows, detector.compute(photo, points)[1]))
     assert_same(detector.detectAndComputeAsync(photo).downloadArrays(), (rows, described))

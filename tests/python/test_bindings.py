@@ -1,5 +1,6 @@
 """What the bindings themselves promise: arguments, errors, threads and memory."""
 
+import asyncio
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -81,6 +82,35 @@ def test_scopes_choose_the_device_and_the_queue_until_they_end(photo):
     with on_opencl, gpufeat.EnqueueScope(0), pytest.raises(gpufeat.error, match="queue is on CUDA"):
         gpufeat.integral(photo)
     np.testing.assert_array_equal(gpufeat.integral(photo), cv2.integral(photo))
+
+
+def test_a_scope_belongs_to_its_asyncio_task(photo):
+    async def works_on(device):
+        with gpufeat.DeviceScope(gpufeat.BACKEND_AUTO, device):
+            await asyncio.sleep(0)
+            return gpufeat.sumElems(photo)
+
+    async def both():
+        return await asyncio.gather(works_on(0), works_on(99), return_exceptions=True)
+
+    total, problem = asyncio.run(both())
+    assert total == cv2.sumElems(photo)
+    assert "no device 99" in str(problem)
+
+
+def test_one_thread_may_change_a_collection_that_another_searches():
+    matcher, query = gpufeat.BFMatcher(), np.ones((1, 128), np.float32)
+
+    def refill():
+        for _ in range(30):
+            matcher.add(np.ones((20000, 128), np.float32))
+            matcher.clear()
+
+    with ThreadPoolExecutor(1) as pool:
+        changing = pool.submit(refill)
+        while not changing.done():
+            assert [match.distance for match in matcher.match(query)] in ([], [0])
+        changing.result()
 
 
 def lets_another_thread_run(work):

@@ -104,7 +104,7 @@ def test_everything_has_a_stub_and_a_docstring():
     assert set(public) - declared_in(STUBS) == set()
     stub_classes = {node.name: node for node in STUBS.body if isinstance(node, ast.ClassDef)}
     described = [value for value in public.values() if callable(value)]
-    for kind in set(CLASSES) - {gpufeat.error}:
+    for kind in [kind for kind in CLASSES if kind.__name__ in public]:
         members = {name for name in vars(kind) if not name.startswith("_")}
         assert members - declared_in(stub_classes[kind.__name__]) == set()
         described += [getattr(kind, name) for name in members if callable(getattr(kind, name))]

@@ -7,6 +7,7 @@ import pickle
 import weakref
 from concurrent.futures import ProcessPoolExecutor
 
+import cv2
 import numpy as np
 import pytest
 from support import ALGORITHMS, assert_same
@@ -85,7 +86,7 @@ def test_a_parameter_file_has_every_setting_but_the_device(kind, store, tmp_path
 @each_copier
 def test_a_copy_has_the_collection_and_the_templates(copied, photo):
     matcher = gpufeat.BFMatcher(gpufeat.NORM_HAMMING)
-    matcher.add([photo[:50, :32], photo[50:99, :64:2]])
+    matcher.add([photo[:50, :32], photo[50:99, :64:2], cv2.UMat(photo[99:, :32].copy())])
     assert_same(copied(matcher).knnMatch(photo[:, 1:33], 2), matcher.knnMatch(photo[:, 1:33], 2))
 
     scorer, template = gpufeat.TemplateMatcher(), photo[10:30, 10:40].copy()
@@ -154,6 +155,7 @@ def test_a_spawned_worker_takes_a_method_and_a_forked_one_is_told_why_not(photo)
     expected = orb.detectAndComputeArrays(photo)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert_same(pool.submit(orb.detectAndComputeArrays, photo).result(), expected)
+        assert_same(pool.submit(orb.detect, photo).result(), orb.detect(photo))
         assert_same(pool.submit(gpufeat.integral, photo).result(), gpufeat.integral(photo))
     with (
         ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool,
