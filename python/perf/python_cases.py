@@ -50,10 +50,10 @@ def _detectors(size: Size) -> Iterator[Case]:
         yield Case(name, size, enqueue, [grey], form="enqueued")
         yield Case(name, size, partial(detector.detectAndCompute, mask=None), [grey], form="host")
     fast, good = gpufeat.FastFeatureDetector.create(20), gpufeat.GFTTDetector.create(2000, 0.01, 10)
-    for name, detector, capacity in ("fast", fast, grey.size // 4), ("gftt", good, 0):
-        enqueue = partial(detector.detectAsync, features=gpufeat.DeviceFeatures(capacity))
+    for name, finder, capacity in ("fast", fast, grey.size // 4), ("gftt", good, 0):
+        enqueue = partial(finder.detectAsync, features=gpufeat.DeviceFeatures(capacity))
         yield Case(name, size, enqueue, [grey], form="enqueued")
-        yield Case(name, size, detector.detect, [grey], form="host")
+        yield Case(name, size, finder.detect, [grey], form="host")
     yield Case("orb-arrays", size, orb.detectAndComputeArrays, [grey], "keypoints descriptors")
     yield Case("orb-compute", size, partial(orb.compute, keypoints=orb.detect(grey)), [grey], "descriptors")
     corners = partial(gpufeat.goodFeaturesToTrack, maxCorners=2000, qualityLevel=0.01, minDistance=10)
@@ -73,7 +73,7 @@ def _maps(size: Size) -> Iterator[Case]:
         gpufeat.TemplateMatcher.create(cv2.TM_CCOEFF_NORMED),
         gpufeat.STAT_MEAN | gpufeat.STAT_STDDEV,
     )
-    for name, function, inputs, outputs in [
+    calls: list[tuple[str, Callable[..., Any], list[Any], str]] = [
         ("integral", gpufeat.integral, [grey], "sum"),
         ("integral-squares", gpufeat.integral2, [grey], "sum sqsum"),
         ("column-sum", partial(gpufeat.columnSum, sdepth=cv2.CV_32S), [grey], "sum"),
@@ -89,14 +89,15 @@ def _maps(size: Size) -> Iterator[Case]:
         ("reproject", partial(gpufeat.reprojectImageTo3D, Q=q), [0.97 * floats], "_3dImage"),
         ("mean-shift", partial(gpufeat.meanShiftFiltering, sp=7, sr=15), [colour], "dst"),
         ("segmentation", gpufeat.MeanShift.create(7, 15, 30).segment, [colour], "dst labels"),
-    ]:
+    ]
+    for name, function, inputs, outputs in calls:
         yield Case(name, size, function, inputs, outputs)
 
 
 def _warps(size: Size) -> Iterator[Case]:
     focal = 0.85 * size[0]
     yaw, pitch, roll = (cv2.Rodrigues(turn)[0] for turn in np.diag([0.05, 0.2, 0.02])[[1, 0, 2]])
-    camera = {
+    camera: dict[str, Any] = {
         "K": np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]], np.float32),
         "R": np.float32(yaw @ pitch @ roll),
     }
