@@ -161,7 +161,7 @@ class _CuPy(Library):
 class _Jax(Library):
     def __init__(self, jax: Any) -> None:
         super().__init__(jax.dlpack)
-        self._with_doubles = getattr(jax, "enable_x64", None) or jax.experimental.enable_x64
+        self._with_doubles = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64
 
     def adopt(self, result: Any) -> Any:
         # By default JAX would round a result of doubles to floats.
