@@ -22,7 +22,7 @@ struct Margins {
 };
 
 /// A two-dimensional input in any container. It holds a reference, so an output may replace the original.
-class Array {
+class Array { // NOLINT(bugprone-exception-escape): OpenCV does not mark its matrices' moves noexcept
 public:
     Array() = default;
     /// @param name What the caller knows the argument as, for messages.

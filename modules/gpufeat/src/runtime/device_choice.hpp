@@ -9,7 +9,7 @@ namespace cv::gpufeat::impl {
 /// Where a call runs, by the rules in the manual. Throws, saying what to install, if there is no device.
 /// @param preferred The object's setting.
 /// @param residence Where the call's data is; see residenceOf().
-Target chooseTarget(Placement preferred, Residence residence, const Queue& given = Queue());
+Target chooseTarget(Placement placement, Residence residence, const Queue& given = Queue());
 
 /// For copying a GpuMat to or from the host, whichever back end the call around it is on.
 Target targetOfGpuMats();

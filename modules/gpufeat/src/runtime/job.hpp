@@ -138,7 +138,8 @@ private:
 
 template <class Element>
 const Element* Fetched<Element>::get() const {
-    job_->waitForStep(step_);
+    if (job_)
+        job_->waitForStep(step_);
     return static_cast<const Element*>(elements_);
 }
 
