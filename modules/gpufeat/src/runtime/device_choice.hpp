@@ -7,7 +7,7 @@
 namespace cv::gpufeat::impl {
 
 /// Where a call runs, by the rules in the manual. Throws, saying what to install, if there is no device.
-/// @param preferred The object's setting.
+/// @param placement The object's setting.
 /// @param residence Where the call's data is; see residenceOf().
 Target chooseTarget(Placement placement, Residence residence, const Queue& given = Queue());
 
