@@ -82,7 +82,10 @@ struct TemplatesPage : AnyPage {
     cv::Size frameSize = frame.size();
 };
 
-using TemplateSearchPage = TemplatesPage;
+struct TemplateSearchPage : TemplatesPage {
+    cv::Ptr<cv::gpufeat::TemplateSearch> finder = cv::gpufeat::TemplateSearch::create();
+    std::vector<cv::gpufeat::TemplateMatch> matches;
+};
 
 struct ConvolutionPage : AnyPage {
     cv::Mat weights = floats({9, 7}), result;

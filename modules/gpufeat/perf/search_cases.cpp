@@ -1,6 +1,6 @@
 #include "operation_cases.hpp"
 
-#include "template_search/pasted_parts.hpp"
+#include "template_search/rendered_parts.hpp"
 
 #ifdef HAVE_OPENCV_CUDAIMGPROC
 #include <opencv2/cudaarithm.hpp>
@@ -33,6 +33,45 @@ TimedOperation search(const std::string& name, const Picture& picture, Size side
         };
         trial.judge = [=, truth = scene.truth](const Mats& /*inputs*/, const Mats& out) {
             return Agreement(out[0].empty() ? *found : placementsOf(out[0], out[1]), truth).fault();
+        };
+        return trial;
+    };
+    return operation;
+}
+
+/// Twelve rendered parts on a photograph, sought as a model over the full circle.
+TimedOperation modelSearch(const std::string& name, Size size, const std::string& kind, int side,
+                           bool isMasked, int method) {
+    TimedOperation operation;
+    operation.name = name;
+    operation.trial = [=] {
+        RNG rng(1);
+        const RenderedPart part = renderedPart(kind, side, rng);
+        const Mat mask = isMasked ? widened(part.body, 4) : Mat();
+        const SceneRecipe recipe{{-180, 180}, {1, 1}, 12};
+        const Scene scene =
+            pasteParts(clutter(size, rng), part.templ, isMasked ? widened(part.body, 5) : mask, recipe, rng);
+        const auto finder = finderFor(recipe);
+        finder->setMethod(method);
+        finder->setMinScore(method == TM_CCOEFF_NORMED ? 0.8 : 0.7);
+        const std::vector<Ptr<gpufeat::TemplateModel>> models = {
+            gpufeat::TemplateModel::create(part.templ, mask)};
+        Trial trial{kind, {scene.image}, 2, nullptr, nullptr};
+        const auto found = std::make_shared<Placements>();
+        trial.run = [=](const Inputs& in, const Outputs& out, const gpufeat::Queue* queue) {
+            if (queue)
+                finder->searchModelsAsync(in[0], models, out[0], out[1], {}, *queue);
+            else
+                finder->searchModels(in[0], models, *found);
+        };
+        // Plain parts also have true matches in the photograph, and round ones have no angle. An edge or a
+        // corner has so many that the parts need not be among the best.
+        trial.judge = [=, truth = scene.truth](const Mats& /*inputs*/, const Mats& out) {
+            const Placements matches = out[0].empty() ? *found : placementsOf(out[0], out[1]);
+            const Agreement agreement(matches, truth);
+            const bool isPlain = kind == "edge" || kind == "corner";
+            return (isPlain ? matches.size() >= truth.size() : agreement.missed == 0) ? ""
+                                                                                      : agreement.summary();
         };
         return trial;
     };
@@ -76,6 +115,17 @@ std::vector<BenchmarkCase> searchCases() {
           search("search/circle-100-parts/12mp/200x200", large, {200, 200}, {{-180, 180}, {1, 1}, 100}),
           search("search/circle-scales/12mp/200x200", large, {200, 200}, {{-180, 180}, {0.8, 1.25}, parts})})
         addCases(cases, operation);
+    const Size fiveMegapixels(2592, 1944);
+    addCases(cases, modelSearch("search/edges/5mp/150x150", fiveMegapixels, "bracket", 138, false,
+                                gpufeat::TM_GRADIENT_DIRECTION));
+    for (const std::string& kind : partKinds)
+        for (const int side : {48, 150, 500}) {
+            const std::string name = format("%s-%d", kind.c_str(), side);
+            addCases(cases, modelSearch(surveyName("search-parts", "plain", name), fiveMegapixels, kind, side,
+                                        false, TM_CCOEFF_NORMED));
+            addCases(cases, modelSearch(surveyName("search-parts", "masked", name), fiveMegapixels, kind,
+                                        side, true, TM_CCOEFF_NORMED));
+        }
     for (const Picture& picture : surveyPictures()) {
         addCases(cases, withPeers(search(surveyName("search-upright", picture), picture, {96, 96}, upright)));
         addCases(cases, search(surveyName("search-circle", picture), picture, {96, 96}, turned));

@@ -175,10 +175,18 @@ public:
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat());
 CV_EXPORTS_W void matchTemplate(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& result, int method, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue CV_WRAP_DEFAULT(Queue()));
 
+class TemplateModel {
+public:
+    CV_WRAP static Ptr<gpufeat::TemplateModel> create(const cuda::GpuMat& templ = cuda::GpuMat(), const cuda::GpuMat& mask = cuda::GpuMat());
+    CV_WRAP_PHANTOM(TemplateModel());
+};
+
 class TemplateSearch {
 public:
     CV_WRAP virtual void search(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT std::vector<TemplateMatch>& matches, const cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
     CV_WRAP virtual void searchAsync(const cuda::GpuMat& image, const cuda::GpuMat& templ, CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& count, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void searchModels(const cuda::GpuMat& image, const std::vector<Ptr<gpufeat::TemplateModel>>& models, CV_OUT std::vector<TemplateMatch>& matches, const Rect& region = Rect()) const = 0;
+    CV_WRAP virtual void searchModelsAsync(const cuda::GpuMat& image, const std::vector<Ptr<gpufeat::TemplateModel>>& models, CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& count, const Rect& region = Rect(), const Queue& queue = Queue()) const = 0;
     CV_WRAP_PHANTOM(TemplateSearch());
 };
 

@@ -73,7 +73,9 @@ Trial drawSearch(Size size, RNG& rng) {
     rng.fill(image, RNG::UNIFORM, Scalar::all(0), Scalar::all(256));
     const Size side{std::min(rng.uniform(4, 10), size.width), std::min(rng.uniform(4, 10), size.height)};
     const Mat templ = image(Rect(Point(size - side), side)).clone();
-    const Mat mask = !isHuge && rng.uniform(0, 4) == 0 ? Mat(noiseImage(side, 3) > 60) : Mat();
+    // Without a mask, a fourth channel would be taken for one.
+    const bool isMasked = rng.uniform(0, 4) == 0 || CV_MAT_CN(type) == 4;
+    const Mat mask = !isHuge && isMasked ? Mat(noiseImage(side, 3) > 60) : Mat();
     const auto finder =
         TemplateSearch::create(oneOf(rng, {1, 7, 300, 1000}), isHuge ? 0.7 : oneOf(rng, {0.01, 0.4}),
                                oneOf(rng, {0.0, 0.25, 0.5, 1.0}));
@@ -155,7 +157,10 @@ TEST(SearchSettings, SurviveAFile) {
     saved->setAngleRange(-10, 20);
     saved->setScaleRange(0.5, 2);
     saved->setCoarseSize(30);
-    saved->setMethod(TM_CCORR_NORMED);
+    saved->setMethod(gpufeat::TM_GRADIENT_DIRECTION);
+    saved->setPolarity(gpufeat::POLARITY_IGNORED_LOCALLY);
+    saved->setMinContrast(7.5);
+    saved->setFindCutParts(true);
     FileStorage written(".yml", FileStorage::WRITE | FileStorage::MEMORY);
     saved->write(written);
     const FileStorage file(written.releaseAndGetString(), FileStorage::READ | FileStorage::MEMORY);
@@ -164,7 +169,8 @@ TEST(SearchSettings, SurviveAFile) {
     const auto fieldsOf = [](const TemplateSearch& finder) {
         return std::tuple(finder.getMaxMatches(), finder.getMinScore(), finder.getMaxOverlap(),
                           finder.getAngleRange(), finder.getScaleRange(), finder.getCoarseSize(),
-                          finder.getMethod());
+                          finder.getMethod(), finder.getPolarity(), finder.getMinContrast(),
+                          finder.getFindCutParts());
     };
     EXPECT_TRUE(fieldsOf(*loaded) == fieldsOf(*saved));
 }

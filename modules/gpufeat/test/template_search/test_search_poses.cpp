@@ -1,7 +1,7 @@
 // TemplateSearch over angles and scales.
 
 #include "support/operation_checks.hpp"
-#include "template_search/pasted_parts.hpp"
+#include "template_search/true_scores.hpp"
 
 namespace opencv_test {
 namespace {
@@ -37,34 +37,6 @@ std::string faultInScene(const Mat& background, const Mat& part, const Mat& mask
     return Agreement(searched(finderFor(recipe), scene.image, part, mask), scene.truth, period).fault();
 }
 
-/// The manual's definition, in double precision.
-double scoreAt(const Mat& image, const Mat& templ, const Mat& mask, const TemplateMatch& match) {
-    const auto grayOf = [](const Mat& pixels) {
-        Mat gray;
-        pixels.convertTo(gray, CV_32F);
-        if (gray.channels() > 1)
-            cvtColor(gray, gray, COLOR_BGR2GRAY);
-        return gray;
-    };
-    const RotatedRect box(match.center, Size2f(templ.size()) * match.scale, match.angle);
-    const Rect near = (box.boundingRect() - Point(2, 2) + Size(4, 4)) & Rect({}, image.size());
-    const Mat around = grayOf(image(near));
-    const Matx23d mapping = mappingOf(match, templ.size());
-    Mat_<double> window(templ.size());
-    for (int y = 0; y < templ.rows; ++y) {
-        for (int x = 0; x < templ.cols; ++x) {
-            Mat_<float> sample;
-            getRectSubPix(around, {1, 1}, Point2d(mapping * Vec3d(x, y, 1)) - Point2d(near.tl()), sample);
-            window(y, x) = sample(0);
-        }
-    }
-    Mat_<double> pixels = grayOf(templ);
-    pixels -= mean(pixels, mask);
-    window -= mean(window, mask);
-    return mean(pixels.mul(window), mask)[0] /
-           std::sqrt(mean(pixels.mul(pixels), mask)[0] * mean(window.mul(window), mask)[0]);
-}
-
 /// One part in the last corner of noise, which is at least large enough for it.
 Trial drawSearch(Size size, RNG& rng) {
     const bool isHuge = size.area() > 1000000;
@@ -75,6 +47,8 @@ Trial drawSearch(Size size, RNG& rng) {
            INTER_CUBIC);
     templ.convertTo(templ, type);
     Mat mask;
+    if (templ.channels() == 4)
+        insertChannel(Mat(side, templ.depth(), 255), templ, 3);
     if (rng.uniform(0, 3) == 0) {
         mask = Mat::ones(side, CV_8U);
         mask(Rect(0, 0, 12, 9)) = 0;
@@ -99,7 +73,7 @@ Trial drawSearch(Size size, RNG& rng) {
         const Placements found = placementsOf(out[0], out[1]);
         if (std::string fault = Agreement(found, {place}).fault(); !fault.empty())
             return fault;
-        const double expected = scoreAt(in[0], in[1], in[2], found[0]);
+        const double expected = TrueScore(in[0], in[1], in[2]).at(found[0], true);
         return std::abs(found[0].score - expected) < 2e-4
                    ? std::string()
                    : format("the score is %g instead of %g", found[0].score, expected);
@@ -227,9 +201,9 @@ TEST(PoseSearch, RefusesWhatItCannotSearch) {
     const Mat image = noiseImage({600, 100});
     const Mat templ = noiseImage({20, 20});
     const Mat pairs = noiseImage({20, 20}, 1, CV_8UC2);
-    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({15, 20})); }, {"15x20", "8 pixels"}));
-    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({500, 20})); }, {"500x20", "24 times"}));
-    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({210, 210})); }, {"210x210", "600x100"}));
+    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({7, 20})); }, {"7x20", "4 pixels"}));
+    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({9000, 20})); }, {"9000x20", "8192"}));
+    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({20, 20}, 1, CV_16U)); }, {"one depth"}));
     EXPECT_TRUE(refuses([&] { searched(finder, Mat(20, 140000, CV_8U, 1), templ); }, {"140000x20"}));
     EXPECT_TRUE(refuses([&] { searched(finder, pairs, pairs); }, {"2 channels"}));
     EXPECT_TRUE(

@@ -28,6 +28,10 @@ struct CV_EXPORTS_W_SIMPLE TemplateMatch {
     CV_PROP_RW float scale = 1;
     //! At most 1, which is a perfect match.
     CV_PROP_RW float score = 0;
+    //! The model's position in the list that TemplateSearch::searchModels was given, or 0.
+    CV_PROP_RW int model = 0;
+    //! Where the model's origin lies. Without a model it is the centre.
+    CV_PROP_RW Point2f origin;
 };
 
 //! The columns of the `CV_32F` matrix that TemplateSearch::searchAsync fills. They mean what
@@ -41,10 +45,51 @@ enum TemplateMatchColumn {
     TEMPLATE_MATCH_COLUMNS = 5 //!< How many columns there are.
 };
 
+//! The further columns of the matrix that TemplateSearch::searchModelsAsync fills.
+enum ModelMatchColumn {
+    MODEL_MATCH_MODEL = 5,
+    MODEL_MATCH_ORIGIN_X = 6,
+    MODEL_MATCH_ORIGIN_Y = 7,
+    MODEL_MATCH_COLUMNS = 8 //!< How many columns there are in all.
+};
+
+/** For TemplateSearch::setMethod: the mean cosine between the directions of the template's edges and those of
+the image's gradients. It tolerates hidden parts, shadows and clutter. */
+enum { TM_GRADIENT_DIRECTION = 100 };
+
+//! Whether it matters to #TM_GRADIENT_DIRECTION which side of an edge is the brighter one.
+enum Polarity {
+    POLARITY_KEPT = 0,             //!< It must be the same side as in the template.
+    POLARITY_IGNORED_GLOBALLY = 1, //!< The whole part may be reversed, as in a negative.
+    POLARITY_IGNORED_LOCALLY = 2   //!< Each edge may be reversed by itself.
+};
+
+/** @brief A template with its mask and an origin, for TemplateSearch::searchModels.
+
+It is trained by the first search that uses it. `write` and `save` store it, and `read` loads it. Any number
+of threads may use one object.
+*/
+class CV_EXPORTS_W TemplateModel : public Algorithm {
+public:
+    /** @param templ As for TemplateSearch::search. It is copied. Without one, the model is empty until it is
+    read.
+    @param mask As for TemplateSearch::search.
+    */
+    CV_WRAP static Ptr<gpufeat::TemplateModel> create(InputArray templ = noArray(),
+                                                      InputArray mask = noArray());
+
+    //! The template's size.
+    CV_WRAP virtual Size getSize() const = 0;
+    //! The point that a match reports as its `origin`, in the template's pixels. At first it is the centre.
+    CV_WRAP virtual void setOrigin(const Point2f& origin) = 0;
+    //! @see setOrigin
+    CV_WRAP virtual Point2f getOrigin() const = 0;
+};
+
 /** @brief Finds the places where a template occurs, to a fraction of a pixel, turned and scaled if asked.
 
-By default it takes the peaks of the map that matchTemplate() gives. With a range of angles or scales it
-searches from coarse to fine, in grey. Any number of threads may use one object.
+If a pose within the ranges scores 0.02 above the lowest score, it is returned, or a better one that overlaps
+it is. Any number of threads may use one object.
 */
 class CV_EXPORTS_W TemplateSearch : public Algorithm {
 public:
@@ -59,7 +104,7 @@ public:
     /** @brief Finds the matches, the best first.
 
     @param image `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1, 3 or 4 channels.
-    @param templ The template, of the image's type.
+    @param templ The template, of the image's type. Without a mask, its alpha channel is its mask.
     @param matches The matches.
     @param mask Nothing, or `CV_8UC1` of the template's size: only its pixels that are not 0 here count.
     */
@@ -68,6 +113,9 @@ public:
                                 InputArray mask = noArray()) const = 0;
 
     /** @brief As search, but it only enqueues, if its outputs are on the device.
+
+    A template that needs training is read on the host, so one that is on a device makes the call wait. Use
+    searchModelsAsync for those.
 
     @param image,templ,mask As for search.
     @param matches getMaxMatches() rows; see #TemplateMatchColumn. Those beyond the count are 0.
@@ -78,20 +126,53 @@ public:
                                      OutputArray count, InputArray mask = noArray(),
                                      const Queue& queue = Queue()) const = 0;
 
+    /** @brief As search, for several models at once. They share the work on the image, and the best of
+    overlapping matches is kept whichever model it is of.
+
+    @param image As for search, and of the models' depth.
+    @param models One or more.
+    @param matches The matches.
+    @param region The part of the image to search, or an empty Rect for all of it.
+    */
+    CV_WRAP virtual void searchModels(InputArray image,
+                                      const std::vector<Ptr<gpufeat::TemplateModel>>& models,
+                                      CV_OUT std::vector<TemplateMatch>& matches,
+                                      const Rect& region = Rect()) const = 0;
+
+    //! As searchModels, with the outputs of searchAsync and the further columns of #ModelMatchColumn.
+    CV_WRAP virtual void searchModelsAsync(InputArray image,
+                                           const std::vector<Ptr<gpufeat::TemplateModel>>& models,
+                                           OutputArray matches, OutputArray count,
+                                           const Rect& region = Rect(),
+                                           const Queue& queue = Queue()) const = 0;
+
     //! In degrees clockwise, from -360 to 360; (-180, 180) is the full circle. The default is (0, 0).
     CV_WRAP virtual void setAngleRange(double minAngle, double maxAngle) = 0;
     CV_WRAP virtual Vec2d getAngleRange() const = 0;
     //! A match's size over the template's, from 0.1 to 10. The default is (1, 1).
     CV_WRAP virtual void setScaleRange(double minScale, double maxScale) = 0;
     CV_WRAP virtual Vec2d getScaleRange() const = 0;
-    /** The side, from 12 to 48 cells, to which the first pass over angles and scales shrinks the template.
-    The default is 20. More finds parts with only fine detail, at a cost that grows with its fifth power. */
+    /** The first pass shrinks the template to no fewer cells than this squared; from 12 to 48, and 20 by
+    default. It takes more cells by itself where the template needs them. */
     CV_WRAP virtual void setCoarseSize(int coarseSize) = 0;
     CV_WRAP virtual int getCoarseSize() const = 0;
-    /** #TM_CCOEFF_NORMED, the default, ignores changes of brightness and contrast. Without angles and scales
-    it can also be #TM_CCORR_NORMED, or #TM_SQDIFF_NORMED, whose score is 1 minus the difference. */
+    /** #TM_CCOEFF_NORMED, the default, ignores changes of brightness and contrast. #TM_GRADIENT_DIRECTION
+    compares edges. Without angles, scales and models it can also be #TM_CCORR_NORMED, or #TM_SQDIFF_NORMED,
+    whose score is 1 minus the difference. */
     CV_WRAP virtual void setMethod(int method) = 0;
     CV_WRAP virtual int getMethod() const = 0;
+
+    //! For #TM_GRADIENT_DIRECTION. The default is #POLARITY_KEPT.
+    CV_WRAP virtual void setPolarity(Polarity polarity) = 0;
+    CV_WRAP virtual Polarity getPolarity() const = 0;
+    /** For #TM_GRADIENT_DIRECTION: a change of no more than this over two pixels of the image is no edge. The
+    default, 0, stands for a tenth of the template's typical edge. */
+    CV_WRAP virtual void setMinContrast(double minContrast) = 0;
+    CV_WRAP virtual double getMinContrast() const = 0;
+    /** For #TM_GRADIENT_DIRECTION: whether to find parts that the image's edge cuts. What lies outside counts
+    as hidden. The default is false. */
+    CV_WRAP virtual void setFindCutParts(bool find) = 0;
+    CV_WRAP virtual bool getFindCutParts() const = 0;
 
     CV_WRAP virtual void setMaxMatches(int maxMatches) = 0;
     CV_WRAP virtual int getMaxMatches() const = 0;

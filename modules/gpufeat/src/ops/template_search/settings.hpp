@@ -1,9 +1,10 @@
 #pragma once
 
+#include "ops/template_search/appearance.hpp"
 #include "runtime/array.hpp"
 #include "runtime/placement.hpp"
 
-#include <opencv2/imgproc.hpp>
+#include <opencv2/gpufeat/template_search.hpp>
 
 namespace cv::gpufeat::impl {
 
@@ -17,13 +18,19 @@ struct TemplateSearchSettings : Placement {
     double maxScale = 1;
     int coarseSize = 20;
     int method = TM_CCOEFF_NORMED;
+    int polarity = POLARITY_KEPT;
+    double minContrast = 0;
+    bool findsCutParts = false;
 
-    bool searchesPoses() const { return minAngle != 0 || maxAngle != 0 || minScale != 1 || maxScale != 1; }
+    bool searchesPoses() const {
+        return minAngle != 0 || maxAngle != 0 || minScale != 1 || maxScale != 1 ||
+               method == TM_GRADIENT_DIRECTION;
+    }
     bool isFullCircle() const { return maxAngle - minAngle >= 360; }
 
     void checkEach() const;
-    /// Refuses what a search with these settings cannot take.
-    void checkCall(const Array& image, const Array& templ, const Array& mask) const;
+    /// Refuses what a search over poses with these settings cannot take.
+    void checkForPoses(const Array& image, const GivenTemplate& templ) const;
 
     template <class Visitor>
     void forEachField(Visitor visit) {
@@ -36,6 +43,9 @@ struct TemplateSearchSettings : Placement {
         visit("maxScale", maxScale);
         visit("coarseSize", coarseSize);
         visit("method", method);
+        visit("polarity", polarity);
+        visit("minContrast", minContrast);
+        visit("findsCutParts", findsCutParts);
     }
 };
 

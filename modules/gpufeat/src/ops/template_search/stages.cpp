@@ -26,7 +26,7 @@ CandidateList listPeaksOfMap(Job& job, int method, const SearchedArrays& arrays,
 
 } // namespace
 
-void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays,
+void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays, int fields,
                    DeviceRows rows, DeviceRows count) {
     // Several candidates may settle on one pose.
     constexpr double mostOverlapOfPoses = 0.95;
@@ -34,17 +34,19 @@ void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const Searc
     choice.templ = {arrays.templ.size.width, arrays.templ.size.height};
     choice.minScore = static_cast<float>(settings.minScore);
     choice.maxOverlap = static_cast<float>(
-        settings.searchesPoses() ? std::min(settings.maxOverlap, mostOverlapOfPoses) : settings.maxOverlap);
+        !arrays.parts.empty() ? std::min(settings.maxOverlap, mostOverlapOfPoses) : settings.maxOverlap);
     choice.maxMatches = settings.maxMatches;
     choice.isFullCircle = settings.isFullCircle();
     choice.minDegrees = static_cast<float>(settings.minAngle);
     choice.maxDegrees = static_cast<float>(settings.maxAngle);
+    choice.regionLeft = arrays.corner.x;
+    choice.regionTop = arrays.corner.y;
+    choice.fields = fields;
     choice.matchRows = rows.layout();
     choice.countOffset = count.offset;
-    const auto keptPoses = job.scratch<Pose>(settings.maxMatches);
-    const CandidateList list = settings.searchesPoses()
-                                   ? listPoses(job, settings, arrays)
-                                   : listPeaksOfMap(job, settings.method, arrays, choice);
+    const auto keptPoses = job.scratch<Placed>(settings.maxMatches);
+    const CandidateList list = !arrays.parts.empty() ? listPoses(job, settings, arrays.image, arrays.parts)
+                                                     : listPeaksOfMap(job, settings.method, arrays, choice);
     job.launch(kernel::chooseMatches, {1}, list.entries, list.length, list.source, choice, keptPoses,
                rows.buffer, count.buffer);
 }

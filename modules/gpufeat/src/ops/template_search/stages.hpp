@@ -2,6 +2,7 @@
 
 #include "ops/template_search/kernels/template_search.h"
 #include "ops/template_search/settings.hpp"
+#include "ops/template_search/template_model.hpp"
 #include "ops/templates/score_maps.hpp"
 #include "primitives/pyramid/float_pyramid.hpp"
 
@@ -9,6 +10,10 @@ namespace cv::gpufeat::impl {
 
 struct SearchedArrays {
     DeviceImage image;
+    /// Where that lies in the caller's image.
+    Point corner;
+    /// For a search over poses. Without them, the peaks of the template's score map are the candidates.
+    std::vector<SoughtPart> parts;
     DeviceImage templ;
     DeviceImage mask;
 };
@@ -22,8 +27,8 @@ struct CandidateList {
     DeviceBytes source;
 };
 
-/// Fills `rows` with a row for each of maxMatches, and `count` with one int.
-void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays,
+/// Fills `rows` with that many fields for each of maxMatches, and `count` with one int.
+void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays, int fields,
                    DeviceRows rows, DeviceRows count);
 
 } // namespace cv::gpufeat::impl

@@ -12,17 +12,14 @@ FloatPyramid floatPyramidOf(Size size, int topLevel) {
 }
 
 DevicePointer<float> buildFloatPyramid(Job& job, FloatPyramid pyramid, const DeviceImage& image,
-                                       const DeviceImage* mask) {
-    const int count = mask ? 2 : 1;
-    const auto floats = job.scratch<float>(size_t{1} * count * pyramid.floats);
+                                       const Vec3f& weights) {
+    const auto floats = job.scratch<float>(pyramid.floats);
     const auto [width, height] = image.size;
-    const DeviceRows maskRows = mask ? mask->rows : DeviceRows();
     job.launch(kernel::importFloatGray, planeGrid(width, height), image.rows.buffer, image.layout(),
-               maskRows.buffer, maskRows.layout(), floats, mask ? pyramid.floats : 0);
+               weights[0] + weights[1] + weights[2], weights[1], weights[2], floats);
     for (int level = 1; level <= pyramid.topLevel; ++level)
-        job.launch(kernel::halveFloatPlane,
-                   planeGrid(divUp(width, 1U << level), divUp(height, 1U << level), count), floats, pyramid,
-                   level);
+        job.launch(kernel::halveFloatPlane, planeGrid(divUp(width, 1U << level), divUp(height, 1U << level)),
+                   floats, pyramid, level);
     return floats;
 }
 

@@ -21,14 +21,26 @@ DEVICE float edgeIntegral(float fromX, float fromY, float toX, float toY, float 
     return meanX * (y1 - y0);
 }
 
-/// Whether the template's outlines at two poses share more than `most` of the smaller one's area.
-DEVICE bool overlapsTooMuch(Pose a, Pose b, Extent templ, float most) {
-    const float halfWidth = 0.5f * templ.width;
-    const float halfHeight = 0.5f * templ.height;
+DEVICE float reachOf(Placed match) {
+    return 0.5f * match.pose.scale *
+           sqrt((float)match.templ.width * match.templ.width +
+                (float)match.templ.height * match.templ.height);
+}
+
+DEVICE float areaOf(Placed match) {
+    return match.pose.scale * match.pose.scale * match.templ.width * match.templ.height;
+}
+
+/// Whether two matches' outlines share more than `most` of the smaller one's area.
+DEVICE bool overlapsTooMuch(Placed first, Placed second, float most) {
+    const Pose a = first.pose;
+    const Pose b = second.pose;
+    const float halfWidth = 0.5f * second.templ.width;
+    const float halfHeight = 0.5f * second.templ.height;
     const float dx = b.x - a.x;
     const float dy = b.y - a.y;
-    const float scales = a.scale + b.scale;
-    if (dx * dx + dy * dy >= scales * scales * (halfWidth * halfWidth + halfHeight * halfHeight))
+    const float reaches = reachOf(first) + reachOf(second);
+    if (dx * dx + dy * dy >= reaches * reaches)
         return false;
     // The second outline, as the first one sees it.
     const float centreX = cos(a.angle) * dx + sin(a.angle) * dy;
@@ -47,9 +59,8 @@ DEVICE bool overlapsTooMuch(Pose a, Pose b, Extent templ, float most) {
     float area = 0.0f;
     UNROLL
     for (int i = 0; i < 4; ++i)
-        area += edgeIntegral(xs[i], ys[i], xs[(i + 1) % 4], ys[(i + 1) % 4], halfWidth * a.scale,
-                             halfHeight * a.scale);
-    const float smaller = fmin(a.scale, b.scale);
+        area += edgeIntegral(xs[i], ys[i], xs[(i + 1) % 4], ys[(i + 1) % 4],
+                             0.5f * first.templ.width * a.scale, 0.5f * first.templ.height * a.scale);
     const float rounding = 1e-6f;
-    return area > (most + rounding) * smaller * smaller * templ.width * templ.height;
+    return area > (most + rounding) * fmin(areaOf(first), areaOf(second));
 }

@@ -6,16 +6,12 @@ BEGIN_SHARED_TYPES
 
 enum {
     POSE_THREADS = PLANE_THREADS,
-    EARLY_REFINE_THREADS = 64,
-    MODEL_SUMS = 24,
-    COARSE_TILE = 32, // its outer ring only serves as neighbours
-    COARSE_INNER = COARSE_TILE - 2,
-    COARSE_MAX_RADIUS = 47,
-    COARSE_PITCH = 33, // words in a row of a tile in local memory
-    COARSE_TILE_ANGLES = 16,
-    COARSE_TILE_PEAKS = 32, // a tile keeps this many of its best
-    THINNED_PER_GROUP = 16,
-    MATCH_FIELDS = 5
+    FEW_POINTS_THREADS = 64,
+    SCAN_BLOCK_WIDTH = 64,
+    SCAN_BLOCK_HEIGHT = 16,
+    SCAN_TURNS_AT_ONCE = 4,
+    MATCH_FIELDS = 5,
+    MODEL_MATCH_FIELDS = 8
 };
 
 /// Where a template's centre lies. Pixel i covers i to i + 1, so that halving an image halves positions.
@@ -26,42 +22,10 @@ typedef struct {
     float scale;
 } Pose;
 
-/// A turn's lists of words: its bytes; 255 for the cells that count; and the same for those that count in
-/// just one of it and the turn before.
-enum { TURN_VALUES, TURN_COVER, TURN_ENTERING, TURN_LEAVING, TURN_LISTS };
-
-/// One turn of the coarse template.
 typedef struct {
-    int words[TURN_LISTS];
-    int cells;
-    int sum;
-    float inverseNorm; // 1 / sqrt(cells * sum of squares - sum^2), or 0 if it is flat
-} CoarseTurn;
-
-/// Four cells in a row.
-typedef struct {
-    unsigned int bytes;
-    unsigned int place; // in bytes, from a window's corner
-} CoarseWord;
-
-typedef struct {
-    float spacing; // template pixels in a cell
-    int radius;    // cells from the centre that any turn reaches
-    int wordsPerList;
-    int turns;
-    float firstAngle;
-    float angleStep;
-    int isFullCircle;
-} CoarseTurns;
-
-typedef struct {
-    CoarseTurns turns;
-    Plane plane;
-    float scale;
-    float threshold;
-    int tilesAcross;
-    unsigned int firstSlot;
-} CoarseParams;
+    Pose pose;
+    float score;
+} ScoredPose;
 
 /// The poses that a caller allows.
 typedef struct {
@@ -71,30 +35,94 @@ typedef struct {
     float maxScale;
 } PoseRange;
 
-/// What refinement needs of one level of the template. T is a pixel, and J its change with x, y, angle and
-/// scale.
+/// A list has this many words of bookkeeping, which start at zero; see pose_lists.cl.
+enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 2 + LIST_BINS + LIST_SLOTS };
+
 typedef struct {
-    float count;
-    float mean;
-    float variance; // 0 if it is flat
-    float meanJ[4];
-    float jPerT[4];      // the part of J that a change of contrast explains
-    float inverse[4][4]; // of the sum of products of the rest of J
-} LevelModel;
+    int firstWord;
+    unsigned int capacity;
+    /// Of poses that lie in one box of these sides, only the best is taken further. 0 keeps all.
+    float boxSide;
+    float boxAngle;
+    float boxLogScale;
+} PoseList;
+
+enum { SIGNS_KEPT, SIGNS_IGNORED_GLOBALLY, SIGNS_IGNORED_LOCALLY };
+
+/// A turned template is a list of records. For edges, one is a point's place and its direction. For
+/// correlation, it is the place of four cells in a row, 255 for each that counts, and their bytes at each
+/// turn that shares the list, padded to a multiple of four words. A place is in words, from a window's
+/// corner.
+typedef struct {
+    int firstWord;
+    int records;
+    int cells;
+    int sum;
+    float inverseNorm; // for correlation 1 / sqrt(cells * sum of squares - sum^2), or 0 if it is flat
+} ScanTurn;
+
+/// The coarse image is cut into tiles. Each is stored with all that its windows reach.
+typedef struct {
+    Extent inner;
+    int radius; // cells from the centre that any turn reaches
+    int pitch;  // words in a stored row
+    int rows;
+} TileShape;
+
+typedef struct {
+    TileShape tile;
+    Plane plane;
+    int tilesAcross;
+    int blocksAcross;
+    int turnsInCircle;
+    int firstTurn;
+    int turns;
+    float cellSide; // in the image's pixels
+    float firstX;   // where the template's centre is for the first cell, in cells
+    float firstY;
+    float scale;
+    float threshold;
+    float clearGain; // a pose is dropped if the next cell scores more than this above it
+    int signs;
+    float minContrast;
+    PoseList found;
+} ScanParams;
 
 typedef struct {
     FloatPyramid image;
-    FloatPyramid templ;
     PoseRange range;
-    int firstLevel;
-    int levels;      // the most that this stage takes
-    int finestLevel; // of the template, at any scale
-    float minScore;
+    float angleSlack; // a seed that is further outside the range is dropped
+    float reach;      // from the template's centre to its farthest point
+    int level;
+    int firstPoint;
+    int points;
+    int firstOffset;
+    int offsets;
+    int isFinal;
+    int hasColour;
+    int hasSharpPeak; // in every direction, so that no ridge leads far away from it
+    float threshold;
+    float leastBeforeColour;
+    float mostOutside; // as a share of the points
+    int signs;
+    float minContrast;
+    PoseList from;
+    PoseList to;
 } RefineParams;
+
+/// A match of one of several templates.
+typedef struct {
+    Pose pose;
+    float score;
+    int model;
+    Extent templ;
+    float originX; // from the template's centre
+    float originY;
+} Placed;
 
 typedef struct {
     Extent templ;
-    Extent map; // 0 wide if a key names a pose instead of a place in a score map
+    Extent map; // 0 wide if a key names a Placed instead of a place in a score map
     Rows mapRows;
     int isDistance; // the map holds 1 minus the score
     float minScore;
@@ -103,6 +131,9 @@ typedef struct {
     float minDegrees;
     float maxDegrees;
     int isFullCircle;
+    int regionLeft;
+    int regionTop;
+    int fields;
     Rows matchRows;
     Offset countOffset;
 } ChoiceParams;

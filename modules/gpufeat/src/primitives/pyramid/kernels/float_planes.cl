@@ -22,8 +22,14 @@ DEVICE float planeAt(GLOBAL const float* floats, Plane plane, int x, int y) {
     return floats[plane.first + clamp(y, 0, plane.height - 1) * plane.width + clamp(x, 0, plane.width - 1)];
 }
 
+typedef struct {
+    float value;
+    float across; // the interpolation's own slopes
+    float down;
+} SlopedSample;
+
 /// At a position in that plane's pixels, whose centres are at halves. Any position is safe.
-DEVICE float samplePlane(GLOBAL const float* floats, Plane plane, float x, float y) {
+DEVICE SlopedSample sampleWithSlopes(GLOBAL const float* floats, Plane plane, float x, float y) {
     const float column = fmin(fmax(x - 0.5f, 0.0f), plane.width - 1.0f);
     const float row = fmin(fmax(y - 0.5f, 0.0f), plane.height - 1.0f);
     const int left = (int)column;
@@ -33,7 +39,15 @@ DEVICE float samplePlane(GLOBAL const float* floats, Plane plane, float x, float
     GLOBAL const float* lower = upper + (top + 1 < plane.height ? plane.width : 0);
     const float above = fma(column - left, upper[right] - upper[0], upper[0]);
     const float below = fma(column - left, lower[right] - lower[0], lower[0]);
-    return fma(row - top, below - above, above);
+    const float upperRise = upper[right] - upper[0];
+    const SlopedSample sample = {fma(row - top, below - above, above),
+                                 fma(row - top, lower[right] - lower[0] - upperRise, upperRise),
+                                 below - above};
+    return sample;
+}
+
+DEVICE float samplePlane(GLOBAL const float* floats, Plane plane, float x, float y) {
+    return sampleWithSlopes(floats, plane, x, y).value;
 }
 
 /// At a position in the pixels of level 0, smoothed as suits samples that are `spacing` apart.

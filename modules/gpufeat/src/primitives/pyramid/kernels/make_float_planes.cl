@@ -1,42 +1,30 @@
-// Grey pyramids of floats. An image with a mask has two: one of its pixels times the mask, and one of the
-// mask.
+// Grey pyramids of floats.
 
 #include "primitives/image/kernels/source_samples.cl"
 #include "primitives/pyramid/kernels/float_planes.cl"
 #include "primitives/pyramid/kernels/plane_tiles.cl"
 
-DEVICE float floatGrayAt(GLOBAL const uchar* image, SourceImage source, int x, int y) {
-    GLOBAL const uchar* row = image + source.offset + y * source.step;
-    const int first = x * source.channels;
-    const float blue = floatSample(row, source.sampleType, first);
-    if (source.channels == 1)
-        return blue;
-    // COLOR_BGR2GRAY's weights, in a form that leaves a grey pixel as it is.
-    return blue + 0.587f * (floatSample(row, source.sampleType, first + 1) - blue) +
-           0.299f * (floatSample(row, source.sampleType, first + 2) - blue);
-}
-
-/// `maskPyramid` is where the second pyramid starts, or 0 if there is none. `mask` may be null.
-KERNEL(importFloatGray, PLANE_THREADS)(GLOBAL const uchar* image, SourceImage source,
-                                       GLOBAL const uchar* mask, Rows maskRows, GLOBAL float* floats,
-                                       int maskPyramid) {
+/// @param all The sum of the three weights. In this form a grey pixel stays as it is.
+KERNEL(importFloatGray, PLANE_THREADS)(GLOBAL const uchar* image, SourceImage source, float all, float green,
+                                       float red, GLOBAL float* floats) {
     const Spot spot = ownSpot(source.width);
     if (spot.x >= source.width)
         return;
     float grays[PLANE_ROWS_EACH];
     UNROLL
-    for (int i = 0; i < PLANE_ROWS_EACH; ++i)
-        grays[i] = floatGrayAt(image, source, spot.x, min(spot.y + i, source.height - 1));
-    UNROLL
     for (int i = 0; i < PLANE_ROWS_EACH; ++i) {
-        const int y = spot.y + i;
-        if (y < source.height) {
-            const bool counts = !mask || mask[maskRows.offset + y * maskRows.step + spot.x] != 0;
-            floats[y * source.width + spot.x] = counts ? grays[i] : 0.0f;
-            if (maskPyramid > 0)
-                floats[maskPyramid + y * source.width + spot.x] = counts;
-        }
+        GLOBAL const uchar* row = image + source.offset + min(spot.y + i, source.height - 1) * source.step;
+        const int first = spot.x * source.channels;
+        const float blue = floatSample(row, source.sampleType, first);
+        grays[i] = source.channels == 1
+                       ? blue
+                       : all * blue + green * (floatSample(row, source.sampleType, first + 1) - blue) +
+                             red * (floatSample(row, source.sampleType, first + 2) - blue);
     }
+    UNROLL
+    for (int i = 0; i < PLANE_ROWS_EACH; ++i)
+        if (spot.y + i < source.height)
+            floats[(spot.y + i) * source.width + spot.x] = grays[i];
 }
 
 DEVICE float binomialOf(float a, float b, float c, float d) {
@@ -44,9 +32,8 @@ DEVICE float binomialOf(float a, float b, float c, float d) {
     return fma(0.25f, 0.5f * (a + d) - inner, inner);
 }
 
-/// Makes `level` from the one before, in as many pyramids as the grid is high.
-KERNEL(halveFloatPlane, PLANE_THREADS)(GLOBAL float* pyramids, FloatPyramid pyramid, int level) {
-    GLOBAL float* floats = pyramids + groupY() * pyramid.floats;
+/// Makes `level` from the one before.
+KERNEL(halveFloatPlane, PLANE_THREADS)(GLOBAL float* floats, FloatPyramid pyramid, int level) {
     const Plane from = planeOf(pyramid, level - 1);
     const Plane to = planeOf(pyramid, level);
     const Spot spot = ownSpot(to.width);

@@ -1,0 +1,31 @@
+#pragma once
+
+// These change the speed, and which poses are tried on the way to a match. They were fitted to an H100. To
+// refit them:
+//
+//     scripts/tune ops/template_search '^search/(circle|edges)/'
+
+namespace cv::gpufeat::impl::tuning {
+
+/// A scan must leave at least this threshold at the default minScore.
+constexpr double leastScanThreshold = 0.22;
+/// What it costs to refine a pose of the clutter, in words of the scan.
+constexpr double wordsForASeed = 50000;
+/// Cells that the template's farthest point moves from one angle or scale of the scan to the next.
+constexpr double scanStepCells = 1.5;
+/// The scan drops a pose if the next cell scores this much more.
+constexpr double clearGainOfScan = 0.015;
+/// Points of the scan and of the first level of refinement.
+constexpr int coarsePoints = 400;
+/// The first level of refinement is the coarsest whose cells are within this share of the scan's.
+constexpr double firstLevelShare = 1.1;
+/// A level has that few points too, if more than this share of the clutter passes the one before it.
+constexpr double mostPassingForManyPoints = 0.03;
+/// Points of the levels between the first and the last.
+constexpr int middlePoints = 2048;
+/// Up to this many points, a small group refines a pose.
+constexpr int mostPointsOfSmallGroup = 1024;
+/// Threads for each compute unit, in refinement.
+constexpr int refiningThreadsPerUnit = 1024;
+
+} // namespace cv::gpufeat::impl::tuning
