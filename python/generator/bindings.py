@@ -65,6 +65,8 @@ def _result(form: Form, argument: Argument) -> str:
         return f"{argument.name}Object"
     if not (form.as_arrays and argument.type in RECORD_LISTS):
         return f"toPython({name})"
+    if form.name == "searchModelsArrays":
+        return f"call.site.arrayOf(rowsOf({name}, MODEL_MATCH_COLUMNS))"
     if not argument.type.endswith("DMatch"):
         return f"call.rows({name})"
     if form.name == "knnMatchArrays":
@@ -92,7 +94,8 @@ def _body(form: Form) -> Iterator[str]:
         return
     callee = f"{owner}::{declared.cpp_name}"
     if declared.is_static:
-        yield f"return hold<Held{kind.cpp}>({callee}({passed}));"
+        yield f"Ptr<Algorithm> made; call.site.run([&] {{ made = {callee}({passed}); }});"
+        yield f"return hold<Held{kind.cpp}>(made);"
         return
     if declared.owner != "cv.gpufeat":
         yield f"auto& self = selfOf<{owner}>(call);"

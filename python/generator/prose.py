@@ -9,8 +9,9 @@ from .headers import Declaration
 _ARRAY_RESULTS = {
     "KeyPoint": "The keypoints are rows of x, y, size, angle, response and octave.",
     "TemplateMatch": "The matches are rows of x, y, angle, scale and score.",
+    "searchModelsArrays": "A match is a row of x, y, angle, scale, score, model, and the origin's x and y.",
     "DMatch": "Each match has a row of `indices` (the query, the train row and its image) and a distance.",
-    "neighbours": "Each query has a row of k train indices, padded with -1, and one of k distances.",
+    "knnMatchArrays": "Each query has a row of k train indices, padded with -1, and one of k distances.",
 }
 _WIDTH = 100
 
@@ -87,7 +88,7 @@ def doc_of(forms: list[Form], everything: list[Declaration]) -> str:
         parts.append(signature_of(form))
         if form.as_arrays:
             records = next(result.type for result in form.results if result.type.startswith("vector_"))
-            layout = _ARRAY_RESULTS["neighbours" if form.name == "knnMatchArrays" else records.split("_")[-1]]
+            layout = _ARRAY_RESULTS.get(form.name) or _ARRAY_RESULTS[records.split("_")[-1]]
             parts.append(plain(f"As {form.declaration.name}, with arrays instead of objects. {layout}"))
         else:
             parts.append(plain(_comment_of(form.declaration, everything)))

@@ -4,12 +4,22 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 import gpufeat
 from gpufeat import _core
 
 _ORB_FEATURES = 2000
 _RATIO = 0.75
+# OpenCV's flags for reading an image.
+_UNCHANGED, _GRAYSCALE, _COLOR, _ANYDEPTH = -1, 0, 1, 2
+_POLARITIES = {
+    "kept": gpufeat.POLARITY_KEPT,
+    "global": gpufeat.POLARITY_IGNORED_GLOBALLY,
+    "local": gpufeat.POLARITY_IGNORED_LOCALLY,
+}
 
 
 def _info(_arguments: argparse.Namespace) -> int:
@@ -26,11 +36,15 @@ def _info(_arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _protect(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(path and os.path.samefile(path, output) for path in inputs):
+        raise gpufeat.error(f"{output} is one of the photographs; name another file with --output")
+
+
 def _match(arguments: argparse.Namespace) -> int:
     paths = arguments.first, arguments.second
-    photos = [_core._read_image(path) for path in paths]
-    if arguments.output.exists() and any(os.path.samefile(path, arguments.output) for path in paths):
-        raise gpufeat.error(f"{arguments.output} is one of the photographs; name another file with --output")
+    photos = [_core._read_image(path, _COLOR) for path in paths]
+    _protect(arguments.output, *paths)
     detector = gpufeat.SIFT() if arguments.features == "sift" else gpufeat.ORB(_ORB_FEATURES)
     (first, query), (second, train) = map(detector.detectAndComputeArrays, photos)
     tests = gpufeat.MatchFilter(_RATIO, mutual=True)
@@ -41,6 +55,57 @@ def _match(arguments: argparse.Namespace) -> int:
         f"{len(pairs)} matches between {len(first)} and {len(second)} features, drawn in {arguments.output}"
     )
     return 0
+
+
+def _read_part(path: Path) -> Any:
+    # Only the first way keeps alpha, and only the second turns a photograph upright.
+    stored = _core._read_image(path, _UNCHANGED)
+    return stored if stored.shape[2:] == (4,) else _core._read_image(path, _COLOR | _ANYDEPTH)
+
+
+def _as_floats(image: Any) -> Any:
+    return image.astype(np.float32) / (np.iinfo(image.dtype).max if image.dtype.kind in "iu" else 1)
+
+
+def _find(arguments: argparse.Namespace) -> int:
+    image, part = _core._read_image(arguments.image, _COLOR | _ANYDEPTH), _read_part(arguments.part)
+    mask = _core._read_image(arguments.mask, _GRAYSCALE | _ANYDEPTH) != 0 if arguments.mask else None
+    _protect(arguments.output, arguments.image, arguments.part, arguments.mask)
+    searched, part = (image, part) if image.dtype == part.dtype else map(_as_floats, (image, part))
+    finder = gpufeat.TemplateSearch(arguments.max_matches, arguments.min_score)
+    finder.setAngleRange(*arguments.angles)
+    finder.setScaleRange(*arguments.scales)
+    if arguments.edges or arguments.polarity or arguments.cut:
+        finder.setMethod(gpufeat.TM_GRADIENT_DIRECTION)
+        finder.setPolarity(_POLARITIES[arguments.polarity or "kept"])
+        finder.setFindCutParts(arguments.cut)
+    model = gpufeat.TemplateModel(part, None if mask is None else mask.astype(np.uint8))
+    matches = finder.searchModels(searched, [model])
+    _core._write_outlines(arguments.output, image, matches)
+    print(f"{len(matches)} matches, drawn in {arguments.output}")
+    print("             x         y    angle  scale  score")
+    for number, match in enumerate(matches, 1):
+        x, y = match.center
+        print(f"{number:4} {x:9.2f} {y:9.2f} {match.angle:8.2f} {match.scale:6.3f} {match.score:6.3f}")
+    return 0
+
+
+def _describe_find(find: argparse.ArgumentParser) -> None:
+    find.add_argument("image", type=Path)
+    find.add_argument("part", type=Path, help="the template; its alpha channel is its mask")
+    find.add_argument("-o", "--output", type=Path, default="found.png", help="the picture (%(default)s)")
+    find.add_argument("--mask", type=Path, help="black where the part's pixels do not count")
+    limits: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("MIN", "MAX")}
+    find.add_argument("--angles", default=(-180, 180), help="in degrees clockwise (-180 180)", **limits)
+    find.add_argument("--scales", default=(1, 1), help="a match's size over the part's (1 1)", **limits)
+    find.add_argument("--min-score", type=float, default=0.8, help="the lowest score (%(default)s)")
+    find.add_argument("--max-matches", type=int, default=100, help="the most to list (%(default)s)")
+    find.add_argument("--edges", action="store_true", help="compare edges, for hidden parts and shadows")
+    find.add_argument(
+        "--polarity", choices=_POLARITIES, help="compare edges, which may be reversed as a whole or locally"
+    )
+    find.add_argument("--cut", action="store_true", help="compare edges, and let the image's edge cut parts")
+    find.set_defaults(run=_find)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -56,6 +121,7 @@ def _parser() -> argparse.ArgumentParser:
         "--features", choices=["sift", "orb"], default="sift", help="the detector (%(default)s)"
     )
     match.set_defaults(run=_match)
+    _describe_find(commands.add_parser("find", help="find a part in an image, and list and draw the matches"))
     return parser
 
 

@@ -25,8 +25,10 @@ nb::object reduceAlgorithm(nb::handle self) {
     holder.object->write(storage);
     nb::list calls;
     calls.append(nb::make_tuple("_readText", toPython(storage.releaseAndGetString())));
-    calls.append(nb::make_tuple("setBackend", self.attr("getBackend")()));
-    calls.append(nb::make_tuple("setDevice", self.attr("getDevice")()));
+    if (nb::hasattr(self, "getBackend")) {
+        calls.append(nb::make_tuple("setBackend", self.attr("getBackend")()));
+        calls.append(nb::make_tuple("setDevice", self.attr("getDevice")()));
+    }
     // One at a time, since a collection can have arrays on the host and on a GPU.
     for (const nb::handle descriptors : holder.descriptors)
         calls.append(nb::make_tuple("add", nb::make_tuple(descriptors)));
@@ -49,6 +51,16 @@ void requireUnfilled(int listCount, const char* type) {
 }
 
 } // namespace
+
+bool fromPython(nb::handle object, Strictness /*strictness*/, std::vector<Ptr<TemplateModel>>& value) {
+    for (const nb::handle item : isSequence(object) ? nb::borrow(object) : nb::make_tuple(object)) {
+        const Holder* holder = nullptr;
+        if (!nb::try_cast(item, holder, false) || !holder ||
+            !value.emplace_back(holder->object.dynamicCast<TemplateModel>()))
+            return false;
+    }
+    return true;
+}
 
 void refuseAmbiguousNone(Call& call) {
     GPUFEAT_REQUIRE(

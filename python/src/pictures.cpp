@@ -3,6 +3,7 @@
 #include "module.hpp"
 
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace cv::gpufeat::python {
 namespace {
@@ -13,12 +14,19 @@ String fileNameOf(nb::handle path) {
     return file;
 }
 
-nb::object readImage(nb::handle path) {
+nb::object readImage(nb::handle path, int flags) {
     const String name = fileNameOf(path);
-    const Mat image = imread(name);
+    const Mat image = imread(name, flags);
     GPUFEAT_REQUIRE(!image.empty(), "%s cannot be read as an image; it must be a JPEG, PNG, TIFF or BMP file",
                     name.c_str());
     return toNumpy(image);
+}
+
+void writeImage(nb::handle path, const Mat& picture) {
+    const String name = fileNameOf(path);
+    GPUFEAT_REQUIRE(haveImageWriter(name) && imwrite(name, picture),
+                    "%s cannot be written; it must end in .png or .jpg, and its folder must exist",
+                    name.c_str());
 }
 
 void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb::handle second,
@@ -31,10 +39,27 @@ void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb:
     drawMatches(borrowInput(first, "first", Axes::image).mat, points,
                 borrowInput(second, "second", Axes::image).mat, keypointsFrom(secondPoints), matches,
                 picture);
-    const String name = fileNameOf(path);
-    GPUFEAT_REQUIRE(haveImageWriter(name) && imwrite(name, picture),
-                    "%s cannot be written; it must end in .png or .jpg, and its folder must exist",
-                    name.c_str());
+    writeImage(path, picture);
+}
+
+/// Each outline has a line from its centre to the part's top, and its position in the list.
+void writeOutlines(nb::handle path, nb::handle image, const nb::tuple& matches) {
+    Mat picture = borrowInput(image, "image", Axes::image).mat.clone();
+    if (picture.depth() != CV_8U)
+        normalize(picture.clone(), picture, 0, 255, NORM_MINMAX, CV_8U);
+    const Scalar green(0, 255, 0);
+    const int thickness = 1 + std::max(picture.cols, picture.rows) / 1000;
+    for (size_t i = 0; i < matches.size(); ++i) {
+        const auto match = nb::cast<TemplateMatch>(matches[i]);
+        std::array<Point2f, 4> corners;
+        match.box().points(corners.data());
+        polylines(picture, std::vector<Point>(corners.begin(), corners.end()), true, green, thickness,
+                  LINE_AA);
+        line(picture, match.center, (corners[1] + corners[2]) / 2, green, thickness, LINE_AA);
+        putText(picture, std::to_string(i + 1), match.center, FONT_HERSHEY_SIMPLEX, 0.5 * thickness, green,
+                thickness, LINE_AA);
+    }
+    writeImage(path, picture);
 }
 
 } // namespace
@@ -42,6 +67,7 @@ void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb:
 void definePictures(nb::module_& module) {
     module.def("_read_image", readImage);
     module.def("_write_matches", writeMatches);
+    module.def("_write_outlines", writeOutlines);
 }
 
 } // namespace cv::gpufeat::python

@@ -120,11 +120,15 @@ Mat rowsOf(const std::vector<KeyPoint>& keypoints) {
     return rows;
 }
 
-Mat rowsOf(const std::vector<TemplateMatch>& matches) {
-    Mat rows(static_cast<int>(matches.size()), TEMPLATE_MATCH_COLUMNS, CV_32F);
-    auto* row = reinterpret_cast<Vec<float, TEMPLATE_MATCH_COLUMNS>*>(rows.data);
-    for (const TemplateMatch& match : matches)
-        *row++ = {match.center.x, match.center.y, match.angle, match.scale, match.score};
+Mat rowsOf(const std::vector<TemplateMatch>& matches, int columns) {
+    Mat rows(static_cast<int>(matches.size()), columns, CV_32F);
+    for (int i = 0; i < rows.rows; ++i) {
+        const TemplateMatch& match = matches[i];
+        const Vec<float, MODEL_MATCH_COLUMNS> all(match.center.x, match.center.y, match.angle, match.scale,
+                                                  match.score, static_cast<float>(match.model),
+                                                  match.origin.x, match.origin.y);
+        std::copy_n(all.val, columns, rows.ptr<float>(i));
+    }
     return rows;
 }
 

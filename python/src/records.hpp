@@ -10,8 +10,8 @@ std::vector<KeyPoint> keypointsFrom(nb::handle object);
 
 /// See #KeypointColumn.
 Mat rowsOf(const std::vector<KeyPoint>& keypoints);
-/// See #TemplateMatchColumn.
-Mat rowsOf(const std::vector<TemplateMatch>& matches);
+/// See #TemplateMatchColumn and #ModelMatchColumn.
+Mat rowsOf(const std::vector<TemplateMatch>& matches, int columns = TEMPLATE_MATCH_COLUMNS);
 
 struct MatchTable {
     Mat indices;

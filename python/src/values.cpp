@@ -75,6 +75,10 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, Point2f& value) {
     return fromSequence(object, value.x, value.y);
 }
 
+bool fromPython(nb::handle object, Strictness /*strictness*/, Rect& value) {
+    return fromSequence(object, value.x, value.y, value.width, value.height);
+}
+
 bool fromPython(nb::handle object, Strictness /*strictness*/, Vec3f& value) {
     return fromSequence(object, value[0], value[1], value[2]);
 }
@@ -126,6 +130,8 @@ nb::object toPython(const String& value) {
 nb::object toPython(const Point& value) { return nb::make_tuple(value.x, value.y); }
 
 nb::object toPython(const Point2f& value) { return nb::make_tuple(value.x, value.y); }
+
+nb::object toPython(const Size& value) { return nb::make_tuple(value.width, value.height); }
 
 nb::object toPython(const Size2f& value) { return nb::make_tuple(value.width, value.height); }
 

@@ -23,12 +23,14 @@ bool fromPython(nb::handle object, Strictness strictness, float& value);
 bool fromPython(nb::handle object, Strictness strictness, Size& value);
 bool fromPython(nb::handle object, Strictness strictness, Size2f& value);
 bool fromPython(nb::handle object, Strictness strictness, Point2f& value);
+bool fromPython(nb::handle object, Strictness strictness, Rect& value);
 bool fromPython(nb::handle object, Strictness strictness, Vec3f& value);
 bool fromPython(nb::handle object, Strictness strictness, TermCriteria& value);
 bool fromPython(nb::handle object, Strictness strictness, std::vector<Vec2i>& value);
 bool fromPython(nb::handle object, Strictness strictness, Path& value);
 bool fromPython(nb::handle object, Strictness strictness, Queue& value);
 bool fromPython(nb::handle object, Strictness strictness, MatchFilter& value);
+bool fromPython(nb::handle object, Strictness strictness, std::vector<Ptr<TemplateModel>>& value);
 
 template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
 bool fromPython(nb::handle object, Strictness strictness, Enum& value) {
@@ -55,6 +57,7 @@ nb::object toPython(const Value& value) {
 nb::object toPython(const String& value);
 nb::object toPython(const Point& value);
 nb::object toPython(const Point2f& value);
+nb::object toPython(const Size& value);
 nb::object toPython(const Size2f& value);
 nb::object toPython(const Vec2d& value);
 nb::object toPython(const Vec3f& value);

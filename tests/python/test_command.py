@@ -62,3 +62,34 @@ def test_match_names_a_problem_in_one_line(folder, arguments, words):
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert words in result.stderr
     assert (folder / "A.jpg").read_bytes() == (folder / "before").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("image", "part", "options"),
+    [
+        ("scene.png", "part.png", []),
+        ("deep.png", "part.png", ["--edges"]),
+        ("deep.png", "cut-out.png", ["--scales", "0.9", "1.1"]),
+        ("scene.png", "cut-out.png", []),
+        ("scene.png", "spoilt.png", ["--mask", "mask.png"]),
+        ("negative.png", "part.png", ["--polarity", "global", "--angles", "80", "100"]),
+    ],
+)
+def test_find_lists_and_draws_a_turned_part(folder, photo, image, part, options):
+    cut = cv2.rotate(photo[100:180, 60:160], cv2.ROTATE_90_COUNTERCLOCKWISE)
+    mask = cv2.circle(np.zeros_like(cut), (40, 50), 38, 255, cv2.FILLED)
+    spoilt = cut & mask
+    files = dict(
+        scene=photo, deep=np.uint16(photo) * 257, negative=~photo, part=cut, spoilt=spoilt, mask=mask
+    )
+    for name, pixels in (files | {"cut-out": np.dstack([spoilt] * 3 + [mask])}).items():
+        cv2.imwrite(f"{name}.png", pixels)
+    lines = command("find", image, part, "--min-score", "0.9", *options).stdout.splitlines()
+    assert lines[0] == "1 matches, drawn in found.png"
+    np.testing.assert_allclose(np.float32(lines[2].split()), [1, 109.5, 139.5, 90, 1, 1], atol=0.1)
+    assert (cv2.imread("found.png").std(axis=2) > 50).sum() > 300
+
+
+def test_find_never_draws_over_its_input(folder):
+    result = command("find", "A.jpg", "blank.png", "-o", "blank.png")
+    assert (result.returncode, "is one of the photographs" in result.stderr) == (1, True)

@@ -24,6 +24,7 @@ SPECIAL_VALUES = {
     "InputRange": (5, 900),
     "AngleRange": (-3, 40),
     "ScaleRange": (0.5, 2),
+    "Origin": ((4, 7.5),),
     "TermCriteria": ((3, 7, 2),),
     "Translation": ((1, 2, 3),),
 }
@@ -65,8 +66,9 @@ def test_a_copy_has_every_setting_and_is_independent(kind, copied):
     twin = copied(original)
     assert type(twin) is kind
     assert settings_of(twin) == settings_of(original) != settings_of(kind())
-    twin.setDevice(5)
-    assert original.getDevice() == 0
+    name = "Origin" if kind is gpufeat.TemplateModel else "Device"
+    getattr(twin, f"set{name}")((1, 2) if name == "Origin" else 5)
+    assert settings_of(original) == settings_of(changed(kind)) != settings_of(twin)
 
 
 @each_algorithm
@@ -75,7 +77,8 @@ def test_a_parameter_file_has_every_setting_but_the_device(kind, store, tmp_path
     original, reader = changed(kind), kind()
     getattr(original, store)(tmp_path / "réglages.yml")
     reader.read(tmp_path / "réglages.yml")
-    assert settings_of(reader) == settings_of(original) | {"Backend": gpufeat.BACKEND_AUTO, "Device": -1}
+    unstored = {} if kind is gpufeat.TemplateModel else {"Backend": gpufeat.BACKEND_AUTO, "Device": -1}
+    assert settings_of(reader) == settings_of(original) | unstored
     with pytest.raises(gpufeat.error, match=r"absent\.yml cannot be read"):
         reader.read(tmp_path / "absent.yml")
     (tmp_path / "broken.yml").write_text("%YAML:1.0\n---\na: [1,\nb")

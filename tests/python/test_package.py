@@ -9,7 +9,7 @@ import gpufeat
 
 USE = f"""
 import gpufeat, pickle
-image = gpufeat._core._read_image("{SAMPLE_DATA}/graf1.png")[:200, :200]
+image = gpufeat._core._read_image("{SAMPLE_DATA}/graf1.png", 1)[:200, :200]
 orb = gpufeat.ORB()
 points, rows = orb.detectAndCompute(image, None)
 assert (orb.compute(image, points)[1] == rows).all()

@@ -56,6 +56,7 @@ def arguments_for(owner, name, parameters, results, image):
     known |= dict(
         mask=None if "Descriptors" in parameters[0][0] or "templ" in dict(parameters) else image > 90
     )
+    known |= dict(models=[gpufeat.TemplateModel(known["templ"])], region=(10, 20, 80, 70))
     if "Backward" in name and owner is gpufeat.Warper:
         known["src"] = gpufeat.Warper(scale=100).warp(image, known["K"], known["R"], 1, 2)[1]
     if "Harris" in name or "Features" in name:
