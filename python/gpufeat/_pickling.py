@@ -11,9 +11,9 @@ Call = tuple[Any, ...]  # a method's name, then its arguments
 
 def rebuild(kind: type[Any], calls: Sequence[Call]) -> Any:
     # A subclass's constructor may need arguments, so only the package's own is called.
-    own = next(base for base in kind.__mro__ if base.__module__ == "gpufeat")
+    own: Any = next(base for base in kind.__mro__ if base.__module__ == "gpufeat")
     made = own.__new__(kind)
-    own.__init__(made)  # type: ignore[misc]
+    own.__init__(made)
     for name, *arguments in calls:
         getattr(own, name)(made, *arguments)
     return made

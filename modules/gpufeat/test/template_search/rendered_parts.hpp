@@ -173,7 +173,7 @@ inline Scene troubledScene(const RenderedPart& part, Trouble trouble, int across
         cv::Point2d normal(std::cos(direction), std::sin(direction));
         if (trouble == Trouble::cut) {
             const double outwards =
-                (place.center.x < static_cast<float>(size.width) / 2 ? 180 : 0) - place.angle;
+                (place.center.x < static_cast<float>(size.width) / 2 ? 180.0 : 0.0) - place.angle;
             normal = {std::cos(outwards * CV_PI / 180), std::sin(outwards * CV_PI / 180)};
         }
         cv::Mat_<float> distances(shades.size());

@@ -138,6 +138,62 @@ TEST(ColourSearch, AlphaIsTheMask) {
         }
 }
 
+/// An L that touches all four sides of its template.
+Mat tightIcon(const Scalar& colour) {
+    Mat icon(20, 20, CV_8UC4, colour + Scalar(0, 0, 0, 255));
+    icon(Rect(6, 0, 14, 14)) = Scalar();
+    return icon;
+}
+
+TEST(ColourSearch, AnIconKeepsItsHueOnAnyGroundAndMayFillItsTemplate) {
+    const Scalar red(0, 0, 255);
+    Mat blotted = tightIcon(red);
+    blotted.at<Vec4b>(17, 3)[2] -= 5;
+    for (const Scalar& ground : {Scalar::all(255), Scalar::all(76), Scalar(0, 130, 0)}) {
+        Mat screen(50, 170, CV_8UC3, ground);
+        int left = -30;
+        for (const Scalar& colour : {Scalar(0, 255, 0), red, Scalar(0, 190, 255), Scalar::all(200)})
+            show(tightIcon(colour), {left += 40, 15}, screen);
+        for (const Mat& icon : {tightIcon(red), blotted}) {
+            Placements found;
+            gpufeat::TemplateSearch::create()->search(screen, icon, found);
+            ASSERT_EQ(found.size(), 1U) << ground;
+            EXPECT_LT(cv::norm(found[0].center - Point2f(59.5F, 24.5F)), 0.2);
+        }
+    }
+}
+
+TEST(ColourSearch, AlphaIsTheMaskOfEveryMethod) {
+    Mat icon = tightIcon({200, 50, 0});
+    icon.rowRange(17, 20) = Scalar(0, 200, 200, 255);
+    Mat screen(50, 60, CV_8UC3, Scalar::all(255));
+    show(icon, {20, 10}, screen);
+    cvtColor(screen, screen, COLOR_BGR2BGRA);
+    for (const int method : {TM_CCOEFF_NORMED, TM_CCORR_NORMED, TM_SQDIFF_NORMED}) {
+        const auto finder = gpufeat::TemplateSearch::create(1, 0.99);
+        finder->setMethod(method);
+        Placements found;
+        finder->search(screen, icon, found);
+        ASSERT_EQ(found.size(), 1U) << method;
+        EXPECT_LT(cv::norm(found[0].center - Point2f(29.5F, 19.5F)), 0.5);
+    }
+}
+
+TEST(BorderSearch, APartThatSticksOutIsFoundAtItsBestPoseInside) {
+    const Mat board = sampleImage("left01.jpg", IMREAD_GRAYSCALE);
+    const Mat part = board(Rect(158, 372, 57, 64));
+    for (const int cut : {1, 2}) {
+        const Rect region(158 + cut, 352, 97, 104);
+        Mat scores;
+        cv::matchTemplate(board(region), part, scores, TM_CCOEFF_NORMED);
+        Placements found;
+        gpufeat::TemplateSearch::create(1, 0.75)->searchModels(board, {gpufeat::TemplateModel::create(part)},
+                                                               found, region);
+        ASSERT_EQ(found.size(), 1U);
+        EXPECT_GT(found[0].score, cv::norm(max(scores, 0), NORM_INF) - 0.005);
+    }
+}
+
 TEST(ColourSearch, AnIconOfOneColourIsFoundByItsOutline) {
     RNG rng(1);
     Mat alpha;

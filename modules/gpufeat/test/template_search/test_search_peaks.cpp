@@ -180,7 +180,7 @@ TEST(PeakSearch, RefusesWhatItCannotSearch) {
     const Mat image = noiseImage({30, 20});
     Mat rows;
     EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({31, 5})); }, {"31x5", "30x20"}));
-    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({5, 5}, 1, CV_8UC3)); }, {"CV_8UC3"}));
+    EXPECT_TRUE(refuses([&] { searched(finder, image, noiseImage({5, 5}, 1, CV_16UC1)); }, {"CV_16UC1"}));
     EXPECT_TRUE(refuses([&] { searched(finder, Mat(), image); }, {"image is empty"}));
     EXPECT_TRUE(refuses([&] { finder->searchAsync(image, image, rows, noArray()); }, {"two matrices"}));
     EXPECT_TRUE(refuses([&] { finder->searchAsync(image, image, rows, rows); }, {"two matrices"}));

@@ -57,7 +57,7 @@ enum ModelMatchColumn {
 the image's gradients. It tolerates hidden parts, shadows and clutter. */
 enum { TM_GRADIENT_DIRECTION = 100 };
 
-//! Whether it matters to #TM_GRADIENT_DIRECTION which side of an edge is the brighter one.
+//! Whether it matters to `TM_GRADIENT_DIRECTION` which side of an edge is the brighter one.
 enum Polarity {
     POLARITY_KEPT = 0,             //!< It must be the same side as in the template.
     POLARITY_IGNORED_GLOBALLY = 1, //!< The whole part may be reversed, as in a negative.
@@ -104,7 +104,7 @@ public:
     /** @brief Finds the matches, the best first.
 
     @param image `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1, 3 or 4 channels.
-    @param templ The template, of the image's type. Without a mask, its alpha channel is its mask.
+    @param templ The template, of the image's depth. Without a mask, its alpha channel is its mask.
     @param matches The matches.
     @param mask Nothing, or `CV_8UC1` of the template's size: only its pixels that are not 0 here count.
     */

@@ -54,6 +54,14 @@ Vec3f weightsFor(const Matx33d& covariance) {
     return axis / norm(axis, NORM_L1);
 }
 
+/// The weights that tell the mean colour from grey, or 0 if it is nearly grey or black.
+Vec3f hueOf(const Mat& pixels, const Mat& solid) {
+    const Vec3d colour(mean(pixels, solid).val);
+    const Vec3d hue = colour - Vec3d::all(sum(colour)[0] / 3);
+    const double least = std::max(0.15 * norm(colour, NORM_INF), pixels.depth() == CV_8U ? 16.0 : 0.0);
+    return norm(hue, NORM_INF) > least ? hue / norm(hue, NORM_L1) : Vec3d();
+}
+
 double reachOf(const Mat_<float>& counted) {
     float farthest = 1;
     for (int y = 0; y < counted.rows; ++y)
@@ -80,17 +88,27 @@ bool GivenTemplate::usesAlpha() const {
 bool GivenTemplate::isSilhouette() const {
     if (mask.empty() && !usesAlpha())
         return false;
-    const Mat solid = solidPixelsOf(opacityOf(*this));
+    const Mat_<float> opacity = opacityOf(*this);
+    const Mat solid = solidPixelsOf(opacity);
     const int area = countNonZero(solid);
-    // Scaling an icon with alpha leaves its colour a level or two off.
-    const double tolerance = pixels.depth() == CV_8U && mask.empty() ? 2 : 0;
-    for (int channel = 0; channel < std::min(pixels.channels(), 3); ++channel) {
-        const Vec2d extremes = extremesOf(channelOf(pixels, channel), solid);
-        if (!(extremes[1] - extremes[0] <= tolerance))
+    // Scaling an icon leaves its colour a level or two off, or darkens it along with its alpha.
+    const double tolerance = mask.empty()              ? extremesOf(channelOf(pixels, 3))[1] / 100
+                             : pixels.depth() == CV_8U ? 0.25
+                                                       : 0;
+    const auto isFlat = [&](const Mat& plane) {
+        const Vec2d extremes = extremesOf(plane, solid);
+        Scalar level;
+        Scalar deviation;
+        meanStdDev(plane, level, deviation, solid);
+        return extremes[0] == extremes[1] || deviation[0] < tolerance;
+    };
+    for (int channel = 0; channel < std::min(pixels.channels(), 3); ++channel)
+        if (!isFlat(channelOf(pixels, channel)) && !isFlat(channelOf(pixels, channel) / opacity))
             return false;
-    }
     return area > 0 && area < solid.size().area();
 }
+
+Mat GivenTemplate::solidPixels() const { return solidPixelsOf(opacityOf(*this)); }
 
 Appearance::Appearance(const GivenTemplate& given, bool imageHasColour)
     : weights(grayWeights), isSilhouette(given.isSilhouette()) {
@@ -101,8 +119,14 @@ Appearance::Appearance(const GivenTemplate& given, bool imageHasColour)
     for (int channel = 0; channel < (given.pixels.channels() == 1 ? 1 : 3); ++channel)
         isKnown &= abs(channels.emplace_back(channelOf(given.pixels, channel).clone())) < 1e18;
     if (isSilhouette) {
-        channels = {opacity * 255};
-        solid = isKnown = Mat(solid.size(), CV_8U, 255);
+        const Vec3f hue = imageHasColour && channels.size() == 3 ? hueOf(given.pixels, solid) : Vec3f();
+        hasHue = hue != Vec3f();
+        weights = hasHue ? hue : weights;
+        // The outline may run along the template's border.
+        constexpr int margin = 2;
+        channels.resize(1);
+        copyMakeBorder(opacity * 255, channels[0], margin, margin, margin, margin, BORDER_CONSTANT);
+        solid = isKnown = Mat(channels[0].size(), CV_8U, 255);
     }
     area = countNonZero(solid);
     if (area == 0 || countNonZero(solid & ~isKnown) > 0)

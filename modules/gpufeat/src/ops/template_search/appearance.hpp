@@ -14,6 +14,8 @@ struct GivenTemplate {
     bool usesAlpha() const;
     /// Whether its mask cuts out a shape that has one colour.
     bool isSilhouette() const;
+    /// The mask that it has, or that its alpha channel stands for.
+    Mat solidPixels() const;
 };
 
 /// The one plane of a template that the search follows, and what else the last level needs.
@@ -39,8 +41,10 @@ struct Appearance {
     double reach = 1;
     /// The lowest and highest value that the image may have around the part.
     Vec2f surroundings;
-    /// Whether the plane is only the shape of a mask, whose colour and surroundings are unknown.
+    /// Whether the plane is only the shape of a mask, whose surroundings are unknown.
     bool isSilhouette = false;
+    /// Whether that shape has a hue, which the weights then hold.
+    bool hasHue = false;
 };
 
 /// A plane as the image's pyramid would show it, beside the share of each sample that comes from the plane.

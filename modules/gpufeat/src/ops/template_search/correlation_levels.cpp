@@ -223,6 +223,7 @@ public:
             std::minmax_element(samples_.begin(), samples_.end(),
                                 [](const Sample& a, const Sample& b) { return a.value < b.value; });
         std::vector<Point2f> axes;
+        axes.reserve(angles.size());
         for (const double angle : angles)
             axes.emplace_back(Point2d(std::cos(angle), std::sin(angle)));
         const int firstWord = static_cast<int>(words.size());
@@ -251,6 +252,7 @@ public:
                 words.insert(words.end(), record.begin(), record.begin() + recordWords);
         }
         std::vector<ScanTurn> turns;
+        turns.reserve(moments.size());
         for (const Moments& of : moments)
             turns.push_back(
                 {firstWord, static_cast<int>((words.size() - firstWord) / recordWords),

@@ -4,6 +4,7 @@
 #include "ops/template_search/tuning.hpp"
 
 #include <cfloat>
+#include <cstring>
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -46,7 +47,7 @@ struct PosePlan {
     PosePlan(const TemplateSearchSettings& settings, Size image, Size templ, const TrainedTemplate& trained);
 
     /// One for each scale, the smallest and so the one with most cells first.
-    std::vector<ScanParams> scans;
+    std::vector<PoseScanParams> scans;
     std::vector<RefineParams> stages;
     int topLevel = 0;
 };
@@ -77,7 +78,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     const double minContrast = settings.minContrast > 0 ? settings.minContrast
                                : trained.isSilhouette   ? 0
                                                         : 0.1 * trained.contrast;
-    ScanParams scan{};
+    PoseScanParams scan{};
     scan.tile = trained.tile;
     scan.turnsInCircle = static_cast<int>(trained.turns.size());
     const double turnAngle = 2 * CV_PI / scan.turnsInCircle;
@@ -119,7 +120,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
                   static_cast<unsigned>(
                       std::min({ofScan, poses, mostPoses, 8 * mostPoses / trained.stages[0].offsets})),
                   0, 0, 0};
-    for (ScanParams& each : scans)
+    for (PoseScanParams& each : scans)
         each.found = list;
 
     const bool isFull = settings.isFullCircle();
@@ -137,6 +138,9 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
         p.offsets = stage.offsets;
         p.isFinal = &stage == &trained.stages.back();
         p.hasColour = p.isFinal && trained.hasColour;
+        static_assert(sizeof(p.hull) == sizeof(trained.hull));
+        std::memcpy(p.hull, trained.hull.val, sizeof(p.hull));
+        std::copy_n(normalize(trained.weights).val, 3, p.hue);
         p.hasSharpPeak = trained.hasSharpPeak;
         p.leastBeforeColour = thresholdFor(stage.loss, settings.minScore);
         p.threshold = p.isFinal ? static_cast<float>(settings.minScore) : p.leastBeforeColour;
@@ -213,10 +217,10 @@ public:
     }
 
 private:
-    static int tilesOf(const ScanParams& p) {
+    static int tilesOf(const PoseScanParams& p) {
         return p.tilesAcross * divUp(p.plane.height, p.tile.inner.height);
     }
-    static size_t wordsOfTiles(const ScanParams& p) {
+    static size_t wordsOfTiles(const PoseScanParams& p) {
         return size_t{1} * tilesOf(p) * p.tile.pitch * p.tile.rows;
     }
 
@@ -230,7 +234,7 @@ private:
     void scan(const PoseSearch& search, const UploadedTemplate& tables, DevicePointer<float> pyramid) {
         const bool usesEdges = search.trained->usesEdges;
         std::vector<DevicePointer<uint>> tiles;
-        for (const ScanParams& p : search.plan.scans) {
+        for (const PoseScanParams& p : search.plan.scans) {
             resamplePyramid(job_, pyramid, layout_, cells_, p.plane, p.cellSide);
             tiles.push_back(job_.scratch<uint>(wordsOfTiles(p)));
             if (usesEdges)
@@ -244,7 +248,7 @@ private:
             search.trained->sharing > 1 ? kernel::scanByCorrelationOfFour : kernel::scanByCorrelation;
         for (const int attempt : {0, 1})
             for (size_t i = 0; i < tiles.size(); ++i) {
-                const ScanParams& p = search.plan.scans[i];
+                const PoseScanParams& p = search.plan.scans[i];
                 const Grid grid{
                     p.blocksAcross * divUp(p.plane.height, SCAN_BLOCK_HEIGHT),
                     divUp(p.turns + (p.firstTurn & (SCAN_TURNS_AT_ONCE - 1)), SCAN_TURNS_AT_ONCE)};

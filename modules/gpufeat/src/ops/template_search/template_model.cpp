@@ -55,10 +55,8 @@ public:
         const SoughtPart now = sought();
         storage << "name" << getDefaultName() << "originX" << double{now.origin.x} << "originY"
                 << double{now.origin.y};
-        if (now.part)
-            storage << "template" << now.part->given().pixels;
-        if (now.part && !now.part->given().mask.empty())
-            storage << "mask" << now.part->given().mask;
+        const GivenTemplate given = now.part ? now.part->given() : GivenTemplate();
+        storage << "template" << given.pixels << "mask" << given.mask;
         writeParameterFormat(storage);
     }
 
@@ -66,8 +64,11 @@ public:
         const FileNode map = settingsIn(node);
         GPUFEAT_REQUIRE(map["name"].isString() && map["name"].string() == getDefaultName(),
                         "the file holds no TemplateModel; read one that a model has written");
-        SoughtPart stored =
-            map["template"].empty() ? SoughtPart() : partOf(map["template"].mat(), map["mask"].mat());
+        for (const char* key : {"template", "mask"})
+            GPUFEAT_REQUIRE(map[key].isMap() && map[key]["dt"].isString(),
+                            "the file's %s is missing, or is no matrix", key);
+        const Mat pixels = map["template"].mat();
+        SoughtPart stored = pixels.empty() ? SoughtPart() : partOf(pixels, map["mask"].mat());
         Point2d origin = stored.origin;
         readParameter(map, "originX", origin.x);
         readParameter(map, "originY", origin.y);

@@ -36,7 +36,8 @@ public:
           mask_(mask, "the mask") {
         checkTemplate(templ_, mask_);
         const bool hasAlpha = CV_MAT_CN(templ_.type()) == 4 && mask_.empty();
-        const bool hasOtherChannels = hasAlpha && CV_MAT_CN(image_.type()) != 4;
+        const bool hasOtherChannels =
+            settings.method == TM_CCOEFF_NORMED && CV_MAT_CN(image_.type()) != CV_MAT_CN(templ_.type());
         needsPoses_ = settings.searchesPoses() || hasOtherChannels;
         const bool mayBeIcon =
             settings.method == TM_CCOEFF_NORMED && (hasAlpha || (!mask_.empty() && mask_.type() == CV_8UC1));
@@ -48,6 +49,9 @@ public:
             given_ = {templ_.toHost(), mask_.toHost()};
         if (needsPoses_)
             settings.checkForPoses(image_, given_);
+        else if (hasAlpha && given_.pixels.empty())
+            if (const GivenTemplate own{templ_.toHost(), {}}; own.usesAlpha())
+                mask_ = Array(own.solidPixels(), "the mask");
     }
 
     SearchInputs(const Settings& settings, InputArray image, const std::vector<Ptr<TemplateModel>>& models,

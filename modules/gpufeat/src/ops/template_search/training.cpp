@@ -35,12 +35,32 @@ struct Scan {
 
 double stepFor(double spacing, double reach) { return tuning::scanStepCells * spacing / reach; }
 
-Scan scanAt(double spacing, const LevelMaker& make, const TrainingKey& key, double reach) {
+TileShape tileShapeFor(double reach, double spacing, bool usesEdges) {
+    const int radius = cvCeil(reach / spacing) + 2;
+    const Extent inner{SCAN_BLOCK_WIDTH * divUp(radius, SCAN_BLOCK_WIDTH / 2U),
+                       SCAN_BLOCK_HEIGHT * std::max(divUp(radius, unsigned{SCAN_BLOCK_HEIGHT}), 2)};
+    const int cells = inner.width + 2 * radius;
+    return {inner, radius, usesEdges ? cells : cells / 4 + 2, inner.height + 2 * radius};
+}
+
+/// At a spacing of 1, it puts the cells on the template's pixels.
+Point2f phaseFor(Size size) { return {size.width % 2 ? 0 : 0.5F, size.height % 2 ? 0 : 0.5F}; }
+
+Scan scanAt(double spacing, const LevelMaker& make, const TrainingKey& key, const Appearance& appearance,
+            bool usesEdges) {
+    const double reach = appearance.reach;
     Scan scan{make({spacing, tuning::coarsePoints, key.hasScales}), spacing};
     const double step = stepFor(spacing, reach);
     scan.turns = scan.seedsInCircle = key.hasAngles ? 4 * cvCeil(CV_PI / 2 / step) : 1;
     scan.loss = scan.level->choosePoints(
         cornersOf(spacing, key.hasAngles ? 2 * CV_PI / scan.turns : 0, key.hasScales ? step : 0));
+    // The scan's cells are not the level's own, and can miss a detail on the rim altogether.
+    std::vector<unsigned> unused;
+    if (scan.threshold() > 0 && scan.level
+                                        ->turn({0}, phaseFor(appearance.plane.size()),
+                                               tileShapeFor(reach, spacing, usesEdges), unused)[0]
+                                        .inverseNorm == 0)
+        scan.loss.fidelity = 0;
     return scan;
 }
 
@@ -69,7 +89,7 @@ Scan chooseScan(const LevelMaker& make, const TrainingKey& key, const Appearance
     Scan best;
     double leastCost = 0;
     for (;; spacing *= finer) {
-        Scan scan = scanAt(std::max(spacing, key.leastSpacing), make, key, appearance.reach);
+        Scan scan = scanAt(std::max(spacing, key.leastSpacing), make, key, appearance, usesEdges);
         const double cost = costOf(scan);
         const bool isTelling = scan.threshold() >= tuning::leastScanThreshold;
         const bool bestIsTelling = best.level && best.threshold() >= tuning::leastScanThreshold;
@@ -97,13 +117,6 @@ void thinTurns(Scan& scan, const TrainingKey& key, double reach) {
         scan.loss.fidelity = std::min(scan.loss.fidelity, loss.fidelity);
         scan.turns = turns;
     }
-}
-
-TileShape tileShapeFor(int radius, bool usesEdges) {
-    const Extent inner{SCAN_BLOCK_WIDTH * divUp(radius, SCAN_BLOCK_WIDTH / 2U),
-                       SCAN_BLOCK_HEIGHT * std::max(divUp(radius, unsigned{SCAN_BLOCK_HEIGHT}), 2)};
-    const int cells = inner.width + 2 * radius;
-    return {inner, radius, usesEdges ? cells : cells / 4 + 2, inner.height + 2 * radius};
 }
 
 Matx44d ofFreeParts(Matx44d stiffness, const TrainingKey& key) {
@@ -163,6 +176,22 @@ std::vector<Vec4f> seedsOfTurn(const Scan& scan, bool isRound) {
     return seeds;
 }
 
+/// The farthest point in each of evenly spaced directions. None is along an axis, where a whole side would
+/// tie.
+Matx<float, HULL_POINTS, 2> hullOf(const std::vector<Vec4f>& points) {
+    Matx<float, HULL_POINTS, 2> hull;
+    for (int i = 0; i < HULL_POINTS; ++i) {
+        const double angle = 2 * CV_PI * (i + 0.5) / HULL_POINTS;
+        const Vec4f way(Vec4d(std::cos(angle), std::sin(angle)));
+        const Vec4f& farthest =
+            *std::max_element(points.begin(), points.end(),
+                              [&](const Vec4f& a, const Vec4f& b) { return a.dot(way) < b.dot(way); });
+        hull(i, 0) = farthest[0];
+        hull(i, 1) = farthest[1];
+    }
+    return hull;
+}
+
 template <class Item>
 int append(std::vector<Item>& all, const std::vector<Item>& more) {
     all.insert(all.end(), more.begin(), more.end());
@@ -192,7 +221,7 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
     const Appearance appearance(given, key.imageHasColour);
     isSilhouette = appearance.isSilhouette;
     usesEdges = key.usesEdges || isSilhouette;
-    hasColour = !usesEdges && !appearance.colours.empty();
+    hasColour = appearance.hasHue || (!usesEdges && !appearance.colours.empty());
     weights = appearance.weights;
     reach = appearance.reach;
     if (appearance.plane.empty() || (!usesEdges && appearance.variance == 0))
@@ -202,6 +231,7 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
     const TemplateLevel* last = levels.last.get();
     if (last->points().empty())
         return;
+    hull = hullOf(last->points());
     contrast = last->contrast();
     details = last->details();
     const auto contrastRatioOf = [&](const TemplateLevel& level) {
@@ -215,8 +245,8 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
     scanLoss = scan.loss;
     scanContrastRatio = contrastRatioOf(*scan.level);
     scaleStep = stepFor(spacing, reach);
-    phase = {given.pixels.cols % 2 ? 0 : 0.5F, given.pixels.rows % 2 ? 0 : 0.5F};
-    tile = tileShapeFor(cvCeil(reach / spacing) + 2, usesEdges);
+    phase = phaseFor(given.pixels.size());
+    tile = tileShapeFor(reach, spacing, usesEdges);
     const auto turnsFrom = [&](int first, int count, std::vector<unsigned>& to) {
         std::vector<double> angles;
         for (int turn = first; turn < first + count; ++turn)

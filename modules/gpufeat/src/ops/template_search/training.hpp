@@ -129,6 +129,7 @@ struct TrainedTemplate {
     bool hasSharpPeak = false;
     Vec3f weights;
     double reach = 1;
+    Matx<float, HULL_POINTS, 2> hull;
     double contrast = 0;
 
     /// Template pixels in a cell of the scan.

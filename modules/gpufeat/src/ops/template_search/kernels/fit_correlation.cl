@@ -10,7 +10,6 @@
 // the slope along v, and its three colours.
 
 #include "ops/template_search/kernels/pose_fit.cl"
-#include "primitives/image/kernels/source_samples.cl"
 
 #define CLEAR_GAIN 0.003f
 // Within half a pixel, a gain is mostly that bias or the blur of the part's rim. The promise allows 0.02.
@@ -46,30 +45,6 @@ DEVICE void sumCorrelation(GLOBAL const float* image, GLOBAL const float4* point
         sums[OF_II] = fma(seen, seen, sums[OF_II]);
         sums[OF_TI] = fma(seen, point.z, sums[OF_TI]);
         sums[OF_OUTSIDE] += isOutside(view.plane, view.x + dx, view.y + dy) ? 1.0f : 0.0f;
-    }
-}
-
-DEVICE void sampleColour(GLOBAL const uchar* pixels, SourceImage source, View view, float4 point,
-                         float* colour) {
-    const float column = fmin(fmax(view.x + fma(view.cosine, point.x, -view.sine * point.y) - 0.5f, 0.0f),
-                              source.width - 1.0f);
-    const float row = fmin(fmax(view.y + fma(view.sine, point.x, view.cosine * point.y) - 0.5f, 0.0f),
-                           source.height - 1.0f);
-    const int left = (int)column;
-    const int top = (int)row;
-    const int right = min(left + 1, source.width - 1);
-    UNROLL
-    for (int channel = 0; channel < 3; ++channel) {
-        float rows[2];
-        UNROLL
-        for (int k = 0; k < 2; ++k) {
-            GLOBAL const uchar* line = pixels + source.offset + min(top + k, source.height - 1) * source.step;
-            const float first = floatSample(line, source.sampleType, left * source.channels + channel);
-            rows[k] =
-                fma(column - left,
-                    floatSample(line, source.sampleType, right * source.channels + channel) - first, first);
-        }
-        colour[channel] = fma(row - top, rows[1] - rows[0], rows[0]);
     }
 }
 
@@ -131,7 +106,7 @@ DEVICE float planChange(Track* track, const float* sums, float mean, float devia
             products[pairIndex(i, j)] = sums[OF_JJ + pairIndex(i, j)] * perPoint * unit * unit -
                                         means[i] * means[j] - explained[i] * explained[j];
     }
-    solveForChange(products, track->change, p, 1.0f);
+    solveForChange(products, track->change, p, track->held, 1.0f);
     float gain = 0.0f;
     UNROLL
     for (int i = 0; i < 4; ++i)
@@ -146,12 +121,21 @@ DEVICE Track finishedClimbing(Track track, RefineParams p) {
         track.state = BY_IMAGE_SLOPES;
         return track;
     }
+    if (p.isFinal && !track.isBestInside && !track.isConfined) {
+        track.isConfined = true;
+        track.trial = confined(track.best.pose, p);
+        track.held = (track.trial.x != track.best.pose.x) | (track.trial.y != track.best.pose.y) << 1;
+        track.steps = 0;
+        track.stride = 1.0f;
+        return track;
+    }
     const Pose a = track.best.pose;
     const Pose b = track.unbiased.pose;
     const float way[4] = {a.x - b.x, a.y - b.y, (a.angle - b.angle) * p.reach * a.scale,
                           (a.scale - b.scale) * p.reach};
-    if (track.best.score <
-        track.unbiased.score + (lengthOfChange(way) < 0.5f ? CLEAR_GAIN_NEARBY : CLEAR_GAIN))
+    if (track.isUnbiasedInside &&
+        track.best.score <
+            track.unbiased.score + (lengthOfChange(way) < 0.5f ? CLEAR_GAIN_NEARBY : CLEAR_GAIN))
         track.best = track.unbiased;
     track.trial = track.best.pose;
     const bool lasts =
@@ -187,8 +171,9 @@ DEVICE Track climbed(Track track, const float* sums, View view, RefineParams p) 
         if (!usesTemplate) {
             if (p.isFinal && track.steps == 1) {
                 track.unbiased = track.best;
-                isDone =
-                    p.hasSharpPeak && 4.0f * gain < CLEAR_GAIN_NEARBY && lengthOfChange(track.change) < 0.25f;
+                track.isUnbiasedInside = isInside;
+                isDone = p.hasSharpPeak && !track.isConfined && 4.0f * gain < CLEAR_GAIN_NEARBY &&
+                         lengthOfChange(track.change) < 0.25f;
             }
             // The slopes of noise shorten the steps along a ridge. While a step gains more than it promised,
             // the next one is longer.
@@ -215,6 +200,8 @@ DEVICE Track climbed(Track track, const float* sums, View view, RefineParams p) 
     }
     const float length = lengthOfChange(track.change);
     track.trial = changed(track.best.pose, track.change, view, p.range);
+    if (track.isConfined)
+        track.trial = confined(track.trial, p);
     if (!isDone && length >= (usesTemplate ? 0.06f : p.isFinal ? 0.015f : 0.15f))
         return track;
     // What follows scores the last small step: the next level, or the image's slopes.

@@ -78,7 +78,7 @@ DEVICE Track fittedToEdges(Track track, const float* sums, View view, RefinePara
     UNROLL
     for (int i = 0; i < 4; ++i)
         track.change[i] = sums[OF_TJ + i];
-    solveForChange(sums + OF_JJ, track.change, p, 1.5f);
+    solveForChange(sums + OF_JJ, track.change, p, 0, 1.5f);
     const float length = lengthOfChange(track.change);
     track.trial = changed(track.best.pose, track.change, view, p.range);
     ++track.steps;
@@ -88,8 +88,34 @@ DEVICE Track fittedToEdges(Track track, const float* sums, View view, RefinePara
         return track;
     if (!hasStrayed && !p.isFinal)
         track.best.pose = track.trial;
+    track.trial = track.best.pose;
     track.state = track.isBestInside && track.best.score > 0.0f && track.best.score >= p.threshold
-                      ? TRACK_KEPT
+                      ? (p.hasColour ? SCORING_COLOUR : TRACK_KEPT)
                       : TRACK_DROPPED;
+    return track;
+}
+
+/// Of the colours just inside an icon's outline. They go to OF_JJ.
+DEVICE void sumInnerColours(GLOBAL const uchar* pixels, SourceImage source, GLOBAL const float4* points,
+                            RefineParams p, View view, int threads, float* sums) {
+    for (int i = threadIndex(); i < p.points; i += threads) {
+        float4 point = points[p.firstPoint + i];
+        point.x = fma(0.75f, point.z, point.x);
+        point.y = fma(0.75f, point.w, point.y);
+        float colour[3];
+        sampleColour(pixels, source, view, point, colour);
+        UNROLL
+        for (int channel = 0; channel < 3; ++channel)
+            sums[OF_JJ + channel] += colour[channel] - (colour[0] + colour[1] + colour[2]) / 3.0f;
+    }
+}
+
+/// The score stays as it is within 25 degrees of the icon's hue, and falls to 0 at 60.
+DEVICE Track withHueChecked(Track track, const float* sums, RefineParams p) {
+    const float* seen = sums + OF_JJ;
+    const float cosine = (seen[0] * p.hue[0] + seen[1] * p.hue[1] + seen[2] * p.hue[2]) *
+                         rsqrt(seen[0] * seen[0] + seen[1] * seen[1] + seen[2] * seen[2]);
+    track.best.score *= fmin(fmax((cosine - 0.5f) / 0.4f, 0.0f), 1.0f);
+    track.state = track.best.score > 0.0f && track.best.score >= p.threshold ? TRACK_KEPT : TRACK_DROPPED;
     return track;
 }

@@ -7,6 +7,7 @@
 
 #include "ops/template_search/kernels/template_search.h"
 #include "primitives/group/kernels/float_sums.cl"
+#include "primitives/image/kernels/source_samples.cl"
 #include "primitives/pyramid/kernels/float_planes.cl"
 
 /// The sums over a template's points. J is a point's change with the pose, T the template and I the image.
@@ -32,7 +33,10 @@ typedef struct {
     Pose trial;
     ScoredPose best;
     ScoredPose unbiased; // the result of BY_TEMPLATE_SLOPES
+    int isUnbiasedInside;
     int isBestInside;
+    int isConfined;  // to the image, after the top of its peak has turned out to lie outside
+    int held;        // a bit for x and one for y, if the image's edge has pushed them back
     float change[4]; // from the best pose to the trial
     float stride;    // how many times the planned change that is
     float promised;  // the gain that was expected of it
@@ -85,11 +89,11 @@ DEVICE void addProducts(const float* slopes, float weight, float* sums) {
 }
 
 /// Solves the normal equations, for a change of at most `longest` in each part. `pull` becomes that change.
-DEVICE void solveForChange(const float* products, float* pull, RefineParams p, float longest) {
+DEVICE void solveForChange(const float* products, float* pull, RefineParams p, int held, float longest) {
     // Damping keeps a seed in its place along what a coarse level cannot tell, such as a gear's angle.
     const float damping =
         (p.isFinal ? 3e-4f : 0.01f) * (products[pairIndex(0, 0)] + products[pairIndex(1, 1)]);
-    const bool isFree[4] = {true, true, p.range.minAngle < p.range.maxAngle,
+    const bool isFree[4] = {!(held & 1), !(held & 2), p.range.minAngle < p.range.maxAngle,
                             p.range.minScale < p.range.maxScale};
     float matrix[4][4];
     UNROLL
@@ -138,4 +142,43 @@ DEVICE Pose changed(Pose from, const float* change, View view, PoseRange range) 
                      fma(change[2], view.perReach, from.angle),
                      from.scale * fma(change[3], view.perReach, 1.0f)};
     return withinRange(to, range);
+}
+
+/// Shifts a pose into the image.
+DEVICE Pose confined(Pose pose, RefineParams p) {
+    const Plane plane = planeOf(p.image, 0);
+    const float cosine = cos(pose.angle) * pose.scale;
+    const float sine = sin(pose.angle) * pose.scale;
+    UNROLL
+    for (int i = 0; i < HULL_POINTS; ++i) {
+        const float dx = cosine * p.hull[i][0] - sine * p.hull[i][1];
+        const float dy = sine * p.hull[i][0] + cosine * p.hull[i][1];
+        pose.x = fmin(fmax(pose.x, 0.5f - dx), plane.width - 0.5f - dx);
+        pose.y = fmin(fmax(pose.y, 0.5f - dy), plane.height - 0.5f - dy);
+    }
+    return pose;
+}
+
+DEVICE void sampleColour(GLOBAL const uchar* pixels, SourceImage source, View view, float4 point,
+                         float* colour) {
+    const float column = fmin(fmax(view.x + fma(view.cosine, point.x, -view.sine * point.y) - 0.5f, 0.0f),
+                              source.width - 1.0f);
+    const float row = fmin(fmax(view.y + fma(view.sine, point.x, view.cosine * point.y) - 0.5f, 0.0f),
+                           source.height - 1.0f);
+    const int left = (int)column;
+    const int top = (int)row;
+    const int right = min(left + 1, source.width - 1);
+    UNROLL
+    for (int channel = 0; channel < 3; ++channel) {
+        float rows[2];
+        UNROLL
+        for (int k = 0; k < 2; ++k) {
+            GLOBAL const uchar* line = pixels + source.offset + min(top + k, source.height - 1) * source.step;
+            const float first = floatSample(line, source.sampleType, left * source.channels + channel);
+            rows[k] =
+                fma(column - left,
+                    floatSample(line, source.sampleType, right * source.channels + channel) - first, first);
+        }
+        colour[channel] = fma(row - top, rows[1] - rows[0], rows[0]);
+    }
 }

@@ -26,6 +26,9 @@ DEVICE Track seeded(GLOBAL const float* image, float4 anyPoint, Pose parent, flo
                          {seed, 0.0f},
                          {seed, -1.0f},
                          0,
+                         0,
+                         0,
+                         0,
                          {0.0f},
                          1.0f,
                          0.0f,
@@ -65,7 +68,10 @@ DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, Source
             const View view = viewOf(track->trial, track->scaleOfSeed, p);
             const int state = track->state;
             float sums[FIT_SUMS] = {0.0f};
-            if (usesEdges)
+            const bool scoresColour = canBeFinal && state == SCORING_COLOUR;
+            if (usesEdges && scoresColour)
+                sumInnerColours(pixels, source, points, p, view, threads, sums);
+            else if (usesEdges)
                 sumEdges(image, points, p, view, spreadFor(track->steps, p), threads, sums);
             else if (!canBeFinal || state == BY_IMAGE_SLOPES)
                 sumCorrelation(image, points, details, p, view, track->reference, false, threads, sums);
@@ -77,9 +83,10 @@ DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, Source
             for (int first = 0; first < (usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS); first += SUMS_AT_ONCE)
                 sumOverGroup(sums + first, threads, table);
             if (threadIndex() == 0)
-                *track = usesEdges                 ? fittedToEdges(*track, sums, view, p)
-                         : state == SCORING_COLOUR ? withColourScore(*track, sums, p)
-                                                   : climbed(*track, sums, view, p);
+                *track = usesEdges      ? (scoresColour ? withHueChecked(*track, sums, p)
+                                                        : fittedToEdges(*track, sums, view, p))
+                         : scoresColour ? withColourScore(*track, sums, p)
+                                        : climbed(*track, sums, view, p);
             syncGroup();
         }
         if (threadIndex() == 0 && track->state == TRACK_KEPT)

@@ -11,12 +11,18 @@ KERNEL(clearPoseLists, POSE_THREADS)(GLOBAL uint* words, int count) {
         words[i] = 0;
 }
 
-DEVICE int leftOfTile(ScanParams p) { return groupX() % p.tilesAcross * p.tile.inner.width - p.tile.radius; }
-DEVICE int topOfTile(ScanParams p) { return groupX() / p.tilesAcross * p.tile.inner.height - p.tile.radius; }
-DEVICE Offset firstWordOfTile(ScanParams p, int tile) { return (Offset)tile * p.tile.pitch * p.tile.rows; }
+DEVICE int leftOfTile(PoseScanParams p) {
+    return groupX() % p.tilesAcross * p.tile.inner.width - p.tile.radius;
+}
+DEVICE int topOfTile(PoseScanParams p) {
+    return groupX() / p.tilesAcross * p.tile.inner.height - p.tile.radius;
+}
+DEVICE Offset firstWordOfTile(PoseScanParams p, int tile) {
+    return (Offset)tile * p.tile.pitch * p.tile.rows;
+}
 
 /// A group stretches one tile's cells over the range of a byte.
-KERNEL(packBrightness, POSE_THREADS)(GLOBAL const float* cells, ScanParams p, GLOBAL uint* tiles) {
+KERNEL(packBrightness, POSE_THREADS)(GLOBAL const float* cells, PoseScanParams p, GLOBAL uint* tiles) {
     SHARED Extremes merged;
     const int left = leftOfTile(p);
     const int top = topOfTile(p);
@@ -42,7 +48,7 @@ KERNEL(packBrightness, POSE_THREADS)(GLOBAL const float* cells, ScanParams p, GL
 
 /// A cell's unit gradient g becomes the bytes 128 + x, 128 - x, 128 + y and 128 - y of 127 g. Their product
 /// with the positive and negative parts of a direction is the cosine, plus a constant.
-KERNEL(packDirections, POSE_THREADS)(GLOBAL const float* cells, ScanParams p, GLOBAL uint* tiles) {
+KERNEL(packDirections, POSE_THREADS)(GLOBAL const float* cells, PoseScanParams p, GLOBAL uint* tiles) {
     const int i = groupY() * POSE_THREADS + threadIndex();
     if (i >= p.tile.pitch * p.tile.rows)
         return;
@@ -148,8 +154,8 @@ DEVICE int bestBeside(LOCAL const BlockScores* block, int turn, int x, int y) {
 }
 
 DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL const uint* words,
-                 ScanParams p, int attempt, GLOBAL uint* listWords, GLOBAL ScoredPose* found, bool usesEdges,
-                 int sharing, LOCAL BlockScores* block) {
+                 PoseScanParams p, int attempt, GLOBAL uint* listWords, GLOBAL ScoredPose* found,
+                 bool usesEdges, int sharing, LOCAL BlockScores* block) {
     const int lowestBin = lowestBinFor(listWords, p.found, attempt);
     const int column = threadIndex() % SCAN_THREADS_ACROSS;
     const int row = threadIndex() / SCAN_THREADS_ACROSS;
@@ -202,8 +208,8 @@ DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL 
 
 #define SCANNING_KERNEL(name, usesEdges, sharing)                                                            \
     KERNEL(name, POSE_THREADS)(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns,                       \
-                               GLOBAL const uint* words, ScanParams p, int attempt, GLOBAL uint* listWords,  \
-                               GLOBAL ScoredPose* found) {                                                   \
+                               GLOBAL const uint* words, PoseScanParams p, int attempt,                      \
+                               GLOBAL uint* listWords, GLOBAL ScoredPose* found) {                           \
         SHARED BlockScores block;                                                                            \
         scan(tiles, turns, words, p, attempt, listWords, found, usesEdges, sharing, &block);                 \
     }

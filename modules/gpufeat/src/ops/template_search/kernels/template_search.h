@@ -10,6 +10,7 @@ enum {
     SCAN_BLOCK_WIDTH = 64,
     SCAN_BLOCK_HEIGHT = 16,
     SCAN_TURNS_AT_ONCE = 4,
+    HULL_POINTS = 16,
     MATCH_FIELDS = 5,
     MODEL_MATCH_FIELDS = 8
 };
@@ -86,7 +87,7 @@ typedef struct {
     int signs;
     float minContrast;
     PoseList found;
-} ScanParams;
+} PoseScanParams;
 
 typedef struct {
     FloatPyramid image;
@@ -103,7 +104,9 @@ typedef struct {
     int hasSharpPeak; // in every direction, so that no ridge leads far away from it
     float threshold;
     float leastBeforeColour;
-    float mostOutside; // as a share of the points
+    float hull[HULL_POINTS][2]; // the template's outermost points
+    float hue[3];               // of an icon in one colour
+    float mostOutside;          // as a share of the points
     int signs;
     float minContrast;
     PoseList from;
