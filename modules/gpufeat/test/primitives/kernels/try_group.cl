@@ -7,15 +7,15 @@ KERNEL(tryScans, 128)(GLOBAL const int* values, GLOBAL int* results) {
     SHARED int scratch[128];
     SHARED int total;
     SHARED uint highest;
-    SHARED SumTable table;
+    SHARED float table[SUM_TABLE_FLOATS(3, 128)];
     const int value = values[threadIndex()];
     results += 5 * threadIndex();
     results[0] = groupExclusiveSumAndTotal(value, 128, scratch, &total);
     results[1] = total + groupSum(value, 128, scratch);
     results[2] = (int)groupFloatSum((float)value, 128, scratch);
     results[3] = groupMax(value, &highest);
-    float sums[SUMS_AT_ONCE] = {0.0f, 0.0f, (float)value};
-    sumOverGroup(sums, 128, &table);
+    float sums[3] = {0.0f, 0.0f, (float)value};
+    sumOverGroup(sums, 3, 128, table);
     results[4] = (int)sums[2];
 }
 

@@ -42,16 +42,16 @@ DEVICE Track seeded(GLOBAL const float* image, float4 anyPoint, Pose parent, flo
                                           GLOBAL const float4* details, GLOBAL const float4* offsets,        \
                                           RefineParams p, int attempt, GLOBAL uint* listWords,               \
                                           GLOBAL const ScoredPose* from, GLOBAL ScoredPose* to) {            \
-        SHARED SumTable table;                                                                               \
+        SHARED float table[SUM_TABLE_FLOATS(FIT_SUMS, threads)];                                             \
         SHARED Track track;                                                                                  \
         refine(image, pixels, source, points, details, offsets, p, attempt, listWords, from, to, threads,    \
-               usesEdges, canBeFinal, &table, &track);                                                       \
+               usesEdges, canBeFinal, table, &track);                                                        \
     }
 
 DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, SourceImage source,
                    GLOBAL const float4* points, GLOBAL const float4* details, GLOBAL const float4* offsets,
                    RefineParams p, int attempt, GLOBAL uint* listWords, GLOBAL const ScoredPose* from,
-                   GLOBAL ScoredPose* to, int threads, bool usesEdges, bool canBeFinal, LOCAL SumTable* table,
+                   GLOBAL ScoredPose* to, int threads, bool usesEdges, bool canBeFinal, LOCAL float* table,
                    LOCAL Track* track) {
     const int lowestBin = lowestBinFor(listWords, p.to, attempt);
     const uint seeds = lowestBin < LIST_BINS ? lengthOf(listWords, p.from) * p.offsets : 0;
@@ -79,9 +79,7 @@ DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, Source
                 sumCorrelation(image, points, details, p, view, track->reference, true, threads, sums);
             else
                 sumColour(pixels, source, points, details, p, view, threads, sums);
-            UNROLL
-            for (int first = 0; first < (usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS); first += SUMS_AT_ONCE)
-                sumOverGroup(sums + first, threads, table);
+            sumOverGroup(sums, usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS, threads, table);
             if (threadIndex() == 0)
                 *track = usesEdges      ? (scoresColour ? withHueChecked(*track, sums, p)
                                                         : fittedToEdges(*track, sums, view, p))

@@ -1,38 +1,37 @@
 #pragma once
 
-// Several sums of floats at once, over a group of 64 to 256 threads.
+// Many sums of floats at once, over a group of 64 to 256 threads.
 
-enum { SUMS_AT_ONCE = 8, SUM_PARTS = 8, SUM_PITCH = 256 + SUM_PARTS };
+/// The floats of local memory that sumOverGroup() needs.
+#define SUM_TABLE_FLOATS(count, threads) ((count) * ((threads) / 2 + 2))
 
-typedef struct {
-    float terms[SUMS_AT_ONCE][SUM_PITCH];
-    float parts[SUMS_AT_ONCE][SUM_PARTS];
-    float sums[SUMS_AT_ONCE];
-} SumTable;
-
-/// Replaces each of a thread's SUMS_AT_ONCE values by its sum over a group of 64 or more, in a fixed order.
-DEVICE void sumOverGroup(float* values, int threads, LOCAL SumTable* table) {
-    UNROLL
-    for (int i = 0; i < SUMS_AT_ONCE; ++i)
-        table->terms[i][threadIndex()] = values[i];
-    syncGroup();
-    if (threadIndex() < SUMS_AT_ONCE * SUM_PARTS) {
-        float part = 0.0f;
+/// Replaces each of a thread's `count` values by its sum over the group, in a fixed order. There must be no
+/// more values than threads.
+DEVICE void sumOverGroup(float* values, int count, int threads, LOCAL float* table) {
+    const int columns = threads / 2;
+    const int pitch = columns + 1;
+    LOCAL float* own = table + count + threadIndex() % columns;
+    if (threadIndex() >= columns) {
         UNROLL
-        for (int k = 0; k < threads / SUM_PARTS; ++k)
-            part += table->terms[threadIndex() / SUM_PARTS][k * SUM_PARTS + threadIndex() % SUM_PARTS];
-        table->parts[threadIndex() / SUM_PARTS][threadIndex() % SUM_PARTS] = part;
+        for (int i = 0; i < count; ++i)
+            own[i * pitch] = values[i];
     }
     syncGroup();
-    if (threadIndex() < SUMS_AT_ONCE) {
-        float sum = 0.0f;
+    if (threadIndex() < columns) {
         UNROLL
-        for (int k = 0; k < SUM_PARTS; ++k)
-            sum += table->parts[threadIndex()][k];
-        table->sums[threadIndex()] = sum;
+        for (int i = 0; i < count; ++i)
+            own[i * pitch] += values[i];
+    }
+    syncGroup();
+    if (threadIndex() < count) {
+        float parts[4] = {0.0f};
+        UNROLL
+        for (int k = 0; k < columns; ++k)
+            parts[k % 4] += table[count + threadIndex() * pitch + k];
+        table[threadIndex()] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
     }
     syncGroup();
     UNROLL
-    for (int i = 0; i < SUMS_AT_ONCE; ++i)
-        values[i] = table->sums[i];
+    for (int i = 0; i < count; ++i)
+        values[i] = table[i];
 }
