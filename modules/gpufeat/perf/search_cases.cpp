@@ -120,6 +120,8 @@ std::vector<BenchmarkCase> searchCases() {
                                 gpufeat::TM_GRADIENT_DIRECTION));
     for (const std::string& kind : partKinds)
         for (const int side : {48, 150, 500}) {
+            if (kind == "photograph") // The cases above have those, with enough detail to outlast the noise.
+                continue;
             const std::string name = format("%s-%d", kind.c_str(), side);
             addCases(cases, modelSearch(surveyName("search-parts", "plain", name), fiveMegapixels, kind, side,
                                         false, TM_CCOEFF_NORMED));

@@ -78,6 +78,8 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     const double minContrast = settings.minContrast > 0 ? settings.minContrast
                                : trained.isSilhouette   ? 0
                                                         : 0.1 * trained.contrast;
+    // On a coarse level, the image's edge also spoils the directions beside it.
+    const double minScore = settings.minScore - (trained.usesEdges && settings.findsCutParts ? 0.12 : 0);
     PoseScanParams scan{};
     scan.tile = trained.tile;
     scan.turnsInCircle = static_cast<int>(trained.turns.size());
@@ -88,7 +90,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
                      : cvRound(radiansOf(settings.maxAngle) / turnAngle) - scan.firstTurn + 1;
     scan.firstX = 0.5F - trained.phase.x;
     scan.firstY = 0.5F - trained.phase.y;
-    scan.threshold = thresholdFor(trained.scanLoss, settings.minScore);
+    scan.threshold = thresholdFor(trained.scanLoss, minScore);
     scan.clearGain = trained.needsOneSeed ? static_cast<float>(tuning::clearGainOfScan) : 2;
     scan.signs = signs;
     scan.minContrast = static_cast<float>(minContrast * trained.scanContrastRatio);
@@ -142,7 +144,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
         std::memcpy(p.hull, trained.hull.val, sizeof(p.hull));
         std::copy_n(normalize(trained.weights).val, 3, p.hue);
         p.hasSharpPeak = trained.hasSharpPeak;
-        p.leastBeforeColour = thresholdFor(stage.loss, settings.minScore);
+        p.leastBeforeColour = thresholdFor(stage.loss, minScore);
         p.threshold = p.isFinal ? static_cast<float>(settings.minScore) : p.leastBeforeColour;
         p.mostOutside = trained.usesEdges && settings.findsCutParts ? 1 : p.isFinal ? 0.015F : 0.25F;
         p.signs = signs;

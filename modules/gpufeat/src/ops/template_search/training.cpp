@@ -105,10 +105,12 @@ Scan chooseScan(const LevelMaker& make, const TrainingKey& key, const Appearance
 }
 
 /// A template that changes little as it turns is scanned at fewer angles. Each then stands for several seeds.
-void thinTurns(Scan& scan, const TrainingKey& key, double reach) {
+void thinTurns(Scan& scan, const TrainingKey& key, double reach, bool hasSharpPeak) {
     const double least = scan.threshold() - 0.03;
     const int seeds = scan.seedsInCircle;
-    for (int seedsInTurn = 2; scan.turns > 1; seedsInTurn += std::max(seedsInTurn / 2, 1)) {
+    // A template that could do with one seed for each peak loses more than half of the turns would save.
+    for (int seedsInTurn = hasSharpPeak ? 3 : 2; scan.turns > 1;
+         seedsInTurn += std::max(seedsInTurn / 2, 1)) {
         const int turns = seedsInTurn >= seeds / 2 ? 1 : 4 * divUp(seeds, 4U * seedsInTurn);
         const Loss loss = scan.level->lossAt(cornersOf(scan.spacing, 2 * CV_PI / turns / 0.84,
                                                        key.hasScales ? stepFor(scan.spacing, reach) : 0));
@@ -238,9 +240,12 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
         return usesEdges ? 0.7 * std::min(level.contrast() / contrast, 1.0) : 0;
     };
 
+    const Matx44d lastStiffness = ofFreeParts(last->stiffness(), key);
+    hasSharpPeak = isStiffInEveryDirection(lastStiffness);
+
     Scan scan = chooseScan(make, key, appearance, usesEdges);
     if (scan.threshold() >= tuning::leastScanThreshold)
-        thinTurns(scan, key, reach);
+        thinTurns(scan, key, reach, hasSharpPeak);
     spacing = scan.spacing;
     scanLoss = scan.loss;
     scanContrastRatio = contrastRatioOf(*scan.level);
@@ -268,10 +273,8 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
     for (int first = 0; first < scan.turns; first += sharing)
         append(turns, turnsFrom(first, sharing, words));
 
-    const Matx44d lastStiffness = ofFreeParts(last->stiffness(), key);
     const bool isRound =
         key.hasAngles && scan.turns == 1 && lastStiffness(2, 2) < 0.001 * trace(lastStiffness);
-    hasSharpPeak = isStiffInEveryDirection(lastStiffness);
     seedAngle = isRound ? CV_PI / 2 : 2 * CV_PI / scan.seedsInCircle;
     std::vector<Vec4f> seeds = seedsOfTurn(scan, isRound);
     Matx44d before;
