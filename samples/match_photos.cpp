@@ -1,4 +1,4 @@
-// Matches two photographs on the GPU, draws the matches, and compares each step with stock OpenCV.
+// Matches two photographs on the GPU, draws the verified matches, and compares each step with stock OpenCV.
 
 #include "support.hpp"
 
@@ -22,6 +22,7 @@ struct Features {
 struct Result {
     Features features[2];
     std::vector<cv::DMatch> matches;
+    cv::gpufeat::TwoViewGeometry geometry;
     double milliseconds = 0;
 };
 
@@ -57,6 +58,9 @@ Result matchOnGpu(Detector& detector, const std::vector<cv::Mat>& images) {
     });
     for (int i = 0; i < 2; ++i)
         features.download(result.features[i].keypoints, result.features[i].descriptors, i);
+    cv::gpufeat::DeviceGeometry geometry;
+    cv::gpufeat::TwoViewVerifier::create()->verifyAsync(features, features, matches, geometry);
+    result.geometry = geometry.download();
     return result;
 }
 
@@ -131,6 +135,29 @@ Result matchAndCompare(const std::vector<cv::Mat>& images) {
     return ours;
 }
 
+/// Draws the matches that fit the pair's geometry, and for a flat scene the first image's outline.
+void drawVerified(const std::vector<cv::Mat>& images, const Result& result, const std::string& path) {
+    const cv::gpufeat::TwoViewGeometry& geometry = result.geometry;
+    std::vector<cv::DMatch> inliers;
+    for (int i = 0; i < geometry.inliers.rows; ++i)
+        inliers.emplace_back(geometry.inliers.at<int>(i, 0), geometry.inliers.at<int>(i, 1), 0.F);
+    const cv::Mat outlined = images[1].clone();
+    if (geometry.kind == cv::gpufeat::PAIR_PLANAR_OR_PANORAMIC) {
+        const cv::Size2f size = images[0].size();
+        std::vector<cv::Point2f> corners{
+            {0, 0}, {size.width, 0}, {size.width, size.height}, {0, size.height}};
+        cv::perspectiveTransform(corners, corners, geometry.H);
+        cv::polylines(outlined, std::vector<cv::Point>(corners.begin(), corners.end()), true, {0, 255, 0}, 3,
+                      cv::LINE_AA);
+    }
+    cv::Mat picture;
+    cv::drawMatches(images[0], result.features[0].keypoints, outlined, result.features[1].keypoints, inliers,
+                    picture, cv::Scalar::all(-1), cv::Scalar::all(-1), {},
+                    cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
+    writeImage(path, picture);
+    std::cout << inliers.size() << " verified matches drawn in " << path << "\n";
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -147,13 +174,7 @@ int main(int argc, char** argv) try {
     std::cout << "Device: " << devices.substr(0, devices.find('\n')) << "\n"
               << "From two images to their matches, with " << detector->first << ":\n";
 
-    const Result result = detector->second(images);
-    cv::Mat picture;
-    cv::drawMatches(images[0], result.features[0].keypoints, images[1], result.features[1].keypoints,
-                    result.matches, picture, cv::Scalar::all(-1), cv::Scalar::all(-1), {},
-                    cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
-    writeImage(argv[3], picture);
-    std::cout << result.matches.size() << " matches drawn in " << argv[3] << "\n";
+    drawVerified(images, detector->second(images), argv[3]);
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

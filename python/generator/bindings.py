@@ -1,6 +1,7 @@
 """Writes the C++ that defines the package's names. src/call.hpp has the pieces that it uses."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from .api import Api, Class
@@ -9,7 +10,7 @@ from .headers import Argument
 from .kinds import RECORD_LISTS, kind_of
 from .prose import doc_of, names_images, parameter_list, plain, signature_of
 
-_FILLED = ("DeviceFeatures", "DeviceMatches")
+_FILLED = ("DeviceFeatures", "DeviceMatches", "DeviceGeometry")
 
 
 def _quoted(text: str) -> str:
@@ -21,6 +22,8 @@ def _axes(form: Form, argument: Argument) -> str:
         return "Axes::volume"
     if argument.name.endswith("escriptors"):
         return "Axes::rows"
+    if re.fullmatch(r"points\d?|\w+Points|matches|from_|to", argument.name):
+        return "Axes::table"
     return "Axes::manyChannels" if form.declaration.owner.endswith("Warper") else "Axes::image"
 
 
@@ -105,7 +108,9 @@ def _body(form: Form) -> Iterator[str]:
     results = [_result(form, argument) for argument in form.results]
     if declared.returns != "void":
         yield f"{kind.cpp} retval{{}};"
-        callee, results = f"retval = {callee}", ["toPython(retval)", *results]
+        converted = "retval.empty() ? nb::none() : call.site.arrayOf(retval)"
+        callee = f"retval = {callee}"
+        results.insert(0, converted if declared.returns == "Mat" else "toPython(retval)")
     yield f"call.site.run([&] {{ {callee}({passed}); }});"
     returned = f"nb::make_tuple({', '.join(results)})" if len(results) > 1 else "".join(results)
     yield f"return {returned or 'nb::none()'};"

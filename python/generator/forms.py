@@ -1,5 +1,7 @@
 """Decides each function's Python form: its parameters, in cv2's order, and its results."""
 
+import keyword
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,7 +10,7 @@ from .kinds import RECORD_LISTS
 
 ARRAYS = ("Mat", "vector_Mat")
 # The library reads these few numbers on the host.
-_HOST_MATRICES = ("K", "R", "Q", "variances")
+_HOST_MATRICES = re.compile(r"[KRQE]|variances|cameraMatrix\d?|distCoeffs\d?|cameras|trainCameras")
 _QUEUE = Argument("Queue", "queue", "Queue()")
 _LIKE = Argument("Mat", "like")
 
@@ -41,7 +43,9 @@ class Form:
             elif not (self.as_arrays and argument.name == "compactResult"):
                 if argument.default:
                     listed, outputs, is_optional = listed + outputs, [], True
-                may_be_none = argument.type in (*ARRAYS, "Queue", "vector_KeyPoint")
+                may_be_none = (
+                    argument.type in (*ARRAYS, "Queue", "vector_KeyPoint") or "distCoeffs" in argument.name
+                )
                 need = "optional" if is_optional else "requiredOrNone" if may_be_none else "required"
                 listed.append(Parameter(argument, need))
         listed += outputs
@@ -54,8 +58,10 @@ class Form:
 
 
 def _retyped(argument: Argument) -> Argument:
-    if argument.type == "Mat" and argument.name in _HOST_MATRICES:
+    if argument.type == "Mat" and not argument.is_output and _HOST_MATRICES.fullmatch(argument.name):
         return replace(argument, type="host_Mat")
+    if keyword.iskeyword(argument.name):
+        return replace(argument, name=f"{argument.name}_")
     # The enqueue-only calls declare one InputArray, which may hold a vector.
     if argument.type == "Mat" and argument.name in ("images", "masks"):
         return replace(argument, type="vector_Mat")

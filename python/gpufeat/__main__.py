@@ -49,11 +49,15 @@ def _match(arguments: argparse.Namespace) -> int:
     (first, query), (second, train) = map(detector.detectAndComputeArrays, photos)
     tests = gpufeat.MatchFilter(_RATIO, mutual=True)
     pairs, _ = gpufeat.BFMatcher(detector.defaultNorm()).matchFilteredArrays(query, train, tests)
-    _core._write_matches(arguments.output, photos[0], first[pairs[:, 0]], photos[1], second[pairs[:, 1]])
+    (found,) = gpufeat.TwoViewVerifier().verify([first, second], [(0, 1)], [pairs])
+    is_flat = found.kind == gpufeat.PAIR_PLANAR_OR_PANORAMIC
+    inliers = found.inliers
+    drawn = photos[0], first[inliers[:, 0]], photos[1], second[inliers[:, 1]]
+    _core._write_matches(arguments.output, *drawn, found.H if is_flat else None)
     print(gpufeat.deviceInfo().splitlines()[0])
-    print(
-        f"{len(pairs)} matches between {len(first)} and {len(second)} features, drawn in {arguments.output}"
-    )
+    print(f"{len(pairs)} matches between {len(first)} and {len(second)} features")
+    model = "a homography" if is_flat else "two views of one scene"
+    print(f"{len(inliers)} of them fit {model}, drawn in {arguments.output}")
     return 0
 
 
@@ -113,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"gpufeat {gpufeat.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("info", help="name the devices, or say why there are none").set_defaults(run=_info)
-    match = commands.add_parser("match", help="match two photographs, and draw the matches")
+    match = commands.add_parser("match", help="match two photographs, and draw the verified matches")
     match.add_argument("first", type=Path)
     match.add_argument("second", type=Path)
     match.add_argument("-o", "--output", type=Path, default="matches.png", help="the picture (%(default)s)")

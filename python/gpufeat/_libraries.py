@@ -38,6 +38,9 @@ class Library:
         """A copy without gaps."""
         raise error(f"{name} has gaps between its elements, or their order is not by rows; pass a copy")
 
+    def as_doubles(self, array: Any) -> Any:
+        return array.astype("float64")
+
     def can_fill(self, array: Any) -> bool:
         return False
 
@@ -104,6 +107,9 @@ class _Torch(Library):
 
     def compact(self, array: Any, name: str) -> Any:
         return array.detach().clone(memory_format=self._module.contiguous_format)
+
+    def as_doubles(self, array: Any) -> Any:
+        return array.double()
 
     def can_fill(self, array: Any) -> bool:
         return not array.requires_grad

@@ -12,6 +12,7 @@ enum class Axes {
     image,        ///< Rows, columns and up to four channels.
     rows,         ///< The same, but one axis alone is refused: cv2 4 takes it for a column, and 5 for a row.
     manyChannels, ///< The same with more channels.
+    table,        ///< As for an image, with points or indices. Integers of any width are taken.
     volume,       ///< Or slices, rows, columns and two parts.
 };
 

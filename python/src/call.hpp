@@ -28,7 +28,7 @@ public:
         return fallback;
     }
 
-    /// The DeviceFeatures or DeviceMatches to fill: the caller's, or a new one.
+    /// The DeviceFeatures, DeviceMatches or DeviceGeometry to fill: the caller's, or a new one.
     template <class Value>
     nb::object filled(size_t position) const {
         const nb::handle given = arguments[position].value;
@@ -95,7 +95,7 @@ class Output {
 public:
     Output(Call& call, Argument given);
     Output(Call& call, size_t position) : Output(call, call.arguments[position]) {}
-    _OutputArray get() { return isOnDevice() ? _OutputArray(gpuMat_) : _OutputArray(mat_); }
+    _InputOutputArray get() { return isOnDevice() ? _InputOutputArray(gpuMat_) : _InputOutputArray(mat_); }
     nb::object result(IfEmpty ifEmpty);
 
 private:

@@ -44,10 +44,10 @@ void defineSpecial(nb::handle type, const char* name, Function function) {
     nb::cpp_function_def(function, nb::scope(type), nb::name(name), nb::is_method());
 }
 
-void requireUnfilled(int listCount, const char* type) {
+void requireUnfilled(int listCount, const char* type, const char* download = "downloadArrays") {
     GPUFEAT_REQUIRE(listCount == 0,
-                    "a filled %s is on a device and cannot be pickled; pickle what downloadArrays() returns",
-                    type);
+                    "a filled %s is on a device and cannot be pickled; pickle what %s() returns", type,
+                    download);
 }
 
 } // namespace
@@ -152,12 +152,19 @@ void definePickling(nb::module_& module) {
         return nb::make_tuple(nb::type<DeviceMatches>(), nb::tuple());
     });
 
+    defineSpecial(nb::type<DeviceGeometry>(), "__copy__", [](const DeviceGeometry& self) { return self; });
+    defineSpecial(nb::type<DeviceGeometry>(), "__reduce__", [](const DeviceGeometry& self) {
+        requireUnfilled(self.pairCount(), "DeviceGeometry", "downloadAll");
+        return nb::make_tuple(nb::type<DeviceGeometry>(), nb::tuple());
+    });
+
     const nb::object method = nb::type<Queue>().attr("backend");
     nb::module_::import_("gpufeat._pickling")
         .attr("allow_functions")(module.attr("available"), method, nb::type<Queue>()().attr("backend"));
 
     static Imported reduceFields("gpufeat._pickling", "reduce_fields");
-    for (const nb::handle type : {nb::type<MatchFilter>(), nb::type<TemplateMatch>()})
+    for (const nb::handle type :
+         {nb::type<MatchFilter>(), nb::type<TemplateMatch>(), nb::type<TwoViewGeometry>()})
         defineSpecial(type, "__reduce__", [](nb::handle self) { return reduceFields()(self); });
 }
 

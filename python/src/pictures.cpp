@@ -29,16 +29,33 @@ void writeImage(nb::handle path, const Mat& picture) {
                     name.c_str());
 }
 
+/// A copy of the second image with the outline of the first, where that lies in front of the camera.
+Mat outlined(const Mat& second, Size first, const Mat& homography) {
+    Mat picture = second.clone();
+    if (homography.empty())
+        return picture;
+    const Size2f size = first;
+    std::vector<Point2f> corners{{0, 0}, {size.width, 0}, {size.width, size.height}, {0, size.height}};
+    perspectiveTransform(corners, corners, homography);
+    if (isContourConvex(corners))
+        polylines(picture, std::vector<Point>(corners.begin(), corners.end()), true, Scalar(0, 255, 0),
+                  2 + picture.cols / 1000, LINE_AA);
+    return picture;
+}
+
 void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb::handle second,
-                  nb::handle secondPoints) {
+                  nb::handle secondPoints, nb::handle homography) {
     const std::vector<KeyPoint> points = keypointsFrom(firstPoints);
     std::vector<DMatch> matches;
     for (int i = 0; i < static_cast<int>(points.size()); ++i)
         matches.emplace_back(i, i, 0.f);
     Mat picture;
-    drawMatches(borrowInput(first, "first", Axes::image).mat, points,
-                borrowInput(second, "second", Axes::image).mat, keypointsFrom(secondPoints), matches,
-                picture);
+    Mat map;
+    CV_Assert(fromPython(homography, Strictness::strict, map));
+    const auto left = borrowInput(first, "first", Axes::image);
+    drawMatches(left.mat, points,
+                outlined(borrowInput(second, "second", Axes::image).mat, left.mat.size(), map),
+                keypointsFrom(secondPoints), matches, picture);
     writeImage(path, picture);
 }
 
@@ -66,7 +83,8 @@ void writeOutlines(nb::handle path, nb::handle image, const nb::tuple& matches) 
 
 void definePictures(nb::module_& module) {
     module.def("_read_image", readImage);
-    module.def("_write_matches", writeMatches);
+    module.def("_write_matches", writeMatches, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+               nb::arg().none());
     module.def("_write_outlines", writeOutlines);
 }
 

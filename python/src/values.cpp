@@ -75,6 +75,22 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, Point2f& value) {
     return fromSequence(object, value.x, value.y);
 }
 
+bool fromPython(nb::handle object, Strictness strictness, size_t& value) {
+    int number = 0;
+    const bool isCount = fromPython(object, strictness, number) && number >= 0;
+    value = number;
+    return isCount;
+}
+
+bool fromPython(nb::handle object, Strictness /*strictness*/, Point2d& value) {
+    return fromSequence(object, value.x, value.y);
+}
+
+bool fromPython(nb::handle object, Strictness /*strictness*/, Mat& value) {
+    value = object.is_none() ? Mat() : borrowInput(object, "the field", Axes::image).mat.clone();
+    return true;
+}
+
 bool fromPython(nb::handle object, Strictness /*strictness*/, Rect& value) {
     return fromSequence(object, value.x, value.y, value.width, value.height);
 }
@@ -126,6 +142,8 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, MatchFilter& value
 nb::object toPython(const String& value) {
     return nb::steal(PyUnicode_DecodeUTF8(value.data(), static_cast<Py_ssize_t>(value.size()), "replace"));
 }
+
+nb::object toPython(const Mat& value) { return value.cols == 0 ? nb::none() : toNumpy(value); }
 
 nb::object toPython(const Point& value) { return nb::make_tuple(value.x, value.y); }
 

@@ -18,12 +18,15 @@ struct Path {
 /// Each returns false if the object is not of that kind.
 bool fromPython(nb::handle object, Strictness strictness, bool& value);
 bool fromPython(nb::handle object, Strictness strictness, int& value);
+bool fromPython(nb::handle object, Strictness strictness, size_t& value);
 bool fromPython(nb::handle object, Strictness strictness, double& value);
 bool fromPython(nb::handle object, Strictness strictness, float& value);
 bool fromPython(nb::handle object, Strictness strictness, Size& value);
 bool fromPython(nb::handle object, Strictness strictness, Size2f& value);
 bool fromPython(nb::handle object, Strictness strictness, Point2f& value);
+bool fromPython(nb::handle object, Strictness strictness, Point2d& value);
 bool fromPython(nb::handle object, Strictness strictness, Rect& value);
+bool fromPython(nb::handle object, Strictness strictness, Mat& value);
 bool fromPython(nb::handle object, Strictness strictness, Vec3f& value);
 bool fromPython(nb::handle object, Strictness strictness, TermCriteria& value);
 bool fromPython(nb::handle object, Strictness strictness, std::vector<Vec2i>& value);
@@ -55,6 +58,7 @@ nb::object toPython(const Value& value) {
 }
 
 nb::object toPython(const String& value);
+nb::object toPython(const Mat& value);
 nb::object toPython(const Point& value);
 nb::object toPython(const Point2f& value);
 nb::object toPython(const Size& value);

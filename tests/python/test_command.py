@@ -36,6 +36,7 @@ def test_info_names_the_device_or_why_there_is_none(tmp_path):
 def test_match_draws_the_matches(folder, features):
     result = command("match", "A.jpg", "vue é.tif", "--features", features)
     assert int(re.search(r"(\d+) matches", result.stdout)[1]) > 100
+    assert int(re.search(r"(\d+) of them fit a homography", result.stdout)[1]) > 100
     picture = cv2.imread("matches.png")
     assert picture.shape == (240, 320 + 290, 3)
     assert (picture[..., 0] != picture[..., 2]).mean() > 0.05

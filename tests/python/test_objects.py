@@ -41,7 +41,7 @@ def changed(kind):
     for name, value in settings_of(item).items():
         tries = [SPECIAL_VALUES[name]] if name in SPECIAL_VALUES else [(not value,)]
         if type(value) in (int, float):
-            tries = [(value + step,) for step in (1, 2, -1, -2, 0.03125, 500)]
+            tries = [(value + step,) for step in (1, 2, -1, -2, 0.03125, -0.03125, 500)]
         for arguments in tries:
             try:
                 getattr(item, f"set{name}")(*arguments)

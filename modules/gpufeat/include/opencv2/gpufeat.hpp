@@ -15,6 +15,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/device_features.hpp"
 #include "opencv2/gpufeat/disparity.hpp"
 #include "opencv2/gpufeat/fast.hpp"
+#include "opencv2/gpufeat/geometry.hpp"
 #include "opencv2/gpufeat/good_features.hpp"
 #include "opencv2/gpufeat/matcher.hpp"
 #include "opencv2/gpufeat/mean_shift.hpp"
@@ -25,6 +26,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/sift.hpp"
 #include "opencv2/gpufeat/template_matcher.hpp"
 #include "opencv2/gpufeat/template_search.hpp"
+#include "opencv2/gpufeat/two_view_verifier.hpp"
 #include "opencv2/gpufeat/warper.hpp"
 
 #endif

@@ -5,6 +5,7 @@
 typedef std::vector<cuda::GpuMat> vector_cuda_GpuMat;
 typedef std::vector<gpufeat::TemplateMatch> vector_TemplateMatch;
 typedef std::vector<Ptr<gpufeat::TemplateModel>> vector_Ptr_gpufeat_TemplateModel;
+typedef std::vector<gpufeat::TwoViewGeometry> vector_TwoViewGeometry;
 typedef std::vector<Vec2i> vector_Vec2i;
 
 /// Python may drop the stream or queue while the Queue made from it lives on.
@@ -47,6 +48,7 @@ GPUFEAT_REFUSE_CONSTRUCTION(SIFT)
 GPUFEAT_REFUSE_CONSTRUCTION(TemplateMatcher)
 GPUFEAT_REFUSE_CONSTRUCTION(TemplateModel)
 GPUFEAT_REFUSE_CONSTRUCTION(TemplateSearch)
+GPUFEAT_REFUSE_CONSTRUCTION(TwoViewVerifier)
 GPUFEAT_REFUSE_CONSTRUCTION(Warper)
 
 /// As in C++, a stream or its address stands for a Queue.

@@ -58,6 +58,19 @@ public:
 };
 CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
 CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& features, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16, const Queue& queue = Queue());
+CV_EXPORTS_W Mat findHomography(const cuda::GpuMat& srcPoints, const cuda::GpuMat& dstPoints, int method = 0, double ransacReprojThreshold = 3, CV_OUT cuda::GpuMat& mask = cuda::GpuMat(), int maxIters = 2000, double confidence = 0.995);
+CV_EXPORTS_W Mat estimateAffine2D(const cuda::GpuMat& from, const cuda::GpuMat& to, CV_OUT cuda::GpuMat& inliers = cuda::GpuMat(), int method = RANSAC, double ransacReprojThreshold = 3, size_t maxIters = 2000, double confidence = 0.99, size_t refineIters = 10);
+CV_EXPORTS_W Mat estimateAffinePartial2D(const cuda::GpuMat& from, const cuda::GpuMat& to, CV_OUT cuda::GpuMat& inliers = cuda::GpuMat(), int method = RANSAC, double ransacReprojThreshold = 3, size_t maxIters = 2000, double confidence = 0.99, size_t refineIters = 10);
+CV_EXPORTS_W Mat findFundamentalMat(const cuda::GpuMat& points1, const cuda::GpuMat& points2, int method, double ransacReprojThreshold, double confidence, int maxIters, CV_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Mat findFundamentalMat(const cuda::GpuMat& points1, const cuda::GpuMat& points2, int method = FM_RANSAC, double ransacReprojThreshold = 3., double confidence = 0.99, CV_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Mat findEssentialMat(const cuda::GpuMat& points1, const cuda::GpuMat& points2, const cuda::GpuMat& cameraMatrix, int method = RANSAC, double prob = 0.999, double threshold = 1.0, int maxIters = 1000, CV_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Mat findEssentialMat(const cuda::GpuMat& points1, const cuda::GpuMat& points2, double focal = 1.0, Point2d pp = Point2d(0, 0), int method = RANSAC, double prob = 0.999, double threshold = 1.0, int maxIters = 1000, CV_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W Mat findEssentialMat(const cuda::GpuMat& points1, const cuda::GpuMat& points2, const cuda::GpuMat& cameraMatrix1, const cuda::GpuMat& distCoeffs1, const cuda::GpuMat& cameraMatrix2, const cuda::GpuMat& distCoeffs2, int method = RANSAC, double prob = 0.999, double threshold = 1.0, CV_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W int recoverPose(const cuda::GpuMat& points1, const cuda::GpuMat& points2, const cuda::GpuMat& cameraMatrix1, const cuda::GpuMat& distCoeffs1, const cuda::GpuMat& cameraMatrix2, const cuda::GpuMat& distCoeffs2, OutputArray E, OutputArray R, CV_OUT cuda::GpuMat& t, int method = RANSAC, double prob = 0.999, double threshold = 1.0, CV_IN_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W int recoverPose(InputArray E, const cuda::GpuMat& points1, const cuda::GpuMat& points2, const cuda::GpuMat& cameraMatrix, OutputArray R, CV_OUT cuda::GpuMat& t, CV_IN_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W int recoverPose(InputArray E, const cuda::GpuMat& points1, const cuda::GpuMat& points2, OutputArray R, CV_OUT cuda::GpuMat& t, double focal = 1.0, Point2d pp = Point2d(0, 0), CV_IN_OUT cuda::GpuMat& mask = cuda::GpuMat());
+CV_EXPORTS_W int recoverPose(InputArray E, const cuda::GpuMat& points1, const cuda::GpuMat& points2, const cuda::GpuMat& cameraMatrix, OutputArray R, CV_OUT cuda::GpuMat& t, double distanceThresh, CV_IN_OUT cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& triangulatedPoints = cuda::GpuMat());
+CV_EXPORTS_W bool solvePnPRansac(const cuda::GpuMat& objectPoints, const cuda::GpuMat& imagePoints, const cuda::GpuMat& cameraMatrix, const cuda::GpuMat& distCoeffs, CV_OUT cuda::GpuMat& rvec, CV_OUT cuda::GpuMat& tvec, bool useExtrinsicGuess = false, int iterationsCount = 100, float reprojectionError = 8.0, double confidence = 0.99, CV_OUT cuda::GpuMat& inliers = cuda::GpuMat(), int flags = 0);
 
 class GFTTDetector {
 public:
@@ -189,6 +202,16 @@ public:
     CV_WRAP virtual void searchModelsAsync(const cuda::GpuMat& image, const std::vector<Ptr<gpufeat::TemplateModel>>& models, CV_OUT cuda::GpuMat& matches, CV_OUT cuda::GpuMat& count, const Rect& region = Rect(), const Queue& queue = Queue()) const = 0;
     CV_WRAP_PHANTOM(TemplateSearch());
 };
+
+class TwoViewVerifier {
+public:
+    CV_WRAP virtual void verify(const std::vector<cuda::GpuMat>& points, const std::vector<Vec2i>& pairs, const std::vector<cuda::GpuMat>& matches, CV_OUT std::vector<TwoViewGeometry>& geometries, const cuda::GpuMat& cameras = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void verify(InputArray points, const std::vector<Vec2i>& pairs, InputArray matches, CV_OUT std::vector<TwoViewGeometry>& geometries, InputArray cameras = noArray()) const = 0;
+    CV_WRAP virtual void verify(const cuda::GpuMat& points, const std::vector<Vec2i>& pairs, const cuda::GpuMat& matches, CV_OUT std::vector<TwoViewGeometry>& geometries, const cuda::GpuMat& cameras = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void verifyAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures, const DeviceMatches& matches, CV_IN_OUT DeviceGeometry& geometry CV_WRAP_DEFAULT(gpufeat::DeviceGeometry()), const cuda::GpuMat& cameras = cuda::GpuMat(), const cuda::GpuMat& trainCameras = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(TwoViewVerifier());
+};
+CV_EXPORTS_W void solvePnPRansacAsync(const cuda::GpuMat& objectPoints, const DeviceFeatures& features, const DeviceMatches& matches, const cuda::GpuMat& cameraMatrix, const cuda::GpuMat& distCoeffs, CV_IN_OUT DeviceGeometry& geometry CV_WRAP_DEFAULT(gpufeat::DeviceGeometry()), int iterationsCount = 100, float reprojectionError = 8.0, double confidence = 0.99, const Queue& queue = Queue());
 
 class Warper {
 public:

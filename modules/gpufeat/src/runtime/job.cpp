@@ -59,10 +59,20 @@ void Job::upload(DeviceRows to, const Mat& from) {
     }
 }
 
+bool Job::staysOnHost(size_t bytes) const { return device().writesPinnedMemory() && bytes <= 1 << 16; }
+
+DeviceBytes Job::uploadToReadOnce(size_t bytes, const std::function<void(uchar*)>& fill) {
+    uchar* pinned = staging(bytes);
+    fill(pinned);
+    if (staysOnHost(bytes))
+        return DeviceBytes(pinned);
+    const DeviceBytes to = scratch(bytes);
+    device().upload(queueForWork(), to.handle(), 0, pinned, bytes);
+    return to;
+}
+
 DeviceBytes Job::scratchToFetch(size_t bytes) {
-    constexpr size_t mostWrittenToHost = 1 << 16;
-    return device().writesPinnedMemory() && bytes <= mostWrittenToHost ? DeviceBytes(staging(bytes))
-                                                                       : scratch(bytes);
+    return staysOnHost(bytes) ? DeviceBytes(staging(bytes)) : scratch(bytes);
 }
 
 const uchar* Job::download(DeviceBytes from, size_t offset, size_t bytes) {

@@ -85,6 +85,9 @@ public:
 
     /// Sends a matrix's rows, `to.step` apart. The matrix is free to change when this returns.
     void upload(DeviceRows to, const Mat& from);
+    /// For bytes that kernels read about once, which `fill` writes. Where kernels can read the host's memory,
+    /// a few stay there, which saves a copy.
+    DeviceBytes uploadToReadOnce(size_t bytes, const std::function<void(uchar*)>& fill);
     /// Sends a table to `offset` bytes into a buffer.
     template <class Element>
     void upload(DeviceBytes to, size_t offset, const std::vector<Element>& table) {
@@ -121,6 +124,7 @@ private:
     friend class Fetched;
 
     const uchar* download(DeviceBytes from, size_t offset, size_t bytes);
+    bool staysOnHost(size_t bytes) const;
     void waitForStep(size_t step);
     BufferHandle borrow(Memory memory, size_t bytes);
     uchar* staging(size_t bytes) { return static_cast<uchar*>(borrow(Memory::pinnedHost, bytes)); }

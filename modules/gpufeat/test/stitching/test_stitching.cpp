@@ -59,25 +59,38 @@ private:
     };
 };
 
-void expectSame(const MatchesInfo& actual, const MatchesInfo& expected) {
+void expectAlike(const MatchesInfo& actual, const MatchesInfo& expected, const ImageFeatures& from) {
     const auto fieldsOf = [](const MatchesInfo& info) {
         std::vector<std::tuple<int, int, float>> matches;
         for (const DMatch& match : info.matches)
             matches.emplace_back(match.queryIdx, match.trainIdx, match.distance);
-        return std::tuple(info.src_img_idx, info.dst_img_idx, matches, info.inliers_mask, info.confidence);
+        return std::tuple(info.src_img_idx, info.dst_img_idx, matches, info.inliers_mask.size());
     };
-    EXPECT_TRUE(fieldsOf(actual) == fieldsOf(expected))
-        << expected.src_img_idx << " to " << expected.dst_img_idx;
-    EXPECT_TRUE(areEqual(actual.H, expected.H));
+    SCOPED_TRACE(format("%d to %d", expected.src_img_idx, expected.dst_img_idx));
+    EXPECT_TRUE(fieldsOf(actual) == fieldsOf(expected));
+    EXPECT_EQ(actual.num_inliers, std::count(actual.inliers_mask.begin(), actual.inliers_mask.end(), 1));
+    if (expected.confidence < 1)
+        return;
+    // The homographies come from different estimators, so they are compared where the inliers are.
+    EXPECT_GT(actual.confidence, 0.93 * expected.confidence);
+    std::vector<Point2f> inliers;
+    for (size_t i = 0; i < expected.matches.size(); ++i)
+        if (expected.inliers_mask[i])
+            inliers.push_back(from.keypoints[expected.matches[i].queryIdx].pt -
+                              Point2f(Size2f(from.img_size)) / 2);
+    std::vector<Point2f> thereAndBack;
+    perspectiveTransform(inliers, thereAndBack, expected.H.inv() * actual.H);
+    EXPECT_LT(cv::norm(inliers, thereAndBack) / std::sqrt(inliers.size()), 1);
 }
 
-void expectSame(const std::vector<MatchesInfo>& actual, const std::vector<MatchesInfo>& expected) {
+void expectAlike(const std::vector<MatchesInfo>& actual, const std::vector<MatchesInfo>& expected,
+                 const std::vector<ImageFeatures>& features) {
     ASSERT_EQ(actual.size(), expected.size());
     for (size_t i = 0; i < actual.size(); ++i)
-        expectSame(actual[i], expected[i]);
+        expectAlike(actual[i], expected[i], features[i / features.size()]);
 }
 
-TEST(StitchingMatcher, EqualsStockWithExactNeighbours) {
+TEST(StitchingMatcher, AgreesWithStockGivenExactNeighbours) {
     const TurnedViews scene = sceneOf("graf1.png");
     for (const Ptr<Feature2D>& finder : std::vector<Ptr<Feature2D>>{ORB::create(200), SIFT::create(200)}) {
         const StockOnCpu onCpu;
@@ -95,14 +108,14 @@ TEST(StitchingMatcher, EqualsStockWithExactNeighbours) {
             stock(features, expected, mask);
             ASSERT_GT(expected[1].num_inliers, 20);
             ours(features, actual, mask);
-            expectSame(actual, expected);
+            expectAlike(actual, expected, features);
             static_cast<detail::FeaturesMatcher&>(ours)(features, actual, mask);
-            expectSame(actual, expected);
+            expectAlike(actual, expected, features);
             MatchesInfo pair;
             ours(features[0], features[1], pair);
             pair.src_img_idx = 0;
             pair.dst_img_idx = 1;
-            expectSame(pair, expected[1]);
+            expectAlike(pair, expected[1], features[0]);
         }
     }
 }
@@ -119,10 +132,10 @@ TEST(StitchingMatcher, TakesMorePairsThanOneBatch) {
     ExactStockMatcher(0.3F, 6)(features, expected);
     (*gpufeat::BestOf2NearestMatcher::create())(features, actual);
     EXPECT_EQ(expected[38 * 40 + 39].matches.size(), 3U);
-    expectSame(actual, expected);
+    expectAlike(actual, expected, features);
 }
 
-TEST(StitchingMatcher, TakesACleanPairForDuplicatesUnlessToldNotTo) {
+TEST(StitchingMatcher, TakesOnlyTheSameViewForADuplicate) {
     const StockOnCpu onCpu;
     const ImageFeatures image =
         featuresOf(ORB::create(), std::vector{sampleImage("graf1.png", IMREAD_COLOR)})[0];
@@ -130,6 +143,11 @@ TEST(StitchingMatcher, TakesACleanPairForDuplicatesUnlessToldNotTo) {
     gpufeat::BestOf2NearestMatcher()(image, image, info);
     EXPECT_GT(info.num_inliers, 400);
     EXPECT_EQ(info.confidence, 0);
+    ImageFeatures shifted = image;
+    for (KeyPoint& keypoint : shifted.keypoints)
+        keypoint.pt.x += 40;
+    gpufeat::BestOf2NearestMatcher()(image, shifted, info);
+    EXPECT_GT(info.confidence, 3);
 #if CV_VERSION_MAJOR > 4 || CV_VERSION_MINOR >= 7
     gpufeat::BestOf2NearestMatcher(false, 0.3F, 6, 6, 4.0)(image, image, info);
     EXPECT_GT(info.confidence, 3);
@@ -218,7 +236,7 @@ TEST(Stitching, RecoversCamerasAsAccuratelyAsStock) {
 }
 
 TEST(StitchingLarge, RecoversCamerasAsAccuratelyAsStockWithSift) {
-    // With more features, Stitcher takes such clean views for duplicates.
+    // With more features, stock's matcher takes such clean views for duplicates.
     expectCamerasAsAccurateAsStocks(gpufeat::SIFT::create(300), SIFT::create(300));
 }
 

@@ -73,6 +73,14 @@ inline std::vector<PublicClass> publicClasses() {
                                 }),
         rowFor<gpufeat::MeanShift>("MeanShift", [](auto& shift, InputArray image,
                                                    OutputArray result) { shift.filter(image, result); }),
+        rowFor<gpufeat::TwoViewVerifier>("TwoViewVerifier",
+                                         [](auto& verifier, InputArray image, OutputArray result) {
+                                             // Each row of the image starts with a point.
+                                             const std::vector<Mat> matches{Mat::zeros(20, 2, CV_32S)};
+                                             std::vector<gpufeat::TwoViewGeometry> found;
+                                             verifier.verify(image, {{0, 0}}, matches, found);
+                                             Mat(1, 1, CV_32S, found[0].kind).copyTo(result);
+                                         }),
     };
 }
 

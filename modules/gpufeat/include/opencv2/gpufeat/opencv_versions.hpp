@@ -22,8 +22,10 @@
 #endif
 #if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 7 // whose Stitcher asks a matcher for one pair at a time
 #define GPUFEAT_OVERRIDES_BATCH_MATCH
+#define GPUFEAT_CONFIDENCE_OF_DUPLICATES 3
 #else
 #define GPUFEAT_OVERRIDES_BATCH_MATCH CV_OVERRIDE
+#define GPUFEAT_CONFIDENCE_OF_DUPLICATES matches_confindece_thresh_
 #endif
 #ifndef CV_ND // tells the Python generator not to take one array for a list of its rows
 #define CV_ND

@@ -8,7 +8,7 @@
 
 #ifdef HAVE_OPENCV_STITCHING
 
-#include "opencv2/gpufeat/matcher.hpp"
+#include "opencv2/gpufeat/two_view_verifier.hpp"
 #include "opencv2/gpufeat/warper.hpp"
 #include "opencv2/stitching.hpp"
 
@@ -76,9 +76,9 @@ using PlaneWarper = WarperCreatorFor<Warper::PLANE>;             //!< Replaces c
 using CylindricalWarper = WarperCreatorFor<Warper::CYLINDRICAL>; //!< Replaces cv::CylindricalWarper.
 using SphericalWarper = WarperCreatorFor<Warper::SPHERICAL>;     //!< Replaces cv::SphericalWarper.
 
-/** @brief cv::detail::BestOf2NearestMatcher with exact neighbours, found for all pairs of images in a batch.
+/** @brief cv::detail::BestOf2NearestMatcher with exact neighbours, for all pairs of images in a batch.
 
-Bytes are compared by Hamming distance and floats by L2. Each pair's homography comes from stock's own code.
+Bytes are compared by Hamming distance and floats by L2. A TwoViewVerifier finds the homographies.
 */
 class BestOf2NearestMatcher : public cv::detail::BestOf2NearestMatcher {
     using Stock = cv::detail::BestOf2NearestMatcher;
@@ -124,7 +124,7 @@ public:
 protected:
     void match(const Features& features1, const Features& features2, MatchesInfo& matches_info) CV_OVERRIDE {
         const std::vector<Features> two{features1, features2};
-        Verifier(*this, two, {Vec2i(0, 1)})(two[0], two[1], matches_info);
+        matches_info = matchPairs(two, {Vec2i(0, 1)})[1];
     }
 
     void match(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
@@ -140,79 +140,136 @@ protected:
                 if (allowed.empty() || allowed.at<uchar>(i, j) != 0)
                     pairs.emplace_back(i, j);
         pairwise_matches.clear();
-        Verifier(*this, features, pairs)(features, pairwise_matches, mask);
+        FoundPairs(features, matchPairs(features, pairs))(features, pairwise_matches, mask);
     }
 
 private:
-    //! Hands out the matches of a batch one pair at a time.
-    class FoundMatches : public cv::detail::FeaturesMatcher {
+    //! Hands the results of a batch to OpenCV's loop over the pairs, which adds the opposite direction.
+    class FoundPairs : public cv::detail::FeaturesMatcher {
     public:
-        FoundMatches(const gpufeat::BestOf2NearestMatcher& owner, const std::vector<Features>& features,
-                     const std::vector<Vec2i>& pairs)
-            : first_(features.data()), count_(features.size()), lists_(count_ * count_) {
-            std::vector<UMat> descriptors;
-            descriptors.reserve(count_);
-            int norm = NORM_HAMMING;
-            for (const Features& image : features) {
-                if (static_cast<size_t>(image.descriptors.rows) != image.keypoints.size())
-                    CV_Error(Error::StsBadArg, "features must have one descriptor for each keypoint");
-                descriptors.push_back(image.descriptors);
-                if (!image.descriptors.empty() && image.descriptors.depth() != CV_8U)
-                    norm = NORM_L2;
-            }
-            // As in stock, a match needs a second neighbour to be compared with.
-            std::vector<Vec2i> searches;
-            for (const Vec2i& pair : pairs)
-                for (const Vec2i& search : {pair, Vec2i(pair[1], pair[0])})
-                    if (descriptors[search[0]].rows > 0 && descriptors[search[1]].rows > 1)
-                        searches.push_back(search);
-            gpufeat::BFMatcher matcher(norm);
-            matcher.setBackend(owner.backend_);
-            matcher.setDevice(owner.device_);
-            // Batches of this length fill any device, and bound the memory.
-            const size_t batchLength = 1024;
-            for (size_t start = 0; start < searches.size(); start += batchLength) {
-                const std::vector<Vec2i> batch(searches.data() + start,
-                                               searches.data() +
-                                                   std::min(start + batchLength, searches.size()));
-                std::vector<std::vector<DMatch>> found;
-                matcher.matchFilteredBatch(descriptors, descriptors, batch, found, owner.filter_);
-                for (size_t i = 0; i < batch.size(); ++i)
-                    lists_[batch[i][0] * count_ + batch[i][1]].swap(found[i]);
-            }
-        }
+        FoundPairs(const std::vector<Features>& features, std::vector<MatchesInfo> infos)
+            : first_(features.data()), count_(features.size()), infos_(std::move(infos)) {}
 
     protected:
         using FeaturesMatcher::match;
-        //! The matches from the first image, then those from the second that are new.
         void match(const Features& from, const Features& to, MatchesInfo& info) CV_OVERRIDE {
-            info.matches = listOf(from, to);
-            std::vector<int> partners(from.keypoints.size(), -1);
-            for (const DMatch& forward : info.matches)
-                partners[forward.queryIdx] = forward.trainIdx;
-            for (const DMatch& back : listOf(to, from))
-                if (partners[back.trainIdx] != back.queryIdx)
-                    info.matches.emplace_back(back.trainIdx, back.queryIdx, back.distance);
+            info = infos_[(&from - first_) * count_ + (&to - first_)];
         }
 
     private:
-        const std::vector<DMatch>& listOf(const Features& query, const Features& train) const {
-            return lists_[(&query - first_) * count_ + (&train - first_)];
-        }
-
         const Features* first_;
         size_t count_;
-        std::vector<std::vector<DMatch>> lists_;
+        std::vector<MatchesInfo> infos_;
     };
 
-    //! The stock matcher, with the owner's thresholds, on matches that have been found already.
-    struct Verifier : Stock {
-        Verifier(const gpufeat::BestOf2NearestMatcher& owner, const std::vector<Features>& features,
-                 const std::vector<Vec2i>& pairs)
-            : Stock(owner) {
-            impl_ = makePtr<FoundMatches>(owner, features, pairs);
+    //! A square table, by rows, with the matches from each image of a pair to the other.
+    std::vector<std::vector<DMatch>> findNeighbours(const std::vector<Features>& features,
+                                                    const std::vector<Vec2i>& pairs) const {
+        std::vector<UMat> descriptors;
+        descriptors.reserve(features.size());
+        int norm = NORM_HAMMING;
+        for (const Features& image : features) {
+            if (static_cast<size_t>(image.descriptors.rows) != image.keypoints.size())
+                CV_Error(Error::StsBadArg, "features must have one descriptor for each keypoint");
+            descriptors.push_back(image.descriptors);
+            if (!image.descriptors.empty() && image.descriptors.depth() != CV_8U)
+                norm = NORM_L2;
         }
-    };
+        // As in stock, a match needs a second neighbour to be compared with.
+        std::vector<Vec2i> searches;
+        for (const Vec2i& pair : pairs)
+            for (const Vec2i& search : {pair, Vec2i(pair[1], pair[0])})
+                if (descriptors[search[0]].rows > 0 && descriptors[search[1]].rows > 1)
+                    searches.push_back(search);
+        gpufeat::BFMatcher matcher(norm);
+        matcher.setBackend(backend_);
+        matcher.setDevice(device_);
+        std::vector<std::vector<DMatch>> lists(features.size() * features.size());
+        // Batches of this length fill any device, and bound the memory.
+        const size_t batchLength = 1024;
+        for (size_t start = 0; start < searches.size(); start += batchLength) {
+            const std::vector<Vec2i> batch(searches.data() + start,
+                                           searches.data() + std::min(start + batchLength, searches.size()));
+            std::vector<std::vector<DMatch>> found;
+            matcher.matchFilteredBatch(descriptors, descriptors, batch, found, filter_);
+            for (size_t i = 0; i < batch.size(); ++i)
+                lists[batch[i][0] * features.size() + batch[i][1]].swap(found[i]);
+        }
+        return lists;
+    }
+
+    //! The matches from the first image, then those from the second that are new.
+    static std::vector<DMatch> joined(std::vector<DMatch> forwards, const std::vector<DMatch>& backwards,
+                                      size_t firstKeypoints) {
+        std::vector<int> partners(firstKeypoints, -1);
+        for (const DMatch& forward : forwards)
+            partners[forward.queryIdx] = forward.trainIdx;
+        for (const DMatch& back : backwards)
+            if (partners[back.trainIdx] != back.queryIdx)
+                forwards.emplace_back(back.trainIdx, back.queryIdx, back.distance);
+        return forwards;
+    }
+
+    //! OpenCV goes by the confidence alone, and so can lose clean views that are well apart.
+    bool areDuplicates(const MatchesInfo& info, Size size) const {
+        const std::vector<Point2d> corners{{-0.5 * size.width, -0.5 * size.height},
+                                           {0.5 * size.width, -0.5 * size.height},
+                                           {-0.5 * size.width, 0.5 * size.height},
+                                           {0.5 * size.width, 0.5 * size.height}};
+        std::vector<Point2d> moved;
+        perspectiveTransform(corners, moved, info.H);
+        return info.confidence > GPUFEAT_CONFIDENCE_OF_DUPLICATES &&
+               cv::norm(corners, moved, NORM_INF) < 0.01 * std::max(size.width, size.height);
+    }
+
+    void takeGeometry(const TwoViewGeometry& found, Size size, MatchesInfo& info) const {
+        info.H = found.H;
+        info.inliers_mask.assign(info.matches.size(), 0);
+        for (size_t i = 0; i < info.matches.size() && info.num_inliers < found.inliers.rows; ++i) {
+            const DMatch& match = info.matches[i];
+            info.inliers_mask[i] =
+                *found.inliers.ptr<Vec2i>(info.num_inliers) == Vec2i(match.queryIdx, match.trainIdx);
+            info.num_inliers += info.inliers_mask[i];
+        }
+        // Brown and Lowe's measure, as in OpenCV.
+        info.confidence = info.num_inliers / (8 + 0.3 * static_cast<double>(info.matches.size()));
+        if (!info.H.empty() && areDuplicates(info, size))
+            info.confidence = 0;
+    }
+
+    //! A square table, by rows, in which those pairs are filled.
+    std::vector<MatchesInfo> matchPairs(const std::vector<Features>& features,
+                                        const std::vector<Vec2i>& pairs) const {
+        const size_t count = features.size();
+        const std::vector<std::vector<DMatch>> lists = findNeighbours(features, pairs);
+        std::vector<MatchesInfo> infos(count * count);
+        std::vector<Vec2i> tried;
+        std::vector<std::vector<Vec2i>> indices;
+        for (const Vec2i& pair : pairs) {
+            std::vector<DMatch>& matches = infos[pair[0] * count + pair[1]].matches;
+            matches = joined(lists[pair[0] * count + pair[1]], lists[pair[1] * count + pair[0]],
+                             features[pair[0]].keypoints.size());
+            if (static_cast<int>(matches.size()) < num_matches_thresh1_)
+                continue;
+            tried.push_back(pair);
+            indices.emplace_back();
+            for (const DMatch& match : matches)
+                indices.back().emplace_back(match.queryIdx, match.trainIdx);
+        }
+        // The stitching module's homographies have their origins at the images' centres.
+        std::vector<std::vector<Point2f>> points(count);
+        for (size_t i = 0; i < count; ++i)
+            for (const KeyPoint& keypoint : features[i].keypoints)
+                points[i].push_back(keypoint.pt - Point2f(Size2f(features[i].img_size)) / 2);
+        const Ptr<TwoViewVerifier> verifier = TwoViewVerifier::create(MODEL_HOMOGRAPHY, 3, 4, 0.995, 2000);
+        verifier->setBackend(backend_);
+        verifier->setDevice(device_);
+        std::vector<TwoViewGeometry> found;
+        verifier->verify(points, tried, indices, found);
+        for (size_t i = 0; i < tried.size(); ++i)
+            takeGeometry(found[i], features[tried[i][0]].img_size, infos[tried[i][0] * count + tried[i][1]]);
+        return infos;
+    }
 
     MatchFilter filter_;
     Backend backend_ = BACKEND_AUTO;

@@ -4,14 +4,10 @@
 
 namespace cv::gpufeat {
 
-class DeviceMatches::State : public impl::DeviceLists {};
-
 namespace impl {
-namespace {
 
 static_assert(sizeof(MatchRow) == sizeof(DMatch));
 
-/// Refuses matches that were made from only some of an image's features.
 int completeCount(ListSummary summary, int pair) {
     if (summary.status != FEATURES_COMPLETE)
         CV_Error(Error::StsOutOfRange, format("pair %d has an image whose features did not all fit their "
@@ -19,6 +15,8 @@ int completeCount(ListSummary summary, int pair) {
                                               pair));
     return summary.count;
 }
+
+namespace {
 
 /// Waits, and returns the matches of that many lists, from pair `first` on.
 std::vector<std::vector<DMatch>> fetchMatches(Job& job, DeviceBytes lists, size_t stride, int first,
@@ -53,6 +51,7 @@ std::vector<std::vector<DMatch>> filterBlocking(Job& job, const MatchInput& inpu
 
 void enqueueFilter(Job& job, const MatchInput& input, const MatchFilter& filter, DeviceMatches& matches) {
     const ListLayout layout = matchLayout(input);
+    matches.state().pairs = input.pairs;
     matches.state().fill(job.target(), layout, [&](DeviceBytes results) {
         if (layout.listCount > 0)
             MatchStages(job, input, 2).filter(filter, results, layout.listStride);

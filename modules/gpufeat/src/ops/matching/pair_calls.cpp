@@ -22,34 +22,33 @@ std::vector<Array> pointLists(InputArrayOfArrays points, const char* name) {
     return lists;
 }
 
+} // namespace
+
 FeatureBlock firstBlockOf(const DeviceFeatures& features, const char* name) {
     GPUFEAT_REQUIRE(features.imageCount() > 0, "%s holds no images; it must come from detectAndComputeAsync",
                     name);
     return features.state().blockOf(0);
 }
 
-/// Features are never copied to another device, since that would wait for them.
-Target targetOfFeatures(const DeviceFeatures& queries, const DeviceFeatures& trains, Placement placement,
-                        const Queue& queue) {
-    Device& device = queries.state().device();
-    const auto requireSame = [&](const Device& other, const char* whose) {
+Target targetOfResults(std::initializer_list<NamedLists> inputs, Placement placement, const Queue& queue) {
+    Device& device = inputs.begin()->lists.device();
+    const auto requireSame = [&](const Device& other, const char* whose, const char* verb) {
         GPUFEAT_REQUIRE(&other == &device,
-                        "queryFeatures is on device %d, %s, but %s on device %d, %s, or in another context; "
+                        "%s is on device %d, %s, but %s %s on device %d, %s, or in another context; "
                         "they must be the same",
-                        device.number(), device.description().c_str(), whose, other.number(),
-                        other.description().c_str());
+                        inputs.begin()->name, device.number(), device.description().c_str(), whose, verb,
+                        other.number(), other.description().c_str());
     };
-    requireSame(trains.state().device(), "trainFeatures is");
+    for (const NamedLists& input : inputs)
+        requireSame(input.lists.device(), input.name, "is");
     if (queue.backend() == BACKEND_AUTO &&
         (placement.backend == BACKEND_AUTO || placement.backend == device.backend()) &&
         (placement.device == ANY_DEVICE || placement.device == device.number()))
         return targetOn(device);
     const Target target = chooseTarget(placement, Residence::host, queue);
-    requireSame(*target.device, "the queue, setBackend or setDevice puts this call");
+    requireSame(*target.device, "the queue, setBackend or setDevice", "puts this call");
     return target;
 }
-
-} // namespace
 
 PairCall::PairCall(MatcherSettings settings, std::vector<Array> queries, std::vector<Array> trains,
                    const MatchFilter& filter, const std::vector<Vec2i>& pairs,
@@ -104,7 +103,7 @@ void PairCall::enqueue(DeviceMatches& matches, const Queue& queue) const {
 void enqueueFeatureMatching(MatcherSettings settings, const DeviceFeatures& queries,
                             const DeviceFeatures& trains, const MatchFilter& filter,
                             const std::vector<Vec2i>& pairs, InputArrayOfArrays predictedPoints,
-                            DeviceMatches& matches, const Queue& queue) {
+                            DeviceMatches& matches, const Queue& queue, const WriteGuides& writeGuides) {
     const MatchFilter checked = checkedFilter(filter, settings);
     const FeatureBlock queryBlock = firstBlockOf(queries, "queryFeatures");
     const FeatureBlock trainBlock = firstBlockOf(trains, "trainFeatures");
@@ -123,11 +122,20 @@ void enqueueFeatureMatching(MatcherSettings settings, const DeviceFeatures& quer
         checkPoints(predicted, std::vector<int>(input.pairs.size(), queries.capacity()), filter,
                     "predictedPoints");
 
-    Job job(targetOfFeatures(queries, trains, settings, queue));
+    Job job(targetOfResults({{queries.state(), "queryFeatures"}, {trains.state(), "trainFeatures"}}, settings,
+                            queue));
     if (hasWindow && !predicted.empty())
         input.query.setPoints(job, predicted, true);
     queries.state().readyFor(job.target().queue);
     trains.state().readyFor(job.target().queue);
+    if (writeGuides) {
+        const size_t capacity = queries.capacity();
+        const DeviceRows guides = job.scratchRows(sizeof(Vec4f), capacity * pairs.size());
+        writeGuides(job, guides.buffer.as<Vec4f>());
+        input.query.points = guides.buffer.as<PointRows>();
+        input.query.layout.points = layoutOf(guides, capacity);
+        input.query.layout.pointsByPair = input.query.layout.pointsAreGuides = true;
+    }
     enqueueFilter(job, input, checked, matches);
     queries.state().addReader(job.mark());
     trains.state().addReader(job.mark());

@@ -64,6 +64,7 @@ typedef struct {
     int capacity;
     int pairColumn;   // where the table of pairs names this side's set
     int pointsByPair; // whether there are points for each pair, not for each set
+    int pointsAreGuides;
 } SideLayout;
 
 /// A row of `k` train indices and one of distances for each query, nearest first; -1 and FLT_MAX pad them.

@@ -106,11 +106,18 @@ DEVICE bool isUnmasked(RowSets sets, int query, int train, ScanParams p) {
                      min(train, sets.train.end - 1) * p.train.maskStride] != 0;
 }
 
-/// The same for the search radius.
+/// The same for the search radius. A guide has four numbers: a point, or if the last is not 0, a line.
 DEVICE bool isInWindow(RowSets sets, int query, int train, ScanParams p) {
     GLOBAL const float* a =
         (GLOBAL const float*)(sets.query.points + min(query, sets.query.end - 1) * p.query.points.step);
     GLOBAL const float* b =
         (GLOBAL const float*)(sets.train.points + min(train, sets.train.end - 1) * p.train.points.step);
+    if (p.query.pointsAreGuides || p.train.pointsAreGuides) {
+        GLOBAL const float* guide = p.query.pointsAreGuides ? a : b;
+        GLOBAL const float* point = p.query.pointsAreGuides ? b : a;
+        const float beside = fma(guide[0], point[0], fma(guide[1], point[1], guide[2]));
+        if (guide[3] != 0.0f)
+            return beside * beside <= p.squaredRadius;
+    }
     return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) <= p.squaredRadius;
 }

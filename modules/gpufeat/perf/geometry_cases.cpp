@@ -1,0 +1,125 @@
+#include "cases.hpp"
+
+#include "geometry/estimator_trials.hpp"
+#include "places.hpp"
+#include "support/sample_images.hpp"
+
+#include <memory>
+
+namespace opencv_test {
+namespace {
+
+using namespace cv;
+
+using Fit = decltype(&fitOnDevice);
+
+/// From host vectors to a host result. Each call has the next of five scenes, since their times differ.
+PreparedCase estimating(Fitted model, const SceneSettings& settings, Fit fit, int method,
+                        gpufeat::Backend backend) {
+    constexpr int scenes = 5;
+    std::vector<Mats> points(scenes);
+    for (int seed = 0; seed < scenes; ++seed)
+        points[seed] = pointsFor(model, sceneFor(model, settings, seed));
+    const auto found = std::make_shared<Mats>(scenes);
+    return {[=, mask = Mat()]() mutable {
+                const gpufeat::DeviceScope scope(backend);
+                for (int seed = 0; seed < scenes; ++seed)
+                    (*found)[seed] = fit(model, points[seed][0], points[seed][1], mask, method);
+            },
+            [=] {
+                double sum = 0;
+                for (int seed = 0; seed < scenes; ++seed)
+                    sum += errorOf(model, sceneFor(model, settings, seed), (*found)[seed]);
+                CV_Assert(fit != fitOnDevice ||
+                          sum < scenes * toleranceFor(settings.count * settings.rightShare));
+                return format("off by %.3g px", sum / scenes);
+            },
+            scenes};
+}
+
+/// With intrinsics, from the host to the host.
+PreparedCase verifying(const SceneSettings& settings, gpufeat::Backend backend) {
+    constexpr int pairs = 1000;
+    SceneBatch batch;
+    for (int seed = 0; seed < pairs; ++seed)
+        batch.add(MatchedScene(settings, seed));
+    const auto verifier = gpufeat::TwoViewVerifier::create();
+    verifier->setBackend(backend);
+    const auto found = std::make_shared<std::vector<gpufeat::TwoViewGeometry>>();
+    return {[=] { *found = batch.verifiedBy(*verifier, MatchedScene::cameraRow); },
+            [=] {
+                const auto accepted = std::count_if(found->begin(), found->end(),
+                                                    [](const auto& pair) { return !pair.inliers.empty(); });
+                CV_Assert(accepted == (settings.rightShare > 0 ? pairs : 0));
+                return format("%td pairs accepted", accepted);
+            },
+            pairs};
+}
+
+/// From two Mats to their homography on the host.
+PreparedCase wallToHomography(gpufeat::Backend backend) {
+    const Mats images{sampleImage("graf1.png"), sampleImage("graf3.png")};
+    const auto sift = gpufeat::SIFT::create();
+    sift->setBackend(backend);
+    const auto matcher = gpufeat::BFMatcher::create();
+    const auto verifier = gpufeat::TwoViewVerifier::create(gpufeat::MODEL_HOMOGRAPHY, 3);
+    const auto found = std::make_shared<gpufeat::TwoViewGeometry>();
+    return {
+        [=, features = gpufeat::DeviceFeatures(), matches = gpufeat::DeviceMatches(),
+         geometry = gpufeat::DeviceGeometry()]() mutable {
+            sift->detectAndComputeAsync(images, noArray(), features);
+            matcher->matchFeaturesAsync(features, features, {{0, 1}}, matches, gpufeat::MatchFilter(0.8F));
+            verifier->verifyAsync(features, features, matches, geometry);
+            *found = geometry.download();
+        },
+        [=] {
+            const Mat truth = FileStorage(samplePath("H1to3p.xml"), FileStorage::READ)["H13"].mat();
+            std::vector<Point2f> corners{{0, 0}, {800, 0}, {0, 640}, {800, 640}};
+            perspectiveTransform(corners, corners, truth.inv() * found->H);
+            const double miss =
+                norm(corners, std::vector<Point2f>{{0, 0}, {800, 0}, {0, 640}, {800, 640}}) / 2;
+            CV_Assert(miss < 10);
+            return format("%d inliers; the corners are off by %.2g px", found->inliers.rows, miss);
+        }};
+}
+
+void addEstimators(std::vector<BenchmarkCase>& cases, const std::string& label, Fit fit, int method,
+                   gpufeat::Backend backend = gpufeat::BACKEND_AUTO) {
+    for (const Fitted model : allFitted)
+        for (const Vec2i& size : {Vec2i(30, 90), {300, 90}, {2000, 50}, {2000, 25}, {50000, 50}}) {
+            const bool hasMethod =
+                method == gpufeat::RANSAC || (model != Fitted::similarity && model != Fitted::pnp);
+            // Seven points are hardly ever all right among so many wrong ones.
+            if (hasMethod && (model != Fitted::fundamental || size[1] > 25))
+                cases.push_back(
+                    {format("%s/%d-%d", nameOf(model).c_str(), size[0], size[1]), label, [=] {
+                         return estimating(model, {size[0], size[1] / 100.0}, fit, method, backend);
+                     }});
+        }
+}
+
+template <class Place>
+void addCasesOn(std::vector<BenchmarkCase>& cases) {
+    if (!gpufeat::available(Place::backend))
+        return;
+    addEstimators(cases, Place::name, fitOnDevice, gpufeat::RANSAC, Place::backend);
+    cases.push_back({"verify/60-0", Place::name, [] { return verifying({60, 0}, Place::backend); }});
+    cases.push_back({"verify/700-80", Place::name, [] { return verifying({700, 0.8}, Place::backend); }});
+    cases.push_back({"pair/graf/sift", Place::name, [] { return wallToHomography(Place::backend); }});
+}
+
+std::vector<BenchmarkCase> geometryCases() {
+    std::vector<BenchmarkCase> cases;
+    addCasesOn<OnCuda>(cases);
+    addCasesOn<OnOpenCl>(cases);
+#ifdef HAVE_OPENCV_CALIB3D
+    addEstimators(cases, "cv-cpu", fitWithOpenCv, RANSAC);
+    addEstimators(cases, "cv-usac", fitWithOpenCv, USAC_FAST);
+#endif
+    return cases;
+}
+
+const RegisteredCases registered(geometryCases);
+
+} // namespace
+} // namespace opencv_test

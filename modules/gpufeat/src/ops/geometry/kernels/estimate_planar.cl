@@ -1,0 +1,5 @@
+#include "ops/geometry/kernels/planar_model.cl"
+
+#include "ops/geometry/kernels/estimator.cl"
+
+ESTIMATOR_KERNELS(samplePlanarMaps, refinePlanarMaps, choosePlanarMaps)
