@@ -2,6 +2,7 @@
 
 // What the manual's C++ examples take for granted: a struct for each page, with the names that they use.
 
+#include "geometry/geometry_scenes.hpp"
 #include "support/sample_images.hpp"
 
 #include <gtest/gtest.h>
@@ -72,6 +73,15 @@ struct MatchingPage : DetectorPage {
     std::vector<cv::DMatch> matches;
     std::vector<std::vector<cv::DMatch>> lists;
     cv::gpufeat::DeviceMatches onDevice;
+};
+
+struct GeometryPage {
+    opencv_test::MatchedScene scene{{}};
+    std::vector<cv::Point2f> points1 = scene.first, points2 = scene.second;
+    cv::Matx33d K = opencv_test::MatchedScene::camera;
+    cv::Ptr<cv::gpufeat::SIFT> sift = cv::gpufeat::SIFT::create();
+    cv::gpufeat::BFMatcher matcher;
+    std::vector<cv::Mat> twoImages{photograph(), photograph(210)};
 };
 
 struct TemplatesPage : AnyPage {
