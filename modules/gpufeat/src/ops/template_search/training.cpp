@@ -105,11 +105,11 @@ Scan chooseScan(const LevelMaker& make, const TrainingKey& key, const Appearance
 }
 
 /// A template that changes little as it turns is scanned at fewer angles. Each then stands for several seeds.
-void thinTurns(Scan& scan, const TrainingKey& key, double reach, bool hasSharpPeak) {
+void thinTurns(Scan& scan, const TrainingKey& key, double reach, bool mayNeedOneSeed) {
     const double least = scan.threshold() - 0.03;
     const int seeds = scan.seedsInCircle;
     // A template that could do with one seed for each peak loses more than half of the turns would save.
-    for (int seedsInTurn = hasSharpPeak ? 3 : 2; scan.turns > 1;
+    for (int seedsInTurn = mayNeedOneSeed ? 3 : 2; scan.turns > 1;
          seedsInTurn += std::max(seedsInTurn / 2, 1)) {
         const int turns = seedsInTurn >= seeds / 2 ? 1 : 4 * divUp(seeds, 4U * seedsInTurn);
         const Loss loss = scan.level->lossAt(cornersOf(scan.spacing, 2 * CV_PI / turns / 0.84,
@@ -245,7 +245,7 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
 
     Scan scan = chooseScan(make, key, appearance, usesEdges);
     if (scan.threshold() >= tuning::leastScanThreshold)
-        thinTurns(scan, key, reach, hasSharpPeak);
+        thinTurns(scan, key, reach, hasSharpPeak && !usesEdges);
     spacing = scan.spacing;
     scanLoss = scan.loss;
     scanContrastRatio = contrastRatioOf(*scan.level);
