@@ -43,9 +43,11 @@ class Form:
             elif not (self.as_arrays and argument.name == "compactResult"):
                 if argument.default:
                     listed, outputs, is_optional = listed + outputs, [], True
-                may_be_none = (
-                    argument.type in (*ARRAYS, "Queue", "vector_KeyPoint") or "distCoeffs" in argument.name
-                )
+                may_be_none = argument.type in (
+                    *ARRAYS,
+                    "Queue",
+                    "vector_KeyPoint",
+                ) or argument.name.startswith(("distCoeffs", "E"))
                 need = "optional" if is_optional else "requiredOrNone" if may_be_none else "required"
                 listed.append(Parameter(argument, need))
         listed += outputs

@@ -10,7 +10,7 @@ from typing import Any
 import cv2
 import geometry_scenes as scenes
 import numpy as np
-import poselib  # type: ignore[import-not-found]
+import poselib
 import pycolmap
 from geometry_scenes import Pair, generated
 
@@ -83,7 +83,7 @@ def pnp(library: Any, pair: Pair) -> float:
 
 
 def homography(library: Any, pair: Pair) -> float:
-    """The mean distance in pixels between where the found and the true homography take the image's corners."""
+    """The mean distance between where the found and the true homography take the image's corners."""
     if library is poselib:
         matrix, _ = poselib.estimate_homography(*pair.points, POSELIB)
     else:
@@ -145,7 +145,8 @@ def colmap_kind(pair: Pair, seed: int) -> int:
 def compare_verifiers(sets: Sets) -> None:
     """COLMAP runs with two seeds. The last column is for the pairs to which both give one kind."""
     print(
-        "\n| Verification | Pairs | gpufeat accepts | COLMAP accepts | Its seeds agree | gpufeat agrees | On those |"
+        "\n| Verification | Pairs | gpufeat accepts | COLMAP accepts "
+        "| Its seeds agree | gpufeat agrees | On those |"
     )
     print("|---" * 7 + "|")
     for name, pairs in sets.items():

@@ -65,6 +65,16 @@ def test_each_form_of_the_essential_matrix_and_its_pose():
         np.testing.assert_allclose(translation, SHIFT, atol=1e-4)
 
 
+def test_a_distance_by_position_is_not_taken_for_a_focal_length():
+    essential, camera = gpufeat.findEssentialMat(FIRST, SECOND, K)[0], K.copy()
+    np.testing.assert_allclose(
+        gpufeat.recoverPose(essential, FIRST, SECOND, camera, 100.0)[2], SHIFT, atol=1e-4
+    )
+    np.testing.assert_array_equal(camera, K)
+    with pytest.raises(gpufeat.error, match="E is 0x0"):
+        gpufeat.recoverPose(None, FIRST, SECOND, K)
+
+
 def test_a_camera_pose():
     exists, axis, shift, inliers = gpufeat.solvePnPRansac(PLACES, SECOND, K.tolist(), None)
     assert exists

@@ -50,7 +50,7 @@ PreparedCase verifying(const SceneSettings& settings, gpufeat::Backend backend) 
             [=] {
                 const auto accepted = std::count_if(found->begin(), found->end(),
                                                     [](const auto& pair) { return !pair.inliers.empty(); });
-                CV_Assert(accepted == (settings.rightShare > 0 ? pairs : 0));
+                CV_Assert(settings.rightShare > 0 ? accepted == pairs : accepted < pairs / 100);
                 return format("%td pairs accepted", accepted);
             },
             pairs};

@@ -17,6 +17,32 @@ TEST(EstimatorCalls, EveryRobustMethodGivesTheSameModel) {
                              expected));
 }
 
+TEST(EstimatorCalls, LeastMedianFollowsTheNoise) {
+    const MatchedScene scene = sceneFor(Fitted::homography, {300, 0.8, 0, {}, 8});
+    Mat mask;
+    EXPECT_LT(
+        scene.cornerError(fitOnDevice(Fitted::homography, scene.first, scene.second, mask, gpufeat::LMEDS)),
+        8);
+    EXPECT_GT(scene.agreement(mask), 0.95);
+}
+
+TEST(EstimatorCalls, LeastSquaresFitWhatSamplesWouldMiss) {
+    const auto expectExact = [](const std::vector<Point2f>& from, const std::vector<Point2f>& to) {
+        std::vector<Point2f> reached;
+        perspectiveTransform(from, reached, gpufeat::findHomography(from, to));
+        EXPECT_LT(cv::norm(reached, to, NORM_INF), 0.01);
+    };
+    expectExact({{0, 0}, {100, 0}, {100, 100}, {0, 100}}, {{10, 0}, {100, 7}, {0, 100}, {110, 120}});
+    std::vector<Point2f> mostlyOnALine{{30, 90}, {150, 70}};
+    for (int i = 0; i < 200; ++i)
+        mostlyOnALine.emplace_back(i, 0);
+    expectExact(mostlyOnALine, mostlyOnALine);
+
+    MatchedScene scene = sceneFor(Fitted::homography, {100, 1});
+    scene.second[0].x = NAN;
+    EXPECT_LT(scene.cornerError(gpufeat::findHomography(scene.first, scene.second)), toleranceFor(100) / 2);
+}
+
 TEST(EstimatorCalls, PointsComeInAnyLayout) {
     const MatchedScene scene = sceneFor(Fitted::homography, {});
     const Mat column(scene.first);
@@ -54,7 +80,8 @@ TEST(EstimatorCalls, RefuseBadArguments) {
     EXPECT_TRUE(refuses([&] { gpufeat::findHomography(first, second, 5); }, {"method is 5"}));
     EXPECT_TRUE(
         refuses([&] { gpufeat::findHomography(first, second, gpufeat::RANSAC, NAN); }, {"threshold"}));
-    EXPECT_TRUE(refuses([&] { gpufeat::findFundamentalMat(first, second, 2); }, {"FM_8POINT"}));
+    EXPECT_TRUE(
+        refuses([&] { gpufeat::findFundamentalMat(first, second, gpufeat::FM_8POINT); }, {"FM_8POINT"}));
     EXPECT_TRUE(refuses([&] { gpufeat::findEssentialMat(first, second, Matx33d()); }, {"focal lengths"}));
     EXPECT_TRUE(refuses([&] { gpufeat::findEssentialMat(first, second, Matx22d()); }, {"3x3"}));
     EXPECT_TRUE(refuses([&] { gpufeat::findEssentialMat(first, second, camera, gpufeat::RANSAC, 2); },

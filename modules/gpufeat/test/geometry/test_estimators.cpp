@@ -69,6 +69,21 @@ TEST(Estimators, FitAMinimalSample) {
         }
 }
 
+TEST(Estimators, FindThePoseOfFourNoisyCorners) {
+    const std::vector<Point3f> marker{{-1, 1, 0}, {1, 1, 0}, {1, -1, 0}, {-1, -1, 0}};
+    RNG rng(1);
+    for (int draw = 0; draw < 200; ++draw) {
+        const Affine3d pose(Vec3d{rng.gaussian(0.2), rng.gaussian(0.2), rng.gaussian(1)}, Vec3d(0, 0, 6));
+        std::vector<Point2d> corners;
+        for (const Point3f& corner : marker) {
+            const Vec3d seen = MatchedScene::camera * (pose * Vec3d(corner.x, corner.y, 0));
+            corners.emplace_back(seen[0] / seen[2] + rng.gaussian(0.7),
+                                 seen[1] / seen[2] + rng.gaussian(0.7));
+        }
+        EXPECT_FALSE(fitOnDevice(Fitted::pnp, marker, corners).empty()) << "draw " << draw;
+    }
+}
+
 TEST(Estimators, SeePastADominantPlane) {
     // A matrix that only fits the plane is several pixels off for the other points.
     for (const Fitted model : {Fitted::fundamental, Fitted::essential})

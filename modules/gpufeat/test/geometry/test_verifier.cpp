@@ -67,6 +67,19 @@ TEST(Verifier, RejectsRandomMatchesHoweverMany) {
     }
 }
 
+TEST(Verifier, TakesNoEvidenceFromRepeatedMatches) {
+    SceneBatch batch;
+    for (int seed = 0; seed < 10; ++seed) {
+        batch.add(MatchedScene({8 + 3 * seed, 0}, seed));
+        std::vector<Vec2i>& matches = batch.matches.back();
+        const std::vector<Vec2i> once = matches;
+        for (int copy = 0; copy < 2; ++copy)
+            matches.insert(matches.end(), once.begin(), once.end());
+    }
+    for (const TwoViewGeometry& found : batch.verifiedBy(*TwoViewVerifier::create()))
+        EXPECT_EQ(found.kind, gpufeat::PAIR_DEGENERATE);
+}
+
 TEST(Verifier, KeepsAWeakPair) {
     for (int seed = 0; seed < 5; ++seed)
         EXPECT_GE(verified(MatchedScene({32, 0.5}, seed)).inliers.rows, 16);

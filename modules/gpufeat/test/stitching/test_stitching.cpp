@@ -59,7 +59,19 @@ private:
     };
 };
 
-void expectAlike(const MatchesInfo& actual, const MatchesInfo& expected, const ImageFeatures& from) {
+double truncatedErrorOf(const MatchesInfo& info, const ImageFeatures& from, const ImageFeatures& to) {
+    double sum = 0;
+    for (const DMatch& match : info.matches) {
+        std::vector<Point2f> point{from.keypoints[match.queryIdx].pt - Point2f(Size2f(from.img_size)) / 2};
+        perspectiveTransform(point, point, info.H);
+        sum += std::min(
+            cv::norm(point[0] + Point2f(Size2f(to.img_size)) / 2 - to.keypoints[match.trainIdx].pt), 3.0);
+    }
+    return sum;
+}
+
+void expectAlike(const MatchesInfo& actual, const MatchesInfo& expected, const ImageFeatures& from,
+                 const ImageFeatures& to) {
     const auto fieldsOf = [](const MatchesInfo& info) {
         std::vector<std::tuple<int, int, float>> matches;
         for (const DMatch& match : info.matches)
@@ -71,23 +83,16 @@ void expectAlike(const MatchesInfo& actual, const MatchesInfo& expected, const I
     EXPECT_EQ(actual.num_inliers, std::count(actual.inliers_mask.begin(), actual.inliers_mask.end(), 1));
     if (expected.confidence < 1)
         return;
-    // The homographies come from different estimators, so they are compared where the inliers are.
+    // The homographies come from different estimators, so each is judged by the matches.
     EXPECT_GT(actual.confidence, 0.93 * expected.confidence);
-    std::vector<Point2f> inliers;
-    for (size_t i = 0; i < expected.matches.size(); ++i)
-        if (expected.inliers_mask[i])
-            inliers.push_back(from.keypoints[expected.matches[i].queryIdx].pt -
-                              Point2f(Size2f(from.img_size)) / 2);
-    std::vector<Point2f> thereAndBack;
-    perspectiveTransform(inliers, thereAndBack, expected.H.inv() * actual.H);
-    EXPECT_LT(cv::norm(inliers, thereAndBack) / std::sqrt(inliers.size()), 1);
+    EXPECT_LT(truncatedErrorOf(actual, from, to), 1.05 * truncatedErrorOf(expected, from, to));
 }
 
 void expectAlike(const std::vector<MatchesInfo>& actual, const std::vector<MatchesInfo>& expected,
                  const std::vector<ImageFeatures>& features) {
     ASSERT_EQ(actual.size(), expected.size());
     for (size_t i = 0; i < actual.size(); ++i)
-        expectAlike(actual[i], expected[i], features[i / features.size()]);
+        expectAlike(actual[i], expected[i], features[i / features.size()], features[i % features.size()]);
 }
 
 TEST(StitchingMatcher, AgreesWithStockGivenExactNeighbours) {
@@ -115,7 +120,7 @@ TEST(StitchingMatcher, AgreesWithStockGivenExactNeighbours) {
             ours(features[0], features[1], pair);
             pair.src_img_idx = 0;
             pair.dst_img_idx = 1;
-            expectAlike(pair, expected[1], features[0]);
+            expectAlike(pair, expected[1], features[0], features[1]);
         }
     }
 }

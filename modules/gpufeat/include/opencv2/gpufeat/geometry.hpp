@@ -25,6 +25,22 @@ enum {
     FM_RANSAC = 8
 };
 
+//! The methods of cv::findFundamentalMat that are not robust, which are refused.
+enum { FM_7POINT = 1, FM_8POINT = 2 };
+
+//! OpenCV 4's `flags` for solvePnPRansac. All of them choose the same estimator here.
+enum {
+    SOLVEPNP_ITERATIVE = 0,
+    SOLVEPNP_EPNP = 1,
+    SOLVEPNP_P3P = 2,
+    SOLVEPNP_DLS = 3,
+    SOLVEPNP_UPNP = 4,
+    SOLVEPNP_AP3P = 5,
+    SOLVEPNP_IPPE = 6,
+    SOLVEPNP_IPPE_SQUARE = 7,
+    SOLVEPNP_SQPNP = 8
+};
+
 /** @brief cv::findHomography on the GPU. It returns an empty matrix if there is no homography.
 
 @param srcPoints,dstPoints The matched points, in any container and of any depth.
@@ -97,14 +113,14 @@ It returns their number. A point that `mask` leaves out does not count, and `mas
 */
 CV_EXPORTS_W int recoverPose(InputArray E, InputArray points1, InputArray points2, InputArray cameraMatrix,
                              OutputArray R, OutputArray t, InputOutputArray mask = noArray());
-//! @overload
-CV_EXPORTS_W int recoverPose(InputArray E, InputArray points1, InputArray points2, OutputArray R,
-                             OutputArray t, double focal = 1.0, Point2d pp = Point2d(0, 0),
-                             InputOutputArray mask = noArray());
 //! The same with a limit on the depth other than 50 baselines, and with the points in homogeneous columns.
 CV_EXPORTS_W int recoverPose(InputArray E, InputArray points1, InputArray points2, InputArray cameraMatrix,
                              OutputArray R, OutputArray t, double distanceThresh,
                              InputOutputArray mask = noArray(), OutputArray triangulatedPoints = noArray());
+//! @overload
+CV_EXPORTS_W int recoverPose(InputArray E, InputArray points1, InputArray points2, OutputArray R,
+                             OutputArray t, double focal = 1.0, Point2d pp = Point2d(0, 0),
+                             InputOutputArray mask = noArray());
 
 /** @brief cv::solvePnPRansac on the GPU. It returns whether it found a pose with four or more inliers.
 
@@ -114,7 +130,7 @@ CV_EXPORTS_W bool solvePnPRansac(InputArray objectPoints, InputArray imagePoints
                                  InputArray distCoeffs, OutputArray rvec, OutputArray tvec,
                                  bool useExtrinsicGuess = false, int iterationsCount = 100,
                                  float reprojectionError = 8.0, double confidence = 0.99,
-                                 OutputArray inliers = noArray(), int flags = 0);
+                                 OutputArray inliers = noArray(), int flags = SOLVEPNP_ITERATIVE);
 
 //! @}
 

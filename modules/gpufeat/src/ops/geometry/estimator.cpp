@@ -42,8 +42,12 @@ Estimator::Estimator(Job& job, int kind, const Effort& effort, int pairs, size_t
       refined_(job.scratch<Estimate>(size_t{1} * pairs * REFINED_SLOTS)) {}
 
 void Estimator::gather(int kind, const PairBuffers& pairs) {
-    const GatherParams p{pairs.layout, kind, effort_.fewestPoints, static_cast<float>(effort_.threshold),
-                         effort_.largestThreshold};
+    const GatherParams p{pairs.layout,
+                         kind,
+                         effort_.fewestPoints,
+                         static_cast<float>(effort_.threshold),
+                         effort_.largestThreshold,
+                         effort_.isLeastSquares};
     job_.launch(kernel::gatherPoints, {1, pairs.pairs}, pairs.tables, pairs.points[0], pairs.points[1],
                 pairs.matches, p, points_, problems_);
     refinedPlanes_ = 0;
@@ -87,7 +91,7 @@ void Estimator::fit(int kind, int pairs, const EstimatePlace& place) {
         refine(ofPlane, pairs);
     }
     EstimateParams p = paramsFor(kind);
-    sample(p, pairs, !effort_.isLeastSquares);
+    sample(p, pairs, true);
     if (kind == KIND_FUNDAMENTAL) {
         EstimateParams ofParallax = p;
         ofParallax.firstSlot = p.slots;

@@ -14,6 +14,8 @@ struct Effort {
     /// A cap on the threshold, over the radius that holds three quarters of the points.
     float largestThreshold = 1e3F;
     bool isLeastSquares = false;
+    /// Whether OneModel may raise the threshold until half of the points fit.
+    bool adaptsThreshold = false;
     int fewestPoints = 0;
 };
 

@@ -51,7 +51,8 @@ void writeVector(const Vec3d& vector, OutputArray output, bool wasGuess) {
 
 Mat findHomography(InputArray srcPoints, InputArray dstPoints, int method, double ransacReprojThreshold,
                    OutputArray mask, int maxIters, double confidence) {
-    Effort effort = method == 0 ? effortFor(RANSAC, DBL_MAX, 0, 0)
+    // Least squares start from a sample, and can need many draws if most points lie on a line.
+    Effort effort = method == 0 ? effortFor(RANSAC, DBL_MAX, 0.5, 1e5)
                                 : effortFor(method, orDefault(ransacReprojThreshold), confidence, maxIters);
     effort.isLeastSquares = method == 0;
     if (method != 0)
@@ -96,9 +97,9 @@ Mat estimateAffinePartial2D(InputArray from, InputArray to, OutputArray inliers,
 
 Mat findFundamentalMat(InputArray points1, InputArray points2, int method, double ransacReprojThreshold,
                        double confidence, int maxIters, OutputArray mask) {
-    GPUFEAT_REQUIRE(method != 1 && method != 2,
+    GPUFEAT_REQUIRE(method != FM_7POINT && method != FM_8POINT,
                     "method is %s, which is not robust; use FM_RANSAC, or cv::findFundamentalMat",
-                    method == 1 ? "FM_7POINT" : "FM_8POINT");
+                    method == FM_7POINT ? "FM_7POINT" : "FM_8POINT");
     // OpenCV replaces a senseless confidence here too.
     const Effort effort = effortFor(method, orDefault(ransacReprojThreshold),
                                     confidence > 0 && confidence < 1 ? confidence : 0.99, maxIters);

@@ -60,12 +60,37 @@ Effort effortFor(int method, double threshold, double confidence, double maxIter
     Effort effort{std::min(threshold, 1e30), confidence, maxIterations};
     // OpenCV ignores the threshold for this method, so callers leave it at a default that may not suit their
     // units.
+    effort.adaptsThreshold = method == LMEDS;
     if (method == LMEDS)
         effort.largestThreshold = 0.01F;
     return effort;
 }
 
 OneModel::OneModel(int kind, const Effort& effort, InputArray first, InputArray second,
+                   const std::array<Camera, 2>& cameras, bool fetchesPoints) {
+    const auto widened = [&](float factor) {
+        Effort wider = effort;
+        wider.threshold *= factor;
+        wider.largestThreshold *= factor;
+        OneModel found;
+        found.fit(kind, wider, first, second, cameras, fetchesPoints);
+        return found;
+    };
+    const auto fitsHalf = [](const OneModel& found) {
+        return 2 * countNonZero(found.mask) > found.mask.rows;
+    };
+    *this = widened(1);
+    if (!effort.adaptsThreshold || !exists || fitsHalf(*this))
+        return;
+    // The threshold that half of the points meet is their median error, and inliers reach a few times as far.
+    for (const float factor : {2.F, 4.F, 8.F, 16.F})
+        if (fitsHalf(widened(factor))) {
+            *this = widened(2 * factor);
+            return;
+        }
+}
+
+void OneModel::fit(int kind, const Effort& effort, InputArray first, InputArray second,
                    const std::array<Camera, 2>& cameras, bool fetchesPoints) {
     const std::array<Mat, 2> points{pointsOf(first, "the first set of points", kind == KIND_POSE ? 3 : 2),
                                     pointsOf(second, "the second set of points")};

@@ -22,6 +22,11 @@ struct OneModel {
     /// The numbers are for points from which these were subtracted.
     std::array<Vec3d, 2> origins;
     Mat_<uchar> mask;
+
+private:
+    OneModel() = default;
+    void fit(int kind, const Effort& effort, InputArray first, InputArray second,
+             const std::array<Camera, 2>& cameras, bool fetchesPoints);
 };
 
 } // namespace cv::gpufeat::impl

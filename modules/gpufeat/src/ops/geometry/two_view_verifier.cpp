@@ -1,4 +1,5 @@
 #include <opencv2/gpufeat/geometry.hpp>
+#include <opencv2/gpufeat/scope.hpp>
 
 #include "ops/geometry/batches.hpp"
 #include "ops/geometry/kernels.hpp"
@@ -9,6 +10,8 @@
 #include "primitives/features/device_features.hpp"
 #include "runtime/configurable.hpp"
 #include "runtime/device_choice.hpp"
+
+#include <optional>
 
 namespace cv::gpufeat {
 namespace impl {
@@ -52,8 +55,10 @@ void appendPairsOfNumbers(const Array& list, const char* name, size_t position, 
     const Mat rows = listRowsOf(list);
     if (rows.empty())
         return;
-    GPUFEAT_REQUIRE(rows.cols >= 2, "%s[%zu] has 1 column; its rows must start with two numbers", name,
-                    position);
+    // More columns than a keypoint's would be a transposed list.
+    GPUFEAT_REQUIRE(rows.cols >= 2 && rows.cols <= 7,
+                    "%s[%zu] has %d columns; it must have a row of 2 to 7 numbers for each", name, position,
+                    rows.cols);
     all.resize(all.size() + rows.rows);
     Mat appended(rows.rows, 2, traits::Depth<Row>::value, &all[all.size() - rows.rows], sizeof(Row));
     rows.colRange(0, 2).convertTo(appended, appended.type());
@@ -176,8 +181,13 @@ public:
 
     void verify(InputArrayOfArrays points, const std::vector<Vec2i>& pairs, InputArrayOfArrays matches,
                 std::vector<TwoViewGeometry>& geometries, InputArray cameras) const override {
-        verifyOnHost(settings(), Array::listOf(points, "points"), pairs, Array::listOf(matches, "matches"),
-                     cameras, geometries);
+        const VerifierSettings now = settings();
+        // Arrays on a GPU are read with this object's device.
+        std::optional<DeviceScope> scope;
+        if (now.device != ANY_DEVICE)
+            scope.emplace(static_cast<Backend>(now.backend), now.device);
+        verifyOnHost(now, Array::listOf(points, "points"), pairs, Array::listOf(matches, "matches"), cameras,
+                     geometries);
     }
 
     void verifyAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures,

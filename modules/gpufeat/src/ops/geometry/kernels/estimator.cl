@@ -5,11 +5,11 @@
 #include "ops/geometry/kernels/refinement.cl"
 #include "primitives/group/kernels/scan.cl"
 
-enum { MISMATCHES = 16 * GEOMETRY_THREADS };
+enum { MISMATCHES = 16 * GEOMETRY_THREADS, MOST_COMPARED = 128 };
 
-/// The best of all models through wrong matches beats chance by about this much, as a logarithm. It was 18
-/// at most for 350 unrelated pairs, and at least 21 for 580 related ones.
-#define LUCK_OF_SEARCH 18.0f
+/// The best of all models through wrong matches beats chance by about this much, as a logarithm. It was 14
+/// at most for 346 unrelated pairs, and at least 16 for 583 related ones.
+#define LUCK_OF_SEARCH 15.0f
 
 /// How often a point fits the model with another match's partner.
 DEVICE float chanceOfFit(GLOBAL const float4* points, Problem problem, Model model, LOCAL int* scratch) {
@@ -25,6 +25,25 @@ DEVICE float chanceOfFit(GLOBAL const float4* points, Problem problem, Model mod
         fits += errorOf(model, c, problem) <= problem.squaredThreshold;
     }
     return (groupSum(fits, GEOMETRY_THREADS, scratch) + 1.0f) / (MISMATCHES + 2);
+}
+
+/// How many inliers repeat an earlier match, as those of a keypoint with two orientations do. That matters
+/// only when there are few.
+DEVICE int repeatedInliers(GLOBAL const float4* points, Problem problem, GLOBAL const uchar* mask,
+                           int inliers, LOCAL int* scratch) {
+    int repeated = 0;
+    for (int i = threadIndex(); i < (inliers <= MOST_COMPARED ? problem.count : 0); i += GEOMETRY_THREADS) {
+        const float4 own = pointOf(points, problem, i).a;
+        const int earlier = mask[i] ? i : 0;
+        bool repeats = false;
+        UNROLL_BY(4)
+        for (int j = 0; j < earlier; ++j) {
+            const float4 other = pointOf(points, problem, j).a;
+            repeats |= own.x == other.x && own.y == other.y && own.z == other.z && own.w == other.w;
+        }
+        repeated += repeats;
+    }
+    return groupSum(repeated, GEOMETRY_THREADS, scratch);
 }
 
 /// Among hundreds of wrong matches, some model always has dozens of inliers. This compares Chernoff's bound
@@ -61,7 +80,9 @@ DEVICE void conclude(GLOBAL const float4* points, Problem problem, GLOBAL const 
     bool isSignificant = true;
     if (p.isJudged && exists) {
         plausible = groupSum(plausible, GEOMETRY_THREADS, scratch);
-        isSignificant = beatsChance(inliers, problem.count, sampleSizeOf(p.kind),
+        const int repeated =
+            repeatedInliers(points, problem, results + p.firstMask + problem.firstPoint, inliers, scratch);
+        isSignificant = beatsChance(inliers - repeated, problem.count - repeated, sampleSizeOf(p.kind),
                                     chanceOfFit(points, problem, model, scratch));
     }
     if (threadIndex() == 0) {

@@ -85,7 +85,8 @@ KERNEL(gatherPoints, GEOMETRY_THREADS)(GLOBAL const uchar* tables, GLOBAL const 
                        {{centres[0].x, centres[0].y, centres[0].z}, {centres[1].x, centres[1].y, 0.0f}},
                        {0.0f},
                        0.0f,
-                       0.0f};
+                       0.0f,
+                       p.isLeastSquares || count == 4};
     UNROLL
     for (int side = 0; side < 2; ++side)
         problem.scales[side] =

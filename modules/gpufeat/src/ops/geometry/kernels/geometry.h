@@ -67,6 +67,7 @@ typedef struct {
     int fewestPoints;
     float threshold;
     float largestThreshold; // in normalised units
+    int isLeastSquares;
 } GatherParams;
 
 /// One pair's normalised points. A point of side i is centres[i] + scales[i] times its normalised form.
@@ -77,6 +78,7 @@ typedef struct {
     float scales[2];
     float squaredThreshold; // in the second side's units
     float squaredRatio;     // of the second scale to the first
+    int mayFold;            // whether a homography may send a line between the points to infinity
 } Problem;
 
 /// Each kind uses the fields that it needs. Matrices are by rows.

@@ -54,7 +54,7 @@ DEVICE void solve(const Correspondence* sample, int kind, Problem problem, Solve
         const float weight =
             kind == KIND_HOMOGRAPHY ? areas[1][i] / areas[0][i] * areas[0][3] / areas[1][3] : 1.0f;
         // No camera sees points from both sides of the line that goes to infinity.
-        solver->isValid &= weight > 0.0f && isfinite(weight);
+        solver->isValid &= (weight > 0.0f || (problem.mayFold && weight < 0.0f)) && isfinite(weight);
         corners[1][i] = scaled(corners[1][i], weight / areas[0][3]);
     }
     solver->matrix = product(ofColumns(corners[1][0], corners[1][1], corners[1][2]),

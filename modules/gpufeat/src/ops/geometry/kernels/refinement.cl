@@ -30,19 +30,24 @@ typedef struct {
     Fit fit;
 } RefiningSpace;
 
-DEVICE void sumResiduals(GLOBAL const float4* points, Problem problem, LOCAL const Fit* fit, float* sums) {
+DEVICE void sumResiduals(GLOBAL const float4* points, Problem problem, int kind, LOCAL const Fit* fit,
+                         float* sums) {
     const Model model = fit->trial;
     const bool isWeighted = fit->stage == STAGE_WEIGHTED;
     const float perScale = isWeighted ? 1.0f / fit->squaredScale : 0.0f;
-    const float reach =
-        problem.squaredThreshold * (fit->stage == STAGE_WIDE ? WIDE_THRESHOLDS * WIDE_THRESHOLDS : 1.0f);
+    const float thresholds = fit->stage != STAGE_WIDE ? 1.0f
+                             : isScant(problem, kind) ? SCANT_THRESHOLDS
+                                                      : WIDE_THRESHOLDS;
+    const float reach = problem.squaredThreshold * thresholds * thresholds;
     UNROLL_BY(2)
     for (int i = threadIndex(); i < problem.count; i += GEOMETRY_THREADS) {
         const Correspondence c = pointOf(points, problem, i);
         const float error = truncatedError(model, c, problem, reach);
         const float precision = isWeighted && error < reach ? precisionOf(model, c, problem) : 1.0f;
         const float growth = fma(precision * error, perScale, 1.0f);
-        sums[OF_LOSS] += isWeighted ? log(growth) : error;
+        // Without a threshold, the loss of one NaN would swamp the sum.
+        if (isfinite(c.a.x + c.a.y + c.a.z + c.a.w))
+            sums[OF_LOSS] += isWeighted ? log(growth) : error;
         if (error < reach) {
             const float weight = precision * native_recip(growth);
             sums[OF_SQUARES] = fma(weight, error, sums[OF_SQUARES]);
@@ -104,7 +109,10 @@ DEVICE void advance(LOCAL Fit* fit, float* sums, Problem problem, EstimateParams
 /// Where a plane has nearly all inliers, its points' noise would drown the few others, which alone tell the
 /// models apart. So an outlier then counts for more. Only in that case does the last slot have a fundamental
 /// matrix.
-DEVICE float weightOfOutliers(GLOBAL const Estimate* candidates, EstimateParams p) {
+DEVICE float weightOfOutliers(GLOBAL const Estimate* candidates, Problem problem, EstimateParams p) {
+    // A sample fits itself exactly, and that must not outweigh one more inlier.
+    if (isScant(problem, p.kind))
+        return 2.0f * LARGEST_SAMPLE;
     return p.kind == KIND_FUNDAMENTAL && candidates[p.slots - 1].cost < INFINITY ? PARALLAX_WEIGHT : 1.0f;
 }
 
@@ -112,7 +120,7 @@ DEVICE float weightOfOutliers(GLOBAL const Estimate* candidates, EstimateParams 
 DEVICE void chooseCandidate(GLOBAL const Estimate* candidates, Problem problem, EstimateParams p,
                             LOCAL RefiningSpace* space) {
     const bool hasSlot = threadIndex() < p.slots;
-    const float extra = (weightOfOutliers(candidates, p) - 1.0f) * problem.squaredThreshold;
+    const float extra = (weightOfOutliers(candidates, problem, p) - 1.0f) * problem.squaredThreshold;
     const float cost = hasSlot ? fma(extra, (float)(problem.count - candidates[threadIndex()].inliers),
                                      candidates[threadIndex()].cost)
                                : INFINITY;
@@ -144,7 +152,7 @@ DEVICE void refineModel(GLOBAL const float4* points, Problem problem, GLOBAL con
     const bool exists = fit->stage != STAGE_DONE;
     while (fit->stage != STAGE_DONE) {
         float sums[FIT_SUMS] = {0.0f};
-        sumResiduals(points, problem, fit, sums);
+        sumResiduals(points, problem, p.kind, fit, sums);
         sumOverGroup(sums, FIT_SUMS, GEOMETRY_THREADS, space->table);
         if (threadIndex() == 0)
             advance(fit, sums, problem, p);
@@ -152,7 +160,8 @@ DEVICE void refineModel(GLOBAL const float4* points, Problem problem, GLOBAL con
     }
     if (threadIndex() == 0 && exists) {
         // Distances tell good fits apart better than squares do, when the threshold is generous.
-        const float outliers = weightOfOutliers(candidates, p) * (problem.count - fit->sums[OF_INLIERS]);
+        const float outliers =
+            weightOfOutliers(candidates, problem, p) * (problem.count - fit->sums[OF_INLIERS]);
         const float cost = p.isLeastSquares
                                ? fit->sums[OF_LOSS]
                                : fma(outliers, sqrt(problem.squaredThreshold), fit->sums[OF_DISTANCES]);

@@ -29,6 +29,21 @@ DEVICE float truncatedError(Model model, Correspondence c, Problem problem, floa
     return error < squaredReach && !isImplausible(model, c, squaredReach) ? error : squaredReach;
 }
 
+/// With hardly more points than a sample has, noise alone can take all the others far beyond the threshold.
+#define SCANT_THRESHOLDS 30.0f
+
+DEVICE bool isScant(Problem problem, int kind) { return problem.count < 2 * sampleSizeOf(kind); }
+
+/// Tells such models apart. It is less than the cost of one outlier.
+DEVICE float costOfFarPoints(GLOBAL const float4* points, Problem problem, Model model, int kind) {
+    float cost = 0.0f;
+    for (int i = 0; i < (isScant(problem, kind) ? problem.count : 0); ++i)
+        cost +=
+            fmin(errorOf(model, pointOf(points, problem, i), problem) / (SCANT_THRESHOLDS * SCANT_THRESHOLDS),
+                 problem.squaredThreshold);
+    return cost / (2 * LARGEST_SAMPLE);
+}
+
 DEVICE float previewCost(Model model, LOCAL const float4* preview, int count, Problem problem) {
     float cost = 0.0f;
     UNROLL_BY(4)
@@ -124,7 +139,9 @@ DEVICE void sampleModels(GLOBAL const float4* points, Problem problem, GLOBAL Es
             bool isPossible = false;
             while (!isPossible && hasModel(&solver))
                 isPossible = takeModel(&solver, sample, p.kind, problem, &model);
-            const float cost = isPossible ? previewCost(model, space->preview, previewed, problem) : INFINITY;
+            const float cost = isPossible ? previewCost(model, space->preview, previewed, problem) +
+                                                costOfFarPoints(points, problem, model, p.kind)
+                                          : INFINITY;
             if (cost < least) {
                 least = cost;
                 space->models[threadIndex()] = model;
