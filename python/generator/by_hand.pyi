@@ -1,5 +1,7 @@
 # The start of _core.pyi: what src/queue.cpp defines, and the names that the generated part uses.
-# ruff: noqa: F401
+# ruff: noqa: F401, ANN401
+# ORB and SIFT give their array forms other optional parameters than Feature2D does.
+# mypy: disable-error-code="override"
 
 import os
 from collections.abc import Sequence

@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import gpufeat
 from gpufeat import _core
+from gpufeat.collection import command as collect_command
 
 _ORB_FEATURES = 2000
 _RATIO = 0.75
@@ -68,7 +67,8 @@ def _read_part(path: Path) -> Any:
 
 
 def _as_floats(image: Any) -> Any:
-    return image.astype(np.float32) / (np.iinfo(image.dtype).max if image.dtype.kind in "iu" else 1)
+    bits = 8 * image.itemsize - (image.dtype.kind == "i")
+    return image.astype("float32") / (2**bits - 1 if image.dtype.kind in "iu" else 1)
 
 
 def _find(arguments: argparse.Namespace) -> int:
@@ -83,7 +83,7 @@ def _find(arguments: argparse.Namespace) -> int:
         finder.setMethod(gpufeat.TM_GRADIENT_DIRECTION)
         finder.setPolarity(_POLARITIES[arguments.polarity or "kept"])
         finder.setFindCutParts(arguments.cut)
-    model = gpufeat.TemplateModel(part, None if mask is None else mask.astype(np.uint8))
+    model = gpufeat.TemplateModel(part, None if mask is None else mask.astype("uint8"))
     matches = finder.searchModels(searched, [model])
     _core._write_outlines(arguments.output, image, matches)
     print(f"{len(matches)} matches, drawn in {arguments.output}")
@@ -126,6 +126,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     match.set_defaults(run=_match)
     _describe_find(commands.add_parser("find", help="find a part in an image, and list and draw the matches"))
+    collect_command.describe(
+        commands.add_parser("collect", help="make a verified COLMAP database from a folder of photos")
+    )
     return parser
 
 

@@ -6,7 +6,6 @@ from distributed import LocalCluster
 
 @pytest.fixture(scope="session")
 def cluster():
-    """Someone else's: its workers do not have the tool's modules on their path."""
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, memory_limit=0, **loopback) as running:
         yield running

@@ -9,6 +9,8 @@ import tool
 from pages import examples
 from PIL import ExifTags, Image
 
+from gpufeat.collection import collect
+
 Tag, Gps = ExifTags.Base, ExifTags.GPS
 VIEWS = 6
 
@@ -28,7 +30,7 @@ def counterparts(ours, theirs):
     return rows, *np.nonzero(near & aligned)
 
 
-def test_conventions_are_those_of_colmaps_extractor(photos, out, tmp_path, on_cluster):
+def test_conventions_are_those_of_colmaps_extractor(photos, out, tmp_path):
     image = Image.fromarray(scene.sample("graf1.png")[:320, :400])
     image.save(photos / "plain.png")
     for orientation in (2, 3, 6, 8):
@@ -39,7 +41,7 @@ def test_conventions_are_those_of_colmaps_extractor(photos, out, tmp_path, on_cl
         sides = {Gps.GPSLatitudeRef: "S", Gps.GPSLongitudeRef: "W", Gps.GPSAltitudeRef: b"\0"}
         exif.get_ifd(ExifTags.IFD.GPSInfo).update(place | sides)
         image.save(photos / f"turned{orientation}.jpg", exif=exif, quality=95)
-    tool.run(photos, out, *on_cluster)
+    collect(photos, out, match="none")
     all_theirs, all_ours = extract_with_colmap(photos, tmp_path / "colmap"), tool.read_photos(out)
 
     assert all_ours.keys() == all_theirs.keys()
@@ -74,15 +76,12 @@ def views(tmp_path_factory):
 
 
 @pytest.mark.parametrize("features", ["sift", "orb"])
-def test_colmap_verifies_the_matches_and_finds_the_true_cameras(views, out, on_cluster, features):
-    settings = "--features", features, "--max-features", 2000, "--match", "exhaustive", "--share-cameras"
-    tool.run(views, out, *settings, *on_cluster)
-    pycolmap.set_random_seed(0)
-    pycolmap.geometric_verification(out / "database.db")
-    with pycolmap.Database.open(out / "database.db") as database:
-        assert database.num_inlier_matches() > 0.8 * database.num_matches() > 0
+def test_colmaps_mapper_finds_the_true_cameras(views, out, features):
+    settings = "--features", features, "--max-features", 2000, "--share-cameras", "--reconstruct"
+    assert f"Photos in each model: {VIEWS}" in tool.run(views, out, *settings)
+    assert "has a model already" in tool.run(views, out, *settings, status=1)
 
-    model = pycolmap.incremental_mapping(out / "database.db", views, out / "sparse")[0]
+    model = pycolmap.Reconstruction(out / "sparse" / "0")
     assert model.num_reg_images() == VIEWS
     images = sorted(model.images.values(), key=lambda image: image.name)
     found, true = np.array([image.projection_center() for image in images]), scene.camera_centres(VIEWS)
@@ -94,10 +93,9 @@ def test_colmap_verifies_the_matches_and_finds_the_true_cameras(views, out, on_c
     assert model.cameras[1].focal_length == pytest.approx(scene.FOCAL_LENGTH, rel=0.03)
 
 
-def test_the_manuals_example_reconstructs_the_scene(views, tmp_path, monkeypatch, on_cluster):
+def test_the_manuals_example_reconstructs_the_scene(views, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "photos").symlink_to(views)
-    tool.run("photos", "scene", "--match", "exhaustive", "--max-features", 1000, *on_cluster)
     pycolmap.set_random_seed(0)
     names = {}
     for example in examples("python"):
@@ -106,8 +104,40 @@ def test_the_manuals_example_reconstructs_the_scene(views, tmp_path, monkeypatch
     assert names["models"][0].num_reg_images() == VIEWS
 
 
-def test_colmaps_matcher_finds_the_same_matches_in_these_descriptors(views, out, on_cluster):
-    tool.run(views, out, "--match", "sequential", "--overlap", 1, "--max-features", 500, *on_cluster)
+@pytest.mark.parametrize("lens", [None, "SIMPLE_RADIAL 520,240,180,0", "OPENCV 520,520,240,180,0.001,0,0,0"])
+def test_colmaps_verifier_finds_the_same_geometry(views, out, lens):
+    cameras = dict(zip(["camera_model", "camera_params"], lens.split(), strict=True)) if lens else {}
+    collect(views, out, match="sequential", neighbours=0, max_features=500, **cameras)
+    ours, photos = tool.read_geometries(out), tool.read_photos(out)
+    assert len({photo.camera.camera_id for photo in photos.values()}) == (1 if lens else VIEWS)
+    with pycolmap.Database.open(out / "database.db") as database:
+        database.clear_two_view_geometries()
+    pycolmap.geometric_verification(out / "database.db")
+    theirs = tool.read_geometries(out)
+    assert sum(ours[pair].config == theirs[pair].config for pair in ours) > 0.8 * len(ours)
+    for pair, found in ours.items():
+        mine, other = (set(map(tuple, one.inlier_matches)) for one in (found, theirs[pair]))
+        assert len(mine & other) > 0.9 * len(mine | other)
+        first, second = (
+            np.pad(
+                photos[pair[i]].keypoints[found.inlier_matches[:, i], :2], ((0, 0), (0, 1)), constant_values=1
+            )
+            for i in (0, 1)
+        )
+        assert (
+            np.median(
+                [
+                    cv2.sampsonDistance(a, b, found.F)
+                    for a, b in zip(np.float64(first), np.float64(second), strict=True)
+                ]
+            )
+            < 1
+        )
+        assert (found.E is None) == (lens is None)
+
+
+def test_colmaps_matcher_finds_the_same_matches_in_these_descriptors(views, out):
+    collect(views, out, match="sequential", overlap=1, neighbours=0, max_features=500)
     ours = tool.read_matches(out)
     with pycolmap.Database.open(out / "database.db") as database:
         database.clear_matches()

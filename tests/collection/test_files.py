@@ -1,14 +1,11 @@
 """What a network file system or a full disk does to the cache."""
 
-import importlib.util
 import os
 
 import pytest
-import tool
 
-spec = importlib.util.spec_from_file_location("files", tool.SCRIPT.parent / "photo_collection" / "files.py")
-files = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(files)
+from gpufeat.collection import files
+
 PARTS = [memoryview(b"header"), memoryview(b""), memoryview(bytes(range(16))).cast("I")]
 
 

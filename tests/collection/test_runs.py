@@ -12,15 +12,17 @@ import pytest
 import tool
 from distributed import Client, LocalCluster
 
+from gpufeat.collection.cluster import worker_specs
+
 FRAMES = 40
-SEQUENTIAL = "--match", "sequential", "--overlap", 3
+SEQUENTIAL = "--match", "sequential", "--overlap", 3, "--neighbours", 0
 
 
 def assert_complete(out):
     """Each frame is the one before it, moved by 4 pixels."""
     photos, matches = tool.read_photos(out), tool.read_matches(out)
     assert list(photos) == [f"frame{i}.png" for i in range(FRAMES)]
-    pairs = [(i, j) for i in range(FRAMES) for j in range(i + 1, min(i + 4, FRAMES))]
+    pairs = [(i, j) for i in range(FRAMES) for j in (i + 1, i + 2, i + 4) if j < FRAMES]
     assert list(matches) == [(f"frame{i}.png", f"frame{j}.png") for i, j in pairs]
     for (i, j), ((first, second), rows) in zip(pairs, matches.items(), strict=False):
         shifts = photos[first].keypoints[rows[:, 0], :2] - photos[second].keypoints[rows[:, 1], :2]
@@ -46,11 +48,17 @@ def test_a_run_survives_the_death_of_one_of_two_workers(photos, out, cluster, on
 
 
 @pytest.mark.parametrize(
-    ("sent", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
+    ("sent", "status", "workers"),
+    [
+        (signal.SIGKILL, -signal.SIGKILL, []),
+        (signal.SIGKILL, -signal.SIGKILL, ["--workers", 2]),
+        (signal.SIGINT, 130, []),
+        (signal.SIGTERM, 130, ["--workers", 2]),
+    ],
 )
-def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_frames, sent, status):
+def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_frames, sent, status, workers):
     add_frames(FRAMES)
-    process = tool.start(photos, out, *SEQUENTIAL, "--workers", 2)
+    process = tool.start(photos, out, *SEQUENTIAL, *workers)
     tool.wait_until(lambda: len(tool.cached_features(out)) >= 3 or process.poll() is not None)
     # A terminal or a batch system signals the workers too.
     (os.killpg if status == 130 else os.kill)(process.pid, sent)
@@ -63,12 +71,11 @@ def test_an_interrupted_run_leaves_no_database_and_resumes(photos, out, add_fram
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("children", [2, 4], ids=["writer", "workers"])
-def test_a_run_that_is_interrupted_as_it_starts_ends_quietly(photos, out, add_frames, sent, children):
+def test_a_run_that_is_interrupted_as_it_starts_ends_quietly(photos, out, add_frames, sent):
     add_frames(FRAMES)
     process = tool.start(photos, out, *SEQUENTIAL, "--workers", 2, "--quiet")
     # The first child is Python's resource tracker.
-    tool.wait_until(lambda: len(psutil.Process(process.pid).children()) >= children)
+    tool.wait_until(lambda: len(psutil.Process(process.pid).children()) >= 3)
     os.killpg(process.pid, sent)
     assert_ends_quietly(process)
     assert not (out / "database.db").exists()
@@ -108,24 +115,23 @@ def test_a_frozen_scheduler_does_not_keep_an_interrupted_run_alive(waiting_for_a
         thawed.set()
 
 
-def test_a_second_run_redoes_only_what_changed(photos, out, on_cluster, add_frames):
+def test_a_run_from_scratch_redoes_only_what_changed(photos, out, add_frames):
     def again(*settings):
-        return tool.run(photos, out, "--overwrite", "--match", "exhaustive", *settings, *on_cluster)
+        return tool.run(photos, out, "--overwrite", *settings)
 
-    add_frames(18)
+    add_frames(24)
     again()
     before = tool.read_photos(out)
-    assert len(tool.read_matches(out)) == 153
+    assert len(tool.read_matches(out)) == 276
+    assert "276 pairs (276 reused)" in again()
 
-    times = (photos / "frame17.png").stat()
-    cv2.imwrite(photos / "frame17.png", cv2.imread(photos / "frame0.png"))
-    os.utime(photos / "frame17.png", ns=(times.st_atime_ns, times.st_mtime_ns))
-    output = again()
-    assert "18 photos (17 reused" in output
-    assert "153 pairs (120 reused)" in output
-    tool.assert_same_features(tool.read_photos(out)["frame17.png"], before["frame0.png"])
+    times = (photos / "frame23.png").stat()
+    cv2.imwrite(photos / "frame23.png", cv2.imread(photos / "frame0.png"))
+    os.utime(photos / "frame23.png", ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert "24 photos (23 reused" in again()
+    tool.assert_same_features(tool.read_photos(out)["frame23.png"], before["frame0.png"])
 
-    for i in range(3, 18):
+    for i in range(3, 24):
         (photos / f"frame{i}.png").unlink()
     for path in tool.cached_features(out):
         os.truncate(path, path.stat().st_size - 1)
@@ -139,23 +145,23 @@ def test_a_second_run_redoes_only_what_changed(photos, out, on_cluster, add_fram
     assert 30 <= len(tool.read_photos(out)["frame0.png"].keypoints) < 35
 
 
-def test_a_database_is_replaced_only_on_request_and_by_a_whole_one(photos, out, on_cluster, add_frames):
+def test_a_database_is_replaced_only_on_request_and_by_a_whole_one(photos, out, add_frames):
     add_frames(1)
     out.mkdir()
     (out / "database.db").write_bytes(b"precious")
-    assert "--overwrite" in tool.run(photos, out, *on_cluster, status=1)
+    assert "--overwrite" in tool.run(photos, out, status=1)
     (photos / "frame0.png").write_bytes(b"broken")
-    tool.run(photos, out, "--overwrite", *on_cluster, status=1)
+    tool.run(photos, out, "--overwrite", status=1)
     assert (out / "database.db").read_bytes() == b"precious"
 
 
-def test_two_runs_cannot_write_one_database(photos, out, on_cluster, add_frames):
+def test_two_runs_cannot_write_one_database(photos, out, add_frames):
     add_frames(FRAMES)
-    first = tool.start(photos, out, *on_cluster)
+    first = tool.start(photos, out)
     tool.wait_until(lambda: tool.cached_features(out) or first.poll() is not None)
     first.send_signal(signal.SIGSTOP)
     try:
-        assert "another run" in tool.run(photos, out, *on_cluster, status=1)
+        assert "another run" in tool.run(photos, out, status=1)
     finally:
         first.send_signal(signal.SIGCONT)
     tool.finish(first)
@@ -173,30 +179,12 @@ def test_without_a_device_the_run_fails_instead_of_skipping(photos, out, add_fra
 
 
 def test_each_local_worker_gets_a_gpu_of_its_own():
-    program = (
-        "from photo_collection.cluster import worker_specs\n"
-        "for count in None, 3:\n"
-        "    specs = worker_specs(['2', '5'], count, '').values()\n"
-        "    print(*(spec['options']['env']['CUDA_VISIBLE_DEVICES'] for spec in specs))"
-    )
-    printed = subprocess.check_output([sys.executable, "-Bc", program], cwd=tool.SCRIPT.parent, text=True)
-    assert printed == "2 5\n2 5 2\n"
+    for count, expected in (None, ["2", "5"]), (3, ["2", "5", "2"]):
+        specs = worker_specs(["2", "5"], count, "").values()
+        assert [spec["options"]["env"]["CUDA_VISIBLE_DEVICES"] for spec in specs] == expected
 
 
-def test_the_timing_sample_reports_the_tool_beside_its_limits(tmp_path):
-    script = tool.SCRIPT.with_name("time_collection.py")
-    command = [
-        sys.executable,
-        "-B",
-        script,
-        tmp_path,
-        "--photos",
-        "1",
-        "--features",
-        "orb",
-        "--max-size",
-        "320",
-    ]
-    report = subprocess.run(command, capture_output=True, text=True, check=True, timeout=tool.TIMEOUT).stdout
-    assert all(words in report for words in ("Decoding alone", "The database alone", "The whole run took"))
-    assert not list(tmp_path.iterdir())
+def test_one_machine_starts_no_cluster(photos, out, add_frames):
+    add_frames(2)
+    program = "import sys, gpufeat.collection as c; c.collect(*sys.argv[1:]); print('dask' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-Bc", program, photos, out], text=True) == "False\n"

@@ -1,15 +1,13 @@
-"""Runs extract_collection.py as a user does, and reads what it wrote."""
+"""Runs `gpufeat collect` as a user does, and reads what it wrote."""
 
 import subprocess
 import sys
 import time
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pycolmap
 
-SCRIPT = Path(__file__).parents[2] / "samples" / "python" / "extract_collection.py"
 TIMEOUT = 300
 
 
@@ -21,7 +19,7 @@ class Photo(NamedTuple):
 
 
 def start(*arguments):
-    command = [sys.executable, "-B", SCRIPT, *map(str, arguments)]
+    command = [sys.executable, "-Bm", "gpufeat", "collect", *map(str, arguments)]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
     )
@@ -76,6 +74,12 @@ def read_matches(out):
             for second in images[i + 1 :]
             if database.exists_matches(first.image_id, second.image_id)
         }
+
+
+def read_geometries(out):
+    with pycolmap.Database.open(out / "database.db") as database:
+        ids = {image.name: image.image_id for image in database.read_all_images()}
+        return {pair: database.read_two_view_geometry(*map(ids.get, pair)) for pair in read_matches(out)}
 
 
 def assert_same_features(actual, expected):

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,17 +11,17 @@ from .settings import CollectionError
 
 
 class Workspace:
-    def __init__(self, database: Path, overwrite: bool) -> None:
-        self._database, self._overwrite = database, overwrite
+    def __init__(self, database: Path) -> None:
+        self._database = database
         self.folder = Path(f"{database}.work")
         self.features = Cache(self.folder / "features")
         self.matches = Cache(self.folder / "matches")
-        # A name of its own, since a killed run's writer may take a moment to end.
-        self.draft = self.folder / f"draft-{uuid.uuid4().hex}"
+        self.draft = self.folder / "draft"
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        self._require_free_place()
+        if self._database.is_dir():
+            raise CollectionError(f"{self._database} is a folder; the database must be a file")
         for cache in (self.features, self.matches):
             cache.folder.mkdir(parents=True, exist_ok=True)
         with (self.folder / "lock").open("w") as lock:
@@ -36,21 +35,16 @@ class Workspace:
             finally:
                 self._remove_drafts()
 
-    def publish_draft(self) -> None:
+    def publish_draft(self, overwrite: bool) -> None:
         with self.draft.open("rb") as file:
             os.fsync(file.fileno())
-        self._require_free_place()
+        if self._database.exists() and not overwrite:
+            raise CollectionError(f"{self._database} appeared during the run; run again to add to it")
         # SQLite would apply an older database's journal to this one.
         for ending in ("-wal", "-shm", "-journal"):
             Path(f"{self._database}{ending}").unlink(missing_ok=True)
         os.replace(self.draft, self._database)
 
-    def _require_free_place(self) -> None:
-        if self._database.is_dir():
-            raise CollectionError(f"{self._database} is a folder; the database must be a file")
-        if self._database.exists() and not self._overwrite:
-            raise CollectionError(f"{self._database} exists; pass --overwrite to replace it")
-
     def _remove_drafts(self) -> None:
-        for path in self.folder.glob("draft-*"):
+        for path in self.folder.glob("draft*"):
             path.unlink(missing_ok=True)

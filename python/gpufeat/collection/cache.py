@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,14 @@ from .settings import CollectionError
 Array = npt.NDArray[Any]
 
 # Raise it when the same photo and settings would give other files.
-FORMAT = 2
+FORMAT = 3
 _HEADER_BYTES = 256
 
 
-def key_of(*causes: object, content: bytes = b"") -> str:
+def key_of(*causes: object, contents: Iterable[bytes | memoryview] = ()) -> str:
     digest = hashlib.sha256(ascii((FORMAT, *causes)).encode())
-    digest.update(content)
+    for content in contents:
+        digest.update(content)
     return digest.hexdigest()[:32]
 
 

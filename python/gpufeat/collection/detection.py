@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import cv2
 import numpy as np
+from PIL import Image
 
 import gpufeat
 
-from .cache import Array
+from .cache import Array, key_of
 from .gpu import turn_on_gpu
 from .settings import Extraction
 
@@ -22,6 +22,10 @@ class Features(NamedTuple):
     size: Array  # the photo's width and height
     keypoints: Array  # x, y, scale, radians; the first pixel's centre is at (0.5, 0.5)
     descriptors: Array
+
+    def digest(self) -> str:
+        """Equal for duplicates."""
+        return key_of(self.size.tolist(), contents=[self.keypoints.tobytes(), self.descriptors.ravel().data])
 
 
 @lru_cache
@@ -69,16 +73,22 @@ def _shrunk(pixels: Array, longest_side: int) -> Array:
     factor = longest_side / max(pixels.shape)
     if factor >= 1:
         return pixels
-    size = [max(1, round(side * factor)) for side in pixels.shape[::-1]]
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    width, height = (max(1, round(side * factor)) for side in pixels.shape[::-1])
+    return np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX))
 
 
-def find_features(name: str, pixels: Array, settings: Extraction) -> Features:
+def find_features(name: str, pixels: Array, mask: Array | None, settings: Extraction) -> Features:
     is_orb = settings.kind == "orb"
     searched = _shrunk(pixels, settings.max_size)
+    allowed = None if mask is None else _shrunk(mask * np.uint8(255), settings.max_size)
     with turn_on_gpu(f"find the features of {name}", searched.size):
-        rows, descriptors = _detector(settings).detectAndComputeArrays(searched)
+        rows, descriptors = _detector(settings).detectAndComputeArrays(searched, allowed)
     size = np.array(pixels.shape[::-1])
     if len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))
-    return Features(size, _converted(rows, is_orb, _conversions(pixels.shape, searched.shape)), descriptors)
+    keypoints = _converted(rows, is_orb, _conversions(pixels.shape, searched.shape))
+    if mask is None:
+        return Features(size, keypoints, descriptors)
+    # The detector has only seen a coarser mask.
+    x, y = np.minimum(keypoints[:, :2].astype(int), size - 1).T
+    return Features(size, keypoints[mask[y, x]], descriptors[mask[y, x]])

@@ -1,0 +1,50 @@
+"""`gpufeat collect`."""
+
+import argparse
+import ctypes
+from dataclasses import fields
+
+from . import collect, interruption
+from .settings import CollectionError, Options, flag_of
+
+_PHOTOS_WERE_SKIPPED = 3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 done, 3 done but photos were skipped, otherwise no result."
+    parser.add_argument("photos", metavar="PHOTOS", help="a folder; those inside it are searched too")
+    parser.add_argument("out", metavar="OUT", help="a folder for database.db, or a file that ends in .db")
+    for option in fields(Options):
+        flag, rules = flag_of(option.name), option.metadata
+        if rules["type"] is bool:
+            parser.add_argument(flag, action="store_true", help=rules["help"])
+        else:
+            meaning = rules["help"] + ("" if option.default is None else " (%(default)s)")
+            parser.add_argument(
+                flag, type=rules["type"], default=option.default, choices=rules.get("choices"), help=meaning
+            )
+    parser.set_defaults(run=lambda given: _run(parser, given))
+
+
+def _keep_freed_memory() -> None:
+    """Otherwise glibc returns each photo's buffers to the system, and mapping them again halves the rate."""
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_M_MMAP_THRESHOLD, 32 << 20)
+        set_option(_M_TRIM_THRESHOLD, 64 << 20)
+
+
+def _run(parser: argparse.ArgumentParser, given: argparse.Namespace) -> int:
+    options = {option.name: getattr(given, option.name) for option in fields(Options)}
+    try:
+        Options(**options)
+    except CollectionError as error:
+        parser.error(str(error))
+    interruption.listen()
+    _keep_freed_memory()
+    try:
+        summary = collect(given.photos, given.out, **options)
+    except KeyboardInterrupt:
+        return interruption.report()
+    print(summary)
+    return _PHOTOS_WERE_SKIPPED if summary.skipped else 0

@@ -1,0 +1,105 @@
+"""From a file to 8-bit grey pixels. They stay as stored, whatever the EXIF rotation, as in COLMAP."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+import OpenImageIO
+from PIL import Image, JpegImagePlugin
+
+from .cache import Array
+
+_MOST_PIXELS = 2**30
+# What COLMAP's mapper can read too, when it colours its points.
+_FORMATS = {"bmp", "jpeg", "png", "pnm", "tiff"}
+_AS_STORED = OpenImageIO.ImageSpec()
+_AS_STORED.attribute("oiio:UnassociatedAlpha", 1)
+
+
+class BrokenPhoto(Exception):
+    """Its text is why the photo is skipped."""
+
+
+class Pixels(NamedTuple):
+    grey: Array
+    #: 0 where it is transparent, or None.
+    opaque: Array | None = None
+
+
+@contextmanager
+def opened(path: str) -> Iterator[OpenImageIO.ImageInput]:
+    """Reads no more than the header."""
+    file = OpenImageIO.ImageInput.open(path, _AS_STORED)
+    if file is None:
+        OpenImageIO.geterror()  # or it would be printed at exit
+        raise BrokenPhoto("it is damaged, or not an image in a known format")
+    try:
+        if file.format_name() not in _FORMATS:
+            raise BrokenPhoto(
+                f"its format is {file.format_name()}, which COLMAP cannot read; convert it to JPEG or PNG"
+            )
+        if file.spec().image_pixels() > _MOST_PIXELS:
+            raise BrokenPhoto(f"it has more than {_MOST_PIXELS} pixels")
+        yield file
+    finally:
+        file.close()
+
+
+def _samples(file: OpenImageIO.ImageInput) -> Array:
+    samples: Array | None = file.read_image(OpenImageIO.UNKNOWN)
+    if samples is None:
+        raise BrokenPhoto(f"it is damaged or cut short: {file.geterror().strip()}")
+    if samples.dtype not in (np.uint8, np.uint16):
+        raise BrokenPhoto(f"its pixels are {samples.dtype}; they must be unsigned, of 8 or 16 bits")
+    return samples
+
+
+def _to_8_bits(samples: Array) -> Array:
+    if samples.dtype == np.uint8:
+        return samples
+    # Cameras often put 10, 12 or 14 bits into such a file. A few hot pixels must not hide that.
+    brightest = np.quantile(samples[::3, ::3], 0.999, method="lower")
+    white = next(2**bits - 1 for bits in (8, 10, 12, 14, 16) if brightest < 2**bits)
+    levels: Array = np.minimum(np.rint(np.arange(2**16) * (255 / white)), 255).astype(np.uint8)
+    return levels.take(samples)
+
+
+def decode(file: OpenImageIO.ImageInput, content: bytes) -> Pixels:
+    if file.format_name() == "jpeg":
+        # Pillow can leave out the colour, which halves the time.
+        try:
+            with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as jpeg:
+                jpeg.draft("L", jpeg.size)
+                return Pixels(np.asarray(jpeg if jpeg.mode == "L" else jpeg.convert("L")))
+        except (OSError, SyntaxError, ValueError) as error:
+            raise BrokenPhoto(f"it is damaged or cut short: {error}") from None
+    samples, alpha = _samples(file), file.spec().alpha_channel
+    colours, opaque = samples[..., : 3 if samples.shape[2] >= 3 else 1], None
+    if alpha > 0 and not samples[..., alpha].all():
+        opaque = samples[..., alpha] > 0
+        # Editors leave any colour under transparent pixels, and descriptors reach that far.
+        colours = colours * opaque[..., None]
+    colours = _to_8_bits(colours)
+    grey = colours[..., 0] if colours.shape[2] == 1 else np.asarray(Image.fromarray(colours).convert("L"))
+    return Pixels(grey, opaque)
+
+
+def read_mask(path: str, shape: tuple[int, ...]) -> Array:
+    try:
+        with opened(path) as file:
+            samples, alpha = _samples(file), file.spec().alpha_channel
+    except BrokenPhoto as problem:
+        raise BrokenPhoto(f"its mask {path} cannot be used: {problem}") from None
+    if samples.shape[:2] != shape:
+        raise BrokenPhoto(
+            f"it is {shape[1]}x{shape[0]}, but its mask {path} is {samples.shape[1]}x{samples.shape[0]}"
+        )
+    is_lit = np.asarray(samples[..., : alpha if alpha > 0 else None].any(axis=2))
+    return is_lit & (samples[..., alpha] > 0) if alpha > 0 else is_lit
+
+
+def looks_like_a_mask(grey: Array) -> bool:
+    """A photograph shows itself in the first few pixels that are looked at."""
+    return len(np.unique(grey[::16, ::16])) <= 2 and len(np.unique(grey)) == 2 and grey.min() == 0

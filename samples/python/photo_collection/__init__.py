@@ -1,1 +1,0 @@
-"""The parts of extract_collection.py. Workers run extraction and matching; pipeline drives them."""
