@@ -132,6 +132,10 @@ TEST(Verifier, RefusesBadArguments) {
     verifier->setModel(gpufeat::MODEL_AUTO);
     batch.matches[0][5][1] = 300;
     EXPECT_TRUE(refuses([&] { batch.verifiedBy(*verifier); }, {"point 300 of image 1"}));
+    std::vector<TwoViewGeometry> found;
+    EXPECT_TRUE(
+        refuses([&] { verifier->verify(batch.points, batch.pairs, Mats{Mat::zeros(2, 50, CV_32S)}, found); },
+                {"2 rows of 50"}));
     batch.matches.clear();
     EXPECT_TRUE(refuses([&] { batch.verifiedBy(*verifier); }, {"0 lists of matches"}));
     const gpufeat::DeviceFeatures none;

@@ -55,13 +55,22 @@ void appendPairsOfNumbers(const Array& list, const char* name, size_t position, 
     const Mat rows = listRowsOf(list);
     if (rows.empty())
         return;
-    // More columns than a keypoint's would be a transposed list.
-    GPUFEAT_REQUIRE(rows.cols >= 2 && rows.cols <= 7,
-                    "%s[%zu] has %d columns; it must have a row of 2 to 7 numbers for each", name, position,
-                    rows.cols);
-    all.resize(all.size() + rows.rows);
-    Mat appended(rows.rows, 2, traits::Depth<Row>::value, &all[all.size() - rows.rows], sizeof(Row));
-    rows.colRange(0, 2).convertTo(appended, appended.type());
+    const bool isTransposed = rows.rows <= 3 && rows.cols > 7;
+    GPUFEAT_REQUIRE(
+        rows.cols >= 2 && !isTransposed,
+        "%s[%zu] has %d rows of %d; each point or match must have a row that starts with two numbers", name,
+        position, rows.rows, rows.cols);
+    const Mat_<typename DataType<Row>::channel_type> numbers = rows;
+    for (int i = 0; i < numbers.rows; ++i)
+        all.emplace_back(numbers(i, 0), numbers(i, 1));
+}
+
+/// At least the rows of all lists, whichever way they lie.
+size_t mostRowsOf(const std::vector<Array>& lists) {
+    size_t rows = 0;
+    for (const Array& list : lists)
+        rows += std::max(list.size().width, list.size().height);
+    return rows;
 }
 
 void verifyOnHost(const VerifierSettings& settings, const std::vector<Array>& points,
@@ -74,6 +83,7 @@ void verifyOnHost(const VerifierSettings& settings, const std::vector<Array>& po
     checkPairs(pairs, images, images);
     Batch batch{{}, {}, camerasOf(cameras, images, settings.model == MODEL_ESSENTIAL), {}};
     std::vector<Point2f> places;
+    places.reserve(mostRowsOf(points) + 1);
     std::vector<size_t> starts = {0};
     for (const Array& list : points) {
         appendPairsOfNumbers(list, "points", starts.size() - 1, places);
@@ -81,6 +91,7 @@ void verifyOnHost(const VerifierSettings& settings, const std::vector<Array>& po
     }
     static_assert(sizeof(ListSummary) == sizeof(Vec4i) && sizeof(MatchRow) == sizeof(Vec4i));
     std::vector<Vec4i> lists;
+    lists.reserve(mostRowsOf(matches) + pairs.size());
     size_t resultBytes = 0;
     for (size_t i = 0; i < pairs.size(); ++i) {
         const size_t first = lists.size();
