@@ -23,6 +23,23 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# alone COMMAND...: waits until no other script is installing anything.
+alone() {
+    mkdir -p "$cache"
+    (
+        flock 9
+        "$@"
+    ) 9>"$cache/installing"
+}
+
+install_with_apt() {
+    say "Installing with apt-get: $*"
+    as_root apt-get update -qq
+    # Container images leave /usr/share/doc out, and the sample photographs are there.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        -o 'Dpkg::Options::=--path-include=/usr/share/doc/opencv-doc/*' "$@" >/dev/null
+}
+
 # Installs those of the Debian packages that are missing.
 install_packages() {
     local package missing=()
@@ -33,12 +50,7 @@ install_packages() {
     for package; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
     done
-    [ ${#missing[@]} -gt 0 ] || return 0
-    say "Installing with apt-get: ${missing[*]}"
-    as_root apt-get update -qq
-    # Container images leave /usr/share/doc out, and the sample photographs are there.
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        -o 'Dpkg::Options::=--path-include=/usr/share/doc/opencv-doc/*' "${missing[@]}" >/dev/null
+    [ ${#missing[@]} = 0 ] || alone install_with_apt "${missing[@]}"
 }
 
 install_build_tools() {
@@ -76,17 +88,20 @@ runnable_backends() {
     echo opencl
 }
 
+# update_python_tools FOLDER
+update_python_tools() {
+    ! cmp -s "$root/scripts/requirements.txt" "$1/requirements.txt" || return 0
+    say "Installing Python tools into $1"
+    python3 -m venv "$1"
+    "$1/bin/pip" install -q --disable-pip-version-check -r "$root/scripts/requirements.txt" >&2
+    cp "$root/scripts/requirements.txt" "$1/"
+}
+
 # Prints the bin folder of a virtual environment that has scripts/requirements.txt.
 python_tools() {
-    local folder=$cache/python-tools
     install_packages python3-dev python3-venv
-    if ! cmp -s "$root/scripts/requirements.txt" "$folder/requirements.txt"; then
-        say "Installing Python tools into $folder"
-        python3 -m venv "$folder"
-        "$folder/bin/pip" install -q --disable-pip-version-check -r "$root/scripts/requirements.txt" >&2
-        cp "$root/scripts/requirements.txt" "$folder/"
-    fi
-    echo "$folder/bin"
+    alone update_python_tools "$cache/python-tools"
+    echo "$cache/python-tools/bin"
 }
 
 # quietly LOG COMMAND...: shows the command's output only if it fails.
