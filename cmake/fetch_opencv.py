@@ -25,7 +25,10 @@ PACKAGES = {
 def address_of(file_name: str) -> str:
     # "pip download" would run the package's build script, so pip only finds the address.
     command = [sys.executable, "-m", "pip", "index", "versions", "-vv", "opencv-contrib-python"]
-    listing = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
+    verbose = os.environ | {"PIP_QUIET": "0"}  # A user's setting would cancel -vv.
+    listing = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=verbose
+    ).stdout
     found = re.search(rf"(?:https?|file)://\S*-{re.escape(file_name)}", listing)
     if not found:
         raise OSError(f"pip does not list it:\n{listing[-1000:]}")

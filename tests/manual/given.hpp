@@ -93,6 +93,7 @@ struct TemplatesPage : AnyPage {
 };
 
 struct TemplateSearchPage : TemplatesPage {
+    cv::Mat mask;
     cv::Ptr<cv::gpufeat::TemplateSearch> finder = cv::gpufeat::TemplateSearch::create();
     std::vector<cv::gpufeat::TemplateMatch> matches;
 };
