@@ -93,7 +93,8 @@ struct TemplatesPage : AnyPage {
 };
 
 struct TemplateSearchPage : TemplatesPage {
-    cv::Mat mask;
+    // The other page's part is so plain that a search over angles and scales takes minutes on PoCL.
+    cv::Mat part = image(cv::Rect(100, 60, 120, 110)), mask;
     cv::Ptr<cv::gpufeat::TemplateSearch> finder = cv::gpufeat::TemplateSearch::create();
     std::vector<cv::gpufeat::TemplateMatch> matches;
 };
