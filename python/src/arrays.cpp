@@ -117,10 +117,14 @@ std::optional<BorrowedArray> borrow(nb::handle array, nb::handle library, const 
     source.library = library;
     if (!nb::try_cast(library.attr("export")(array, name), source.memory, false))
         return {};
-    const int depth = depthOf(source.memory);
+    int depth = depthOf(source.memory);
     const auto code = static_cast<Code>(source.memory.dtype().code);
-    if (depth < 0 && axes == Axes::table && (code == Code::Int || code == Code::UInt))
-        return borrow(library.attr("as_doubles")(array), library, name, Axes::image);
+    if (depth < 0 && axes == Axes::table && (code == Code::Int || code == Code::UInt)) {
+        source.array = library.attr("as_doubles")(array);
+        if (!nb::try_cast(library.attr("export")(source.array, name), source.memory, false))
+            return {};
+        depth = depthOf(source.memory);
+    }
     if (depth < 0)
         refuseElements(array, name);
     source.device = deviceOf(source.memory, name);

@@ -64,7 +64,7 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, std::vector<Ptr<Te
 
 void refuseAmbiguousNone(Call& call) {
     GPUFEAT_REQUIRE(
-        !call.arguments[1].value.is_none() || holderOf(call).descriptors.size() == 0,
+        !call.arguments[1].value.is_none() || holderOf(call).descriptors.empty(),
         "trainDescriptors is None, and the matcher has a collection; to search that, leave it out");
 }
 

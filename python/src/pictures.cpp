@@ -11,7 +11,7 @@ namespace {
 String fileNameOf(nb::handle path) {
     Path file;
     CV_Assert(fromPython(path, Strictness::strict, file));
-    return file;
+    return file.name;
 }
 
 nb::object readImage(nb::handle path, int flags) {
@@ -47,6 +47,7 @@ void writeMatches(nb::handle path, nb::handle first, nb::handle firstPoints, nb:
                   nb::handle secondPoints, nb::handle homography) {
     const std::vector<KeyPoint> points = keypointsFrom(firstPoints);
     std::vector<DMatch> matches;
+    matches.reserve(points.size());
     for (int i = 0; i < static_cast<int>(points.size()); ++i)
         matches.emplace_back(i, i, 0.f);
     Mat picture;
