@@ -99,6 +99,7 @@ TEST(Verifier, FitsOneModelOnRequest) {
 
 TEST(Verifier, GivesAPairTheSameBytesInAnyBatch) {
     std::vector<MatchedScene> scenes;
+    scenes.reserve(8);
     for (int i = 0; i < 8; ++i)
         scenes.emplace_back(SceneSettings{i * i * 20, i % 4 == 1 ? 0 : 0.6, i % 3 * 0.5}, i);
     std::fill(scenes[3].second.begin(), scenes[3].second.end(), Point2f(NAN, NAN));
@@ -172,6 +173,7 @@ std::vector<Vec2i> indicesIn(const gpufeat::DeviceMatches& matches, int pair) {
     std::vector<DMatch> list;
     matches.download(list, pair);
     std::vector<Vec2i> indices;
+    indices.reserve(list.size());
     for (const DMatch& match : list)
         indices.emplace_back(match.queryIdx, match.trainIdx);
     return indices;
