@@ -139,6 +139,7 @@ Result matchAndCompare(const std::vector<cv::Mat>& images) {
 void drawVerified(const std::vector<cv::Mat>& images, const Result& result, const std::string& path) {
     const cv::gpufeat::TwoViewGeometry& geometry = result.geometry;
     std::vector<cv::DMatch> inliers;
+    inliers.reserve(geometry.inliers.rows);
     for (int i = 0; i < geometry.inliers.rows; ++i)
         inliers.emplace_back(geometry.inliers.at<int>(i, 0), geometry.inliers.at<int>(i, 1), 0.F);
     const cv::Mat outlined = images[1].clone();
