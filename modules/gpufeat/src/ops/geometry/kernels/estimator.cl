@@ -8,7 +8,7 @@
 enum { MISMATCHES = 16 * GEOMETRY_THREADS, MOST_COMPARED = 128 };
 
 /// The best of all models through wrong matches beats chance by about this much, as a logarithm. It was 14
-/// at most for 346 unrelated pairs, and at least 16 for 583 related ones.
+/// at most for 346 unrelated pairs, and above this for all but one of 583 related ones.
 #define LUCK_OF_SEARCH 15.0f
 
 /// How often a point fits the model with another match's partner.
