@@ -41,13 +41,11 @@ class Chooser:
         self, photos: dict[int, Photo], featured: list[int], database: Database, runner: Runner, cache: Cache
     ) -> None:
         """`featured` has the ids of the photos with any features."""
-        self._photos, self._featured, self._database, self._runner, self._cache = (
-            photos,
-            featured,
-            database,
-            runner,
-            cache,
-        )
+        self._photos = photos
+        self._featured = featured
+        self._database = database
+        self._runner = runner
+        self._cache = cache
 
     def rounds(self, options: Options) -> Iterator[Round]:
         """Each round must be in the database before the next is asked for."""

@@ -24,7 +24,7 @@ class BrokenPhoto(Exception):
 
 class Pixels(NamedTuple):
     grey: Array
-    #: 0 where it is transparent, or None.
+    #: False for each transparent pixel. None if there are no such pixels.
     opaque: Array | None = None
 
 
@@ -68,7 +68,7 @@ def _to_8_bits(samples: Array) -> Array:
 
 def decode(file: OpenImageIO.ImageInput, content: bytes) -> Pixels:
     if file.format_name() == "jpeg":
-        # Pillow can leave out the colour, which halves the time.
+        # Pillow can decode the brightness alone, and skip the colour channels.
         try:
             with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as jpeg:
                 jpeg.draft("L", jpeg.size)
@@ -101,5 +101,5 @@ def read_mask(path: str, shape: tuple[int, ...]) -> Array:
 
 
 def looks_like_a_mask(grey: Array) -> bool:
-    """A photograph shows itself in the first few pixels that are looked at."""
+    """Whether it has only black and one other shade. A sample of its pixels rules most photos out."""
     return len(np.unique(grey[::16, ::16])) <= 2 and len(np.unique(grey)) == 2 and grey.min() == 0

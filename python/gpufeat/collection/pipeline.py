@@ -58,13 +58,11 @@ class _Run:
     def __init__(
         self, options: Options, runner: Runner, work: Workspace, database: Database, summary: Summary
     ) -> None:
-        self._options, self._runner, self._work, self._database, self._summary = (
-            options,
-            runner,
-            work,
-            database,
-            summary,
-        )
+        self._options = options
+        self._runner = runner
+        self._work = work
+        self._database = database
+        self._summary = summary
         self._photos: dict[int, Photo] = {}
         self._featured: list[int] = []
         self._match_keys: set[str] = set()
