@@ -59,7 +59,7 @@ if(GPUFEAT_BUILD_TOOLS)
   endforeach()
   # An OpenCV with CUDA brings NPP.
   if(GPUFEAT_HAVE_CUDA AND TARGET opencv_cudaarithm)
-    target_link_libraries(gpufeat_benchmark PRIVATE CUDA::nppif CUDA::nppist)
+    target_link_libraries(gpufeat_benchmark PRIVATE CUDA::nppif CUDA::nppig CUDA::nppist)
     target_compile_definitions(gpufeat_benchmark PRIVATE GPUFEAT_HAVE_NPP)
   endif()
 endif()

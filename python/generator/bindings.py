@@ -10,7 +10,7 @@ from .headers import Argument
 from .kinds import RECORD_LISTS, kind_of
 from .prose import doc_of, names_images, parameter_list, plain, signature_of
 
-_FILLED = ("DeviceFeatures", "DeviceMatches", "DeviceGeometry")
+_FILLED = ("DeviceFeatures", "DeviceMatches", "DeviceGeometry", "FlowPyramid")
 
 
 def _quoted(text: str) -> str:
@@ -22,9 +22,10 @@ def _axes(form: Form, argument: Argument) -> str:
         return "Axes::volume"
     if argument.name.endswith("escriptors"):
         return "Axes::rows"
-    if re.fullmatch(r"points\d?|\w+Points|matches|from_|to", argument.name):
+    if re.fullmatch(r"points\d?|\w+Points|\w+Pts|windows|matches|from_|to", argument.name):
         return "Axes::table"
-    return "Axes::manyChannels" if form.declaration.owner.endswith("Warper") else "Axes::image"
+    is_warp = form.declaration.owner.endswith("Warper") or form.name.startswith(("warp", "remap"))
+    return "Axes::manyChannels" if is_warp else "Axes::image"
 
 
 def _variable(form: Form, argument: Argument, position: int | None) -> str:
@@ -74,7 +75,7 @@ def _result(form: Form, argument: Argument) -> str:
         return f"call.rows({name})"
     if form.name == "knnMatchArrays":
         return f"call.neighbours({name}, k_, {str(names_images(form)).lower()})"
-    return f"call.tables({name})" if "Batch" in form.name else f"call.table(tableOf({name}))"
+    return f"call.tables({name})" if "vector_vector" in argument.type and "radius" not in form.name else f"call.table(tableOf({name}))"
 
 
 def _body(form: Form) -> Iterator[str]:

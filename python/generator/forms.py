@@ -10,7 +10,7 @@ from .kinds import RECORD_LISTS
 
 ARRAYS = ("Mat", "vector_Mat")
 # The library reads these few numbers on the host.
-_HOST_MATRICES = re.compile(r"[KRQE]|variances|cameraMatrix\d?|distCoeffs\d?|cameras|trainCameras")
+_HOST_MATRICES = re.compile(r"[KRQEM]|variances|cameraMatrix\d?|distCoeffs\d?|cameras|trainCameras")
 _QUEUE = Argument("Queue", "queue", "Queue()")
 _LIKE = Argument("Mat", "like")
 
@@ -39,7 +39,7 @@ class Form:
         is_optional = False
         for argument in self.declaration.arguments:
             if not argument.is_input:
-                outputs += [Parameter(argument, "output")] * (argument.type in ARRAYS)
+                outputs += [Parameter(argument, "output")] * (argument.type in (*ARRAYS, "FlowPyramid"))
             elif not (self.as_arrays and argument.name == "compactResult"):
                 if argument.default:
                     listed, outputs, is_optional = listed + outputs, [], True
@@ -47,7 +47,7 @@ class Form:
                     *ARRAYS,
                     "Queue",
                     "vector_KeyPoint",
-                ) or argument.name.startswith(("distCoeffs", "E"))
+                ) or argument.name.startswith(("distCoeffs", "E", "dsize"))
                 need = "optional" if is_optional else "requiredOrNone" if may_be_none else "required"
                 listed.append(Parameter(argument, need))
         listed += outputs

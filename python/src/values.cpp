@@ -135,8 +135,11 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, Queue& value) {
     return !address.is_none();
 }
 
-bool fromPython(nb::handle object, Strictness /*strictness*/, MatchFilter& value) {
-    return nb::try_cast(object, value, false);
+bool fromPython(nb::handle object, Strictness /*strictness*/, Scalar& value) {
+    value = Scalar();
+    return fromPython(object, Strictness::lenient, value[0]) || fromSequence(object, value[0]) ||
+           fromSequence(object, value[0], value[1]) || fromSequence(object, value[0], value[1], value[2]) ||
+           fromSequence(object, value[0], value[1], value[2], value[3]);
 }
 
 nb::object toPython(const String& value) {

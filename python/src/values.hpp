@@ -32,7 +32,7 @@ bool fromPython(nb::handle object, Strictness strictness, TermCriteria& value);
 bool fromPython(nb::handle object, Strictness strictness, std::vector<Vec2i>& value);
 bool fromPython(nb::handle object, Strictness strictness, Path& value);
 bool fromPython(nb::handle object, Strictness strictness, Queue& value);
-bool fromPython(nb::handle object, Strictness strictness, MatchFilter& value);
+bool fromPython(nb::handle object, Strictness strictness, Scalar& value);
 bool fromPython(nb::handle object, Strictness strictness, std::vector<Ptr<TemplateModel>>& value);
 
 template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
@@ -41,6 +41,15 @@ bool fromPython(nb::handle object, Strictness strictness, Enum& value) {
     const bool isNumber = fromPython(object, strictness, number);
     value = static_cast<Enum>(number);
     return isNumber;
+}
+
+/// The structures that Python holds by value.
+template <class Value,
+          std::enable_if_t<std::is_same_v<Value, MatchFilter> || std::is_same_v<Value, StereoFilter> ||
+                               std::is_same_v<Value, TwoViewGeometry>,
+                           int> = 0>
+bool fromPython(nb::handle object, Strictness /*strictness*/, Value& value) {
+    return nb::try_cast(object, value, false);
 }
 
 template <class Value>

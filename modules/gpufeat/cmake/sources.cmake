@@ -13,10 +13,10 @@ list(FILTER GPUFEAT_CASE_SOURCES EXCLUDE REGEX "_main\\.cpp$")
 set(GPUFEAT_DEFINITIONS "")
 
 # The tests and the cases compare with these, where OpenCV has them. Release 5 has stereo instead of calib3d.
-set(GPUFEAT_REFERENCE_MODULES opencv_calib3d opencv_stereo opencv_stitching)
+set(GPUFEAT_REFERENCE_MODULES opencv_calib3d opencv_stereo opencv_stitching opencv_video)
 # The cases also time these, where OpenCV has them.
-set(GPUFEAT_PEER_MODULES opencv_cudaarithm opencv_cudafeatures2d opencv_cudaimgproc opencv_cudastereo
-    opencv_cudawarping)
+set(GPUFEAT_PEER_MODULES opencv_cudaarithm opencv_cudafeatures2d opencv_cudaimgproc opencv_cudaoptflow
+    opencv_cudastereo opencv_cudawarping)
 
 set(GPUFEAT_SAMPLE_DATA "/usr/share/doc/opencv-doc/examples/data" CACHE PATH
     "OpenCV's sample images; the environment variable of this name overrides it at run time")

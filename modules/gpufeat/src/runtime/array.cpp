@@ -74,10 +74,14 @@ std::vector<Array> Array::listOf(InputArrayOfArrays arrays, const char* name) {
 }
 
 Size Array::size() const {
+    if (inScratch_)
+        return inScratch_->size;
     return std::visit([](const auto& matrix) { return Size(matrix.cols, matrix.rows); }, matrix_);
 }
 
 int Array::type() const {
+    if (inScratch_)
+        return inScratch_->type;
     return std::visit([](const auto& matrix) { return matrix.type(); }, matrix_);
 }
 
@@ -124,6 +128,8 @@ Array Array::widened(Margins margins) const {
 DeviceRows Array::bind(Job& job) const {
     if (empty())
         return {};
+    if (inScratch_)
+        return inScratch_->rows;
     return std::visit(
         [&](const auto& matrix) {
             if (const std::optional<DeviceRows> rows = job.device().locate(matrix, ACCESS_READ))
@@ -136,6 +142,7 @@ DeviceRows Array::bind(Job& job) const {
 }
 
 Mat Array::toHost() const {
+    CV_Assert(!inScratch_);
     return std::visit([](const auto& matrix) { return onHost(matrix); }, matrix_);
 }
 

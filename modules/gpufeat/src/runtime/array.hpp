@@ -27,6 +27,8 @@ public:
     Array() = default;
     /// @param name What the caller knows the argument as, for messages.
     Array(InputArray array, const char* name);
+    /// For one operation's result that another takes, on the same queue. It cannot be read on the host.
+    Array(DeviceRows rows, Size size, int type) : inScratch_({rows, size, type}) {}
     /// The elements of a vector of matrices, or a single matrix, or nothing for noArray().
     static std::vector<Array> listOf(InputArrayOfArrays arrays, const char* name);
 
@@ -56,7 +58,14 @@ public:
     }
 
 private:
+    struct InScratch {
+        DeviceRows rows;
+        Size size;
+        int type;
+    };
+
     std::variant<Mat, UMat, cuda::GpuMat> matrix_;
+    std::optional<InScratch> inScratch_;
 };
 
 /// Where a call's data is: on CUDA if any of it is a GpuMat, otherwise with its first input.

@@ -6,8 +6,8 @@
 
 namespace cv::gpufeat::impl {
 
-void runCall(Placement placement, const std::vector<Array>& inputs,
-             std::initializer_list<_OutputArray> outputs, const std::function<void(Call&)>& enqueue) {
+Target targetFor(Placement placement, const std::vector<Array>& inputs,
+                 std::initializer_list<_OutputArray> outputs) {
     Residence residence = residenceOf(inputs, {});
     for (OutputArray output : outputs) {
         if (residenceOf({}, {}, output) == Residence::cuda)
@@ -15,13 +15,22 @@ void runCall(Placement placement, const std::vector<Array>& inputs,
         else if (inputs.empty() && output.isUMat() && residence == Residence::host)
             residence = Residence::openCl;
     }
-    runJob(chooseTarget(placement, residence), [&](Job& job) {
+    return chooseTarget(placement, residence);
+}
+
+void runCallOn(Target target, const std::vector<Array>& inputs, const std::function<void(Call&)>& enqueue) {
+    runJob(target, [&](Job& job) {
         Call call(job, inputs);
         enqueue(call);
         call.finish();
         if (!Scope::current().onlyEnqueues)
             job.wait();
     });
+}
+
+void runCall(Placement placement, const std::vector<Array>& inputs,
+             std::initializer_list<_OutputArray> outputs, const std::function<void(Call&)>& enqueue) {
+    runCallOn(targetFor(placement, inputs, outputs), inputs, enqueue);
 }
 
 Call::~Call() {

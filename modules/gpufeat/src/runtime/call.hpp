@@ -59,4 +59,9 @@ private:
 void runCall(Placement placement, const std::vector<Array>& inputs,
              std::initializer_list<_OutputArray> outputs, const std::function<void(Call&)>& enqueue);
 
+/// The two halves of runCall(), for a call whose device may be that of earlier results.
+Target targetFor(Placement placement, const std::vector<Array>& inputs,
+                 std::initializer_list<_OutputArray> outputs);
+void runCallOn(Target target, const std::vector<Array>& inputs, const std::function<void(Call&)>& enqueue);
+
 } // namespace cv::gpufeat::impl

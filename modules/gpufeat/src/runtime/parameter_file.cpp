@@ -55,4 +55,14 @@ void readParameter(const FileNode& node, const char* key, bool& value) {
     value = number;
 }
 
+void readParameter(const FileNode& node, const char* key, Mat& value) {
+    const FileNode field = node[key];
+    if (field.empty())
+        return;
+    GPUFEAT_REQUIRE(field.isMap(), "%s in the parameter file is not a matrix", key);
+    // Copies of the settings share the old one.
+    value = Mat();
+    field >> value;
+}
+
 } // namespace cv::gpufeat::impl

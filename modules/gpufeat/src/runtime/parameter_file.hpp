@@ -15,6 +15,7 @@ void saveSettings(const Algorithm& object, const String& filename);
 void readParameter(const FileNode& node, const char* key, double& value);
 void readParameter(const FileNode& node, const char* key, int& value);
 void readParameter(const FileNode& node, const char* key, bool& value);
+void readParameter(const FileNode& node, const char* key, Mat& value);
 
 /// The caller checks the values.
 template <class Settings>

@@ -14,6 +14,8 @@ struct TestOverrides {
     bool usesSharedKernelsOnly = false;
     /// Runs the shared kernels for tensor cores on any device, with a plain loop for the instruction.
     bool emulatesTensorCores = false;
+    /// Makes remap and the warps follow the other major release of OpenCV.
+    bool warpsAsOtherRelease = false;
 };
 
 inline thread_local TestOverrides testOverrides;

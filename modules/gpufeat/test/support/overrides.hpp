@@ -25,6 +25,7 @@ private:
 using MemoryCap = Override<&cv::gpufeat::impl::TestOverrides::deviceBytes>;
 using SharedKernelsOnly = Override<&cv::gpufeat::impl::TestOverrides::usesSharedKernelsOnly>;
 using AsIfWithTensorCores = Override<&cv::gpufeat::impl::TestOverrides::emulatesTensorCores>;
+using WarpsAsOtherRelease = Override<&cv::gpufeat::impl::TestOverrides::warpsAsOtherRelease>;
 
 struct FailingStep : Override<&cv::gpufeat::impl::TestOverrides::stepsBeforeFailure> {
     using Override::Override;

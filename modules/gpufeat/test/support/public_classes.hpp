@@ -73,6 +73,11 @@ inline std::vector<PublicClass> publicClasses() {
                                 }),
         rowFor<gpufeat::MeanShift>("MeanShift", [](auto& shift, InputArray image,
                                                    OutputArray result) { shift.filter(image, result); }),
+        rowFor<gpufeat::PointTracker>("PointTracker",
+                                      [](auto& tracker, InputArray image, OutputArray result) {
+                                          tracker.reset();
+                                          tracker.track(image).points.copyTo(result);
+                                      }),
         rowFor<gpufeat::TwoViewVerifier>("TwoViewVerifier",
                                          [](auto& verifier, InputArray image, OutputArray result) {
                                              // Each row of the image starts with a point.

@@ -48,6 +48,9 @@ public:
     //! Waits, then fetches a pair's matches in the order of their queries. Throws as count() does.
     CV_WRAP void download(CV_OUT std::vector<DMatch>& matches, int pair = 0) const;
 
+    //! The same for all pairs, which is much faster than one at a time.
+    CV_WRAP void downloadAll(CV_OUT std::vector<std::vector<DMatch>>& matches) const;
+
     /** @brief Points matrix headers at a pair's results, as DeviceFeatures::view does.
 
     @param matches Rows of four `CV_32S` that hold a DMatch each; the last is the bits of a float.
@@ -175,6 +178,30 @@ public:
                        const MatchFilter& filter = MatchFilter(),
                        CV_ND InputArrayOfArrays predictedPoints = noArray(),
                        const Queue& queue = Queue()) const;
+
+    /** @brief As matchFiltered, but each query is compared only with the keypoints in its own window.
+
+    That is how SLAM looks for the points of its map in a new frame.
+
+    @param queryDescriptors The queries.
+    @param windows A row for each query: x, y and a radius; or x, y and a radius for each axis; or those four
+    and then the least and the greatest octave. A window is a rectangle that includes its edges. One with NaN
+    is empty.
+    @param trainKeypoints,trainDescriptors The features to search.
+    @param matches The matches, in the order of their queries.
+    @param filter The tests, without a search radius.
+    */
+    CV_WRAP void matchInWindows(InputArray queryDescriptors, InputArray windows,
+                                const std::vector<KeyPoint>& trainKeypoints, InputArray trainDescriptors,
+                                CV_OUT std::vector<DMatch>& matches,
+                                const gpufeat::MatchFilter& filter = gpufeat::MatchFilter()) const;
+
+    //! Enqueues matchInWindows against one image of what a detector left on the device.
+    CV_WRAP void
+    matchInWindowsAsync(InputArray queryDescriptors, InputArray windows, const DeviceFeatures& trainFeatures,
+                        CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()),
+                        const MatchFilter& filter = MatchFilter(), int image = 0,
+                        const Queue& queue = Queue()) const;
 
     /** @brief Enqueues knnMatch, with matrices as its result. It refuses `crossCheck`.
 

@@ -10,6 +10,28 @@ namespace gpufeat {
 //! @addtogroup gpufeat
 //! @{
 
+//! What a keypoint's partner in the right image has to meet in ORB::matchStereo.
+struct CV_EXPORTS_W_SIMPLE StereoFilter {
+    //! Each argument sets the field of its name.
+    CV_WRAP explicit StereoFilter(float minDisparity = 0, float maxDisparity = 256, float maxDistance = 75,
+                                  float rowTolerance = 2, int octaveTolerance = 1,
+                                  float outlierFactor = 2.1f);
+
+    //! The least disparity, which is x in the left image less x in the right one.
+    CV_PROP_RW float minDisparity;
+    //! The greatest disparity: the focal length times the baseline, divided by the least depth.
+    CV_PROP_RW float maxDisparity;
+    //! The greatest distance between the two descriptors.
+    CV_PROP_RW float maxDistance;
+    //! How many rows apart the two may be, in pixels of the left keypoint's level.
+    CV_PROP_RW float rowTolerance;
+    //! How many levels apart they may be.
+    CV_PROP_RW int octaveTolerance;
+    //! A pair whose patches differ by more than this many times the median of all pairs is dropped. 0 keeps
+    //! all.
+    CV_PROP_RW float outlierFactor;
+};
+
 /** @brief cv::ORB on the GPU, with the same keypoints and the same descriptor bytes.
 
 Detected keypoints are ordered by octave, then row, then column. Images are grey, BGR or BGRA, of 8 bits,
@@ -91,6 +113,34 @@ public:
     //! As readLevels, but it waits only for levels that are not on the queue's device.
     CV_WRAP virtual void readLevelsAsync(InputArray image, OutputArrayOfArrays levels,
                                          const Queue& queue = Queue()) = 0;
+
+    /** @brief Finds each left keypoint's partner in a rectified pair, and their disparity to a part of a
+    pixel.
+
+    The partner has the nearest descriptor among those that the filter allows. A patch of 11x11 pixels on the
+    left keypoint's level then slides along the row, up to 5 pixels either way.
+
+    @param left,right The two images, of one size.
+    @param leftKeypoints,leftDescriptors,rightKeypoints,rightDescriptors What this object found in them.
+    @param disparities A `CV_32F` for each left keypoint, or NaN if it has no partner.
+    @param partners A `CV_32S` for each: its partner's index, or -1. It may be noArray().
+    @param filter The limits.
+    */
+    CV_WRAP virtual void matchStereo(InputArray left, InputArray right,
+                                     const std::vector<KeyPoint>& leftKeypoints, InputArray leftDescriptors,
+                                     const std::vector<KeyPoint>& rightKeypoints, InputArray rightDescriptors,
+                                     OutputArray disparities, OutputArray partners = noArray(),
+                                     const gpufeat::StereoFilter& filter = gpufeat::StereoFilter()) = 0;
+
+    /** @brief Enqueues matchStereo for the two images of a call of detectAndComputeAsync.
+
+    The outputs have DeviceFeatures::capacity rows, and those beyond the count have no partner. It waits only
+    to fill an output that is not on the features' device.
+    */
+    CV_WRAP virtual void matchStereoAsync(InputArray left, InputArray right, const DeviceFeatures& features,
+                                          OutputArray disparities, OutputArray partners = noArray(),
+                                          const StereoFilter& filter = StereoFilter(),
+                                          const Queue& queue = Queue()) = 0;
 
     //! For each level, what its coordinates are multiplied by to give a keypoint's.
     CV_WRAP virtual std::vector<float> getLevelScales() const = 0;

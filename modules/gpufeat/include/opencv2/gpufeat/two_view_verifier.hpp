@@ -164,10 +164,10 @@ public:
 
 The result has R, t and the inliers. Its kind is #PAIR_CALIBRATED, or #PAIR_DEGENERATE if there is no pose.
 
-@param objectPoints A row of three `CV_32F` for each train descriptor, or a vector of Point3f. NaN marks an
-unknown one.
-@param features The query features.
-@param matches The matches of those with the train descriptors.
+@param objectPoints A row of three `CV_32F` for each descriptor that the features were matched with, or a
+vector of Point3f. NaN marks an unknown one.
+@param features The query features, or the train features of BFMatcher::matchInWindowsAsync.
+@param matches The matches.
 @param cameraMatrix,distCoeffs,iterationsCount,reprojectionError,confidence As for solvePnPRansac.
 @param geometry Receives the result.
 @param queue A queue on the features' device.

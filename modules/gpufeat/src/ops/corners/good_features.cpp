@@ -9,7 +9,7 @@ namespace {
 
 /// A call's copy of the settings also carries its existing points.
 struct CallSettings : GoodFeaturesSettings {
-    ExistingPoints existing;
+    PointList existing;
 };
 
 class GoodFeatures final : public KeypointDetector<gpufeat::GFTTDetector, CallSettings> {
@@ -60,7 +60,7 @@ public:
 
 private:
     CallSettings awayFrom(InputArray points) const {
-        return {static_cast<GoodFeaturesSettings>(settings()), ExistingPoints(points)};
+        return {static_cast<GoodFeaturesSettings>(settings()), PointList(points, "points")};
     }
 
     static Frames plainFrame(InputArray image, InputArray mask) {
@@ -83,7 +83,7 @@ private:
 
     void enqueueDetection(Target target, const CallSettings& now, const Frames& frames,
                           const FeatureBlock& results) const override {
-        enqueueGoodFeatures(target, now, frames, now.existing, results);
+        enqueueGoodFeatures(target, now, frames, {now.existing}, results);
     }
 };
 

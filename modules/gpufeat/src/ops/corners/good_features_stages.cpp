@@ -63,8 +63,7 @@ public:
         : job_(job), settings_(settings), p_(paramsFor(settings, batch.images[0].size())),
           imageCount_(static_cast<int>(batch.size())), work_(job.scratch(p_.imageStride * imageCount_)) {}
 
-    void listPeaks(size_t index, const Array& image, const Array& callersMask,
-                   const ExistingPoints& existing) {
+    void listPeaks(size_t index, const Array& image, const Array& callersMask, const PointList& existing) {
         const Offset start = index * p_.imageStride;
         enqueueResponse(job_, image, settings_.inputRange, settings_.response(),
                         {{work_, start + p_.responses, p_.pitch * sizeof(float)}});
@@ -126,14 +125,15 @@ private:
 } // namespace
 
 void enqueueGoodFeatures(Target target, const GoodFeaturesSettings& settings, const Frames& frames,
-                         const ExistingPoints& existing, const FeatureBlock& results) {
+                         const std::vector<PointList>& existing, const FeatureBlock& results) {
     const Batching batching{[&](const Array& image) {
         return static_cast<double>(paramsFor(settings, image.size()).imageStride);
     }};
     forEachBatch(target, frames, results, batching, [&](Job& job, const Frames& batch, size_t first) {
         GoodFeaturesStages stages(job, settings, batch);
         for (size_t i = 0; i < batch.size(); ++i)
-            stages.listPeaks(i, batch.images[i], batch.masks[i], existing);
+            stages.listPeaks(i, batch.images[i], batch.masks[i],
+                             first + i < existing.size() ? existing[first + i] : PointList());
         stages.sortPeaks();
         stages.choosePeaks();
         stages.write(results.from(first));

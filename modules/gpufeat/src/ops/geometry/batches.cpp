@@ -105,19 +105,9 @@ void DeviceGeometry::downloadAll(std::vector<TwoViewGeometry>& geometries) const
     if (count == 0)
         return;
     Job job(state_->readingTarget());
-    const auto fetchStarts = [&](size_t bytes) {
-        const DeviceRows starts = job.scratchRows(bytes, count);
-        job.copy(starts, {state_->buffer(), 0, state_->layout().listStride}, bytes, count);
-        return job.fetch(starts.buffer, 0, bytes * count).get();
-    };
-    // Most of each list is unused, so the counts come first.
-    const auto* summaries = reinterpret_cast<const ListSummary*>(fetchStarts(sizeof(ListSummary)));
-    int most = 0;
+    const Mat results = state_->fetchAll(job, resultBytesFor(0), sizeof(MatchRow));
     for (int i = 0; i < count; ++i)
-        most = std::max(most, summaries[i].count);
-    const uchar* results = fetchStarts(resultBytesFor(most));
-    for (int i = 0; i < count; ++i)
-        geometries[i] = geometryAt(results + i * resultBytesFor(most), state_->kind);
+        geometries[i] = geometryAt(results.ptr(i), state_->kind);
 }
 
 } // namespace cv::gpufeat

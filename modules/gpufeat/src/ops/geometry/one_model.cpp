@@ -116,7 +116,7 @@ void OneModel::fit(int kind, const Effort& effort, InputArray first, InputArray 
         });
         const DeviceBytes results = job.scratchToFetch(sizeof(Conclusion) + count);
         Estimator estimator(job, kind, effort, 1, count);
-        estimator.estimate({all, {0, sizeof(source), {steps[0], steps[1]}}, {all, all}, nullptr},
+        estimator.estimate({all, {0, sizeof(source), {steps[0], steps[1]}, 0}, {all, all}, nullptr},
                            {results, 0, sizeof(Conclusion)});
         const Fetched<uchar> fetched = job.fetch(results, 0, sizeof(Conclusion) + count);
         if (fetchesPoints)

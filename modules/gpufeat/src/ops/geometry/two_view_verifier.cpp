@@ -120,7 +120,7 @@ void verifyOnHost(const VerifierSettings& settings, const std::vector<Array>& po
     runJob(chooseTarget(settings, residenceOf(points, matches)), [&](Job& job) {
         const DeviceBytes uploaded = job.upload(places).as<uchar>();
         batch.buffers = {nullptr,
-                         {0, 0, {sizeof(Point2f), sizeof(Point2f)}},
+                         {0, 0, {sizeof(Point2f), sizeof(Point2f)}, 0},
                          {uploaded, uploaded},
                          job.upload(lists).as<uchar>()};
         const DeviceBytes results = job.scratch(resultBytes);
@@ -157,13 +157,14 @@ void enqueueOnDevice(Job& job, int kind, const Effort& effort, const std::array<
                      DeviceGeometry& geometry) {
     const ListLayout& given = matches.state().layout();
     const size_t stride = resultBytesFor(given.capacity);
-    Batch batch{{},
-                std::vector<int>(pairs.size(), given.capacity),
-                cameras[0],
-                {nullptr,
-                 {0, 0, {sides[0].step, sides[1].step}},
-                 {sides[0].buffer, sides[1].buffer},
-                 matches.state().buffer()}};
+    Batch batch{
+        {},
+        std::vector<int>(pairs.size(), given.capacity),
+        cameras[0],
+        {nullptr,
+         {0, 0, {sides[0].step, sides[1].step}, kind == KIND_POSE && !matches.state().queriesAreWindows},
+         {sides[0].buffer, sides[1].buffer},
+         matches.state().buffer()}};
     batch.cameras.insert(batch.cameras.end(), cameras[1].begin(), cameras[1].end());
     for (size_t i = 0; i < pairs.size(); ++i)
         batch.sources.push_back(
@@ -207,6 +208,8 @@ public:
         const VerifierSettings now = settings();
         const std::array<PointLists, 2> sides = {keypointsOf(firstBlockOf(queryFeatures, "queryFeatures")),
                                                  keypointsOf(firstBlockOf(trainFeatures, "trainFeatures"))};
+        GPUFEAT_REQUIRE(!matches.state().queriesAreWindows,
+                        "matches came from matchInWindowsAsync; they must come from matchFeaturesAsync");
         checkPairs(pairsOf(matches), queryFeatures.imageCount(), trainFeatures.imageCount());
         const bool needsIntrinsics = now.model == MODEL_ESSENTIAL;
         const std::array<std::vector<Camera>, 2> both = {
@@ -281,10 +284,10 @@ void solvePnPRansacAsync(InputArray objectPoints, const DeviceFeatures& features
     const bool isOneRow = places.type() == CV_32FC3 && size.height == 1;
     GPUFEAT_REQUIRE(!places.empty() && (isOneRow || (CV_MAT_DEPTH(places.type()) == CV_32F &&
                                                      size.width * CV_MAT_CN(places.type()) == 3)),
-                    "objectPoints is %dx%d %s; it must have a row of three CV_32F for each train descriptor",
+                    "objectPoints is %dx%d %s; it must have a row of three CV_32F for each descriptor",
                     size.width, size.height, typeToString(places.type()).c_str());
     const PointLists seen = keypointsOf(firstBlockOf(features, "features"));
-    const int image = features.state().checked(pairsOf(matches)[0][0]);
+    const int image = features.state().checked(pairsOf(matches)[0][matches.state().queriesAreWindows]);
     Effort effort = effortFor(RANSAC, reprojectionError, confidence, iterationsCount);
     effort.fewestPoints = sampleSizeFor(KIND_POSE);
     const std::vector<Camera> cameras(image + 1, Intrinsics(cameraMatrix, distCoeffs).onDevice());

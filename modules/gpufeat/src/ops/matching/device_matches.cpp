@@ -18,16 +18,18 @@ int completeCount(ListSummary summary, int pair) {
 
 namespace {
 
+std::vector<DMatch> matchesAt(const uchar* list, int pair) {
+    const auto* rows = reinterpret_cast<const DMatch*>(list + sizeof(ListSummary));
+    return {rows, rows + completeCount(*reinterpret_cast<const ListSummary*>(list), pair)};
+}
+
 /// Waits, and returns the matches of that many lists, from pair `first` on.
 std::vector<std::vector<DMatch>> fetchMatches(Job& job, DeviceBytes lists, size_t stride, int first,
                                               int count) {
     const Fetched<uchar> fetched = job.fetch(lists, first * stride, count * stride);
     std::vector<std::vector<DMatch>> matches(count);
-    for (int i = 0; i < count; ++i) {
-        const ListSummary* summary = fetched.at<ListSummary>(i * stride).get();
-        const DMatch* rows = fetched.at<DMatch>(i * stride + sizeof(ListSummary)).get();
-        matches[i].assign(rows, rows + completeCount(*summary, first + i));
-    }
+    for (int i = 0; i < count; ++i)
+        matches[i] = matchesAt(fetched.get() + i * stride, first + i);
     return matches;
 }
 
@@ -52,6 +54,7 @@ std::vector<std::vector<DMatch>> filterBlocking(Job& job, const MatchInput& inpu
 void enqueueFilter(Job& job, const MatchInput& input, const MatchFilter& filter, DeviceMatches& matches) {
     const ListLayout layout = matchLayout(input);
     matches.state().pairs = input.pairs;
+    matches.state().queriesAreWindows = input.query.layout.windowColumns > 0;
     matches.state().fill(job.target(), layout, [&](DeviceBytes results) {
         if (layout.listCount > 0)
             MatchStages(job, input, 2).filter(filter, results, layout.listStride);
@@ -74,6 +77,17 @@ void DeviceMatches::download(std::vector<DMatch>& matches, int pair) const {
     checkedPair(*this, pair);
     Job job(state_->readingTarget());
     matches = std::move(fetchMatches(job, state_->buffer(), state_->layout().listStride, pair, 1)[0]);
+}
+
+void DeviceMatches::downloadAll(std::vector<std::vector<DMatch>>& matches) const {
+    std::vector<std::vector<DMatch>> all(pairCount());
+    if (!all.empty()) {
+        Job job(state_->readingTarget());
+        const Mat lists = state_->fetchAll(job, sizeof(ListSummary), sizeof(DMatch));
+        for (int i = 0; i < lists.rows; ++i)
+            all[i] = matchesAt(lists.ptr(i), i);
+    }
+    matches = std::move(all);
 }
 
 void DeviceMatches::view(OutputArray matches, OutputArray summary, int pair) const {

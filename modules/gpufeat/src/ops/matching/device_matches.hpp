@@ -10,6 +10,8 @@ class DeviceMatches::State : public impl::DeviceLists {
 public:
     /// The query image and the train image of each list.
     std::vector<Vec2i> pairs;
+    /// Whether the queries are not features, as after matchInWindowsAsync.
+    bool queriesAreWindows = false;
 };
 
 } // namespace cv::gpufeat

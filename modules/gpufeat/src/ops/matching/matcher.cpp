@@ -1,6 +1,7 @@
 #include "ops/matching/checks.hpp"
 #include "ops/matching/neighbour_calls.hpp"
 #include "ops/matching/pair_calls.hpp"
+#include "ops/matching/window_calls.hpp"
 #include "runtime/parameter_file.hpp"
 
 namespace cv::gpufeat {
@@ -161,6 +162,20 @@ void BFMatcher::matchFeaturesAsync(const DeviceFeatures& queryFeatures, const De
                                    const Queue& queue) const {
     enqueueFeatureMatching(Calls(*this).settings(), queryFeatures, trainFeatures, filter, pairs,
                            predictedPoints, matches, queue);
+}
+
+void BFMatcher::matchInWindows(InputArray queryDescriptors, InputArray windows,
+                               const std::vector<KeyPoint>& trainKeypoints, InputArray trainDescriptors,
+                               std::vector<DMatch>& matches, const MatchFilter& filter) const {
+    matches = WindowCall(Calls(*this).settings(), queryDescriptors, windows, filter)
+                  .run(trainKeypoints, trainDescriptors);
+}
+
+void BFMatcher::matchInWindowsAsync(InputArray queryDescriptors, InputArray windows,
+                                    const DeviceFeatures& trainFeatures, DeviceMatches& matches,
+                                    const MatchFilter& filter, int image, const Queue& queue) const {
+    WindowCall(Calls(*this).settings(), queryDescriptors, windows, filter)
+        .enqueue(trainFeatures, image, matches, queue);
 }
 
 void BFMatcher::knnMatchAsync(InputArray queryDescriptors, InputArray trainDescriptors, OutputArray indices,

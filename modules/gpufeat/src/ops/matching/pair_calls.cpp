@@ -30,26 +30,6 @@ FeatureBlock firstBlockOf(const DeviceFeatures& features, const char* name) {
     return features.state().blockOf(0);
 }
 
-Target targetOfResults(std::initializer_list<NamedLists> inputs, Placement placement, const Queue& queue) {
-    Device& device = inputs.begin()->lists.device();
-    const auto requireSame = [&](const Device& other, const char* whose, const char* verb) {
-        GPUFEAT_REQUIRE(&other == &device,
-                        "%s is on device %d, %s, but %s %s on device %d, %s, or in another context; "
-                        "they must be the same",
-                        inputs.begin()->name, device.number(), device.description().c_str(), whose, verb,
-                        other.number(), other.description().c_str());
-    };
-    for (const NamedLists& input : inputs)
-        requireSame(input.lists.device(), input.name, "is");
-    if (queue.backend() == BACKEND_AUTO &&
-        (placement.backend == BACKEND_AUTO || placement.backend == device.backend()) &&
-        (placement.device == ANY_DEVICE || placement.device == device.number()))
-        return targetOn(device);
-    const Target target = chooseTarget(placement, Residence::host, queue);
-    requireSame(*target.device, "the queue, setBackend or setDevice", "puts this call");
-    return target;
-}
-
 PairCall::PairCall(MatcherSettings settings, std::vector<Array> queries, std::vector<Array> trains,
                    const MatchFilter& filter, const std::vector<Vec2i>& pairs,
                    InputArrayOfArrays predictedPoints, InputArrayOfArrays trainPoints)

@@ -35,15 +35,6 @@ private:
 /// Refuses features that no call has filled.
 FeatureBlock firstBlockOf(const DeviceFeatures& features, const char* name);
 
-struct NamedLists {
-    DeviceLists& lists;
-    const char* name;
-};
-
-/// Where a call on earlier results runs. They are never copied to another device, since that would wait for
-/// them.
-Target targetOfResults(std::initializer_list<NamedLists> inputs, Placement placement, const Queue& queue);
-
 /// Enqueues the writing of a guide for each row of each pair's queries; see isInWindow().
 using WriteGuides = std::function<void(Job&, DevicePointer<Vec4f>)>;
 

@@ -100,6 +100,13 @@ void Side::setPoints(Job& job, const std::vector<Array>& lists, bool byPair) {
     layout.pointsByPair = byPair;
 }
 
+void Side::setWindows(DeviceRows windows, int columns) {
+    points = windows.buffer.as<PointRows>();
+    layout.points = layoutOf(windows);
+    layout.pointsByPair = true;
+    layout.windowColumns = columns;
+}
+
 void Side::narrowTo(int set) {
     layout.rows.first += set * layout.rows.setStride;
     layout.summaries.first += set * layout.summaries.setStride;

@@ -1,6 +1,7 @@
 #include "ops/matching/stages.hpp"
 
 #include "ops/matching/kernels.hpp"
+#include "ops/matching/tuning.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -32,9 +33,10 @@ NeighbourTable NeighbourTable::inScratch(Job& job, size_t sets, size_t queries, 
 }
 
 MatchStages::MatchStages(Job& job, const MatchInput& input, int k)
-    : job_(job), query_(input.query), train_(input.train), pairCount_(static_cast<int>(input.pairs.size())),
-      isTwoAtMost_(k <= 2), comparison_(job, input.norm, input.format, shapeOf(query_, train_, pairCount_),
-                                        isTwoAtMost_ && !input.mask.buffer && input.searchRadius == 0),
+    : job_(job), query_(input.query), train_(input.train),
+      listedPairs_(input.pairs), pairs_{nullptr, static_cast<int>(input.pairs.size())}, isTwoAtMost_(k <= 2),
+      comparison_(job, input.norm, input.format, shapeOf(query_, train_, pairs_.count),
+                  isTwoAtMost_ && !input.mask.buffer && input.searchRadius == 0),
       mask_(input.mask), searchRadius_(input.searchRadius) {
     query_.layout.maskStride = mask_.step;
     train_.layout.maskStride = 1;
@@ -53,7 +55,7 @@ void MatchStages::uploadPairs(const std::vector<Vec2i>& pairs) {
         train_.narrowTo(pairs[0][trainColumn]);
         return;
     }
-    pairs_ = job_.upload(pairs).as<int>();
+    pairs_.sets = job_.upload(pairs).as<int>();
 }
 
 void MatchStages::pack(Side& side) {
@@ -95,9 +97,9 @@ void MatchStages::reduceFloats() {
                              comparison_.quads()});
 }
 
-void MatchStages::findNeighbours(const Side& query, const Side& train, const NeighbourTable& table,
-                                 const RadiusLimit& limit, int usualLength) {
-    const MatchShape shape = shapeOf(query, train, pairCount_);
+void MatchStages::findNeighbours(const Side& query, const Side& train, Pairs pairs,
+                                 const NeighbourTable& table, const RadiusLimit& limit, int usualLength) {
+    const MatchShape shape = shapeOf(query, train, pairs.count);
     if (shape.queries == 0)
         return;
     const ScanPlan plan(comparison_, shape, usualLength, isTwoAtMost_, job_.device().computeUnits());
@@ -123,7 +125,7 @@ void MatchStages::findNeighbours(const Side& query, const Side& train, const Nei
         const Grid grid{divUp(params.stripQueries, tiled.queries), splits,
                         std::min(plan.stripPairs, shape.pairs - params.firstPair)};
         job_.launch(tiled.kernel, grid, query.rows, query.summaries, query.points, train.rows,
-                    train.summaries, train.points, pairs_, mask_.buffer, reduced_, parts_, limit.starts,
+                    train.summaries, train.points, pairs.sets, mask_.buffer, reduced_, parts_, limit.starts,
                     table.indices, table.distances, limit.counts.buffer.as<CountRows>(), params);
     };
     for (params.firstPair = 0; params.firstPair < shape.pairs; params.firstPair += plan.stripPairs) {
@@ -140,31 +142,65 @@ void MatchStages::findNeighbours(const Side& query, const Side& train, const Nei
 }
 
 void MatchStages::findNearest(const NeighbourTable& table) {
-    findNeighbours(query_, train_, table, {}, table.layout.k);
+    findNeighbours(query_, train_, pairs_, table, {}, table.layout.k);
 }
 
 void MatchStages::findWithin(const NeighbourTable& table, const RadiusLimit& limit, int usualLength) {
-    findNeighbours(query_, train_, table, limit, usualLength);
+    findNeighbours(query_, train_, pairs_, table, limit, usualLength);
+}
+
+void MatchStages::keepMutualMatches(DeviceBytes results, FilterParams params) {
+    const int capacity = query_.layout.capacity;
+    const size_t setBytes = size_t{1} * capacity * comparison_.rowBytes;
+    const auto atOnce = static_cast<int>(
+        std::clamp<size_t>((size_t{tuning::candidateMiB} << 20) / setBytes, 1, pairs_.count));
+    Side candidates{
+        job_.scratch<DescriptorRows>(atOnce * setBytes), results.as<Summaries>(), nullptr, {}, atOnce};
+    candidates.layout.rows = {0, setBytes, static_cast<Offset>(comparison_.rowBytes)};
+    candidates.layout.capacity = capacity;
+    candidates.layout.pairColumn = trainColumn;
+    const NeighbourTable backward = NeighbourTable::inScratch(job_, atOnce, capacity, 2);
+    params.backward = backward.layout;
+    for (int first = 0; first < pairs_.count; first += atOnce) {
+        const int count = std::min(atOnce, pairs_.count - first);
+        std::vector<Vec2i> sets(count);
+        for (int i = 0; i < count; ++i)
+            sets[i] = {listedPairs_[first + i][queryColumn], i};
+        candidates.layout.summaries = {first * params.resultStride, params.resultStride, 0};
+        job_.launch(kernel::gatherCandidates, {groupsFor(capacity, 2 * MATCH_THREADS), count}, train_.rows,
+                    pairs_.sets, results, candidates.rows,
+                    CandidateParams{train_.layout, candidates.layout.rows, params.resultStride, first,
+                                    comparison_.quads()});
+        findNeighbours(candidates, query_, {job_.upload(sets).as<int>(), count}, backward, {}, 2);
+        job_.launch(kernel::keepMutualMatches, {count}, backward.indices, results, first, params);
+    }
 }
 
 void MatchStages::filter(const MatchFilter& filter, DeviceBytes results, size_t resultStride) {
     const auto nearestOf = [&](const Side& from, const Side& among, int k) {
-        const NeighbourTable table = NeighbourTable::inScratch(job_, pairCount_, from.layout.capacity, k);
-        findNeighbours(from, among, table, {}, k);
+        const NeighbourTable table = NeighbourTable::inScratch(job_, pairs_.count, from.layout.capacity, k);
+        findNeighbours(from, among, pairs_, table, {}, k);
         return table;
     };
+    const bool checksCandidatesOnly = filter.mutual && filter.ratio > 0 &&
+                                      pairs_.count >= tuning::leastPairsForCandidates && !mask_.buffer &&
+                                      searchRadius_ == 0 && !comparison_.reducesFloats() &&
+                                      query_.layout.capacity > 0 && train_.layout.capacity > 0;
     const NeighbourTable forward = nearestOf(query_, train_, 2);
-    const NeighbourTable backward =
-        filter.mutual ? nearestOf(train_, query_, filter.ratio > 0 ? 2 : 1) : NeighbourTable();
+    const NeighbourTable backward = filter.mutual && !checksCandidatesOnly
+                                        ? nearestOf(train_, query_, filter.ratio > 0 ? 2 : 1)
+                                        : NeighbourTable();
     const FilterParams params{query_.layout, train_.layout, forward.layout,    backward.layout,
                               resultStride,  filter.ratio,  filter.maxDistance};
     // Even a pair without queries needs a group, to write its count.
-    const Grid grid{std::max(divUp(query_.layout.capacity, MATCH_THREADS), 1), pairCount_};
+    const Grid grid{std::max(divUp(query_.layout.capacity, MATCH_THREADS), 1), pairs_.count};
     const auto groupCounts = job_.scratch<int>(size_t{1} * grid.x * grid.y);
-    job_.launch(kernel::testMatches, grid, query_.summaries, pairs_, forward.indices, backward.indices,
+    job_.launch(kernel::testMatches, grid, query_.summaries, pairs_.sets, forward.indices, backward.indices,
                 groupCounts, params);
-    job_.launch(kernel::listMatches, grid, query_.summaries, train_.summaries, pairs_, forward.indices,
+    job_.launch(kernel::listMatches, grid, query_.summaries, train_.summaries, pairs_.sets, forward.indices,
                 groupCounts, results, params);
+    if (checksCandidatesOnly)
+        keepMutualMatches(results, params);
 }
 
 } // namespace cv::gpufeat::impl

@@ -52,21 +52,28 @@ public:
     void filter(const MatchFilter& filter, DeviceBytes results, size_t resultStride);
 
 private:
+    /// The query's and the train's set for each pair. Without `sets`, pair i has set i of each.
+    struct Pairs {
+        DevicePointer<int> sets;
+        int count;
+    };
+
     void uploadPairs(const std::vector<Vec2i>& pairs);
     void pack(Side& side);
     void reduceFloats();
-    void findNeighbours(const Side& query, const Side& train, const NeighbourTable& table,
+    void findNeighbours(const Side& query, const Side& train, Pairs pairs, const NeighbourTable& table,
                         const RadiusLimit& limit, int usualLength);
+    void keepMutualMatches(DeviceBytes results, FilterParams params);
 
     Job& job_;
     Side query_;
     Side train_;
-    int pairCount_;
+    std::vector<Vec2i> listedPairs_;
+    Pairs pairs_;
     bool isTwoAtMost_;
     Comparison comparison_;
     DeviceRows mask_;
     float searchRadius_;
-    DevicePointer<int> pairs_;
     DevicePointer<ReducedFloats> reduced_;
     ReducedLayout reducedLayout_{};
     DevicePointer<TwoNearest> parts_;

@@ -32,6 +32,10 @@ constexpr int fewRounds = 4;
 constexpr int stripMiB = 32;
 /// The same for a sort, which keeps every rank and needs a group for each compute unit.
 constexpr int sortStripMiB = 128;
+/// From this many pairs on, the mutual test searches only from the train rows that a match names.
+constexpr int leastPairsForCandidates = 4;
+/// MiB for the copies of those rows.
+constexpr int candidateMiB = 128;
 /// Bytes up to which joining both sides on the host costs less than a second upload.
 constexpr unsigned mostJoinedBytes = 131072;
 /// Neighbours for each query that the first pass of radiusMatch has room for. A query with more causes a

@@ -1,5 +1,6 @@
 #include "ops/orb/levels.hpp"
 #include "ops/orb/pipeline.hpp"
+#include "ops/orb/stereo.hpp"
 #include "primitives/features/describing_detector.hpp"
 #include "runtime/call.hpp"
 
@@ -20,6 +21,20 @@ public:
     void readLevelsAsync(InputArray image, OutputArrayOfArrays levels, const Queue& queue) override {
         const EnqueueScope scope(queue);
         readOrbLevels(settings(), image, levels);
+    }
+
+    void matchStereo(InputArray left, InputArray right, const std::vector<KeyPoint>& leftKeypoints,
+                     InputArray leftDescriptors, const std::vector<KeyPoint>& rightKeypoints,
+                     InputArray rightDescriptors, OutputArray disparities, OutputArray partners,
+                     const StereoFilter& filter) override {
+        StereoCall(settings(), left, right, filter, disparities, partners)
+            .run(leftKeypoints, leftDescriptors, rightKeypoints, rightDescriptors);
+    }
+
+    void matchStereoAsync(InputArray left, InputArray right, const DeviceFeatures& features,
+                          OutputArray disparities, OutputArray partners, const StereoFilter& filter,
+                          const Queue& queue) override {
+        StereoCall(settings(), left, right, filter, disparities, partners).enqueue(features, queue);
     }
 
     std::vector<float> getLevelScales() const override {

@@ -7,6 +7,8 @@
 #include <opencv2/core/check.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <cstring>
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -24,12 +26,38 @@ constexpr WarpKernel generalKernels[][std::size(depths)] = {
     {kernel::warpLinear8U, kernel::warpLinear16U, kernel::warpLinear16S, kernel::warpLinear32F},
     {kernel::warpCubic8U, kernel::warpCubic16U, kernel::warpCubic16S, kernel::warpCubic32F}};
 
-/// The faster kernel for a forward linear warp, if that type has one.
-WarpKernel* wordKernelFor(int type) {
-    return type == CV_8UC1   ? &kernel::warpLinear8UC1
-           : type == CV_8UC3 ? &kernel::warpLinear8UC3
-           : type == CV_8UC4 ? &kernel::warpLinear8UC4
-                             : nullptr;
+/// By the kind of mapping, for 1, 3 and 4 channels.
+constexpr WarpKernel wordKernels[][3] = {
+    {kernel::warpBytesC1, kernel::warpBytesC3, kernel::warpBytesC4},
+    {kernel::remapBytesC1, kernel::remapBytesC3, kernel::remapBytesC4},
+    {kernel::warpAffineBytesC1, kernel::warpAffineBytesC3, kernel::warpAffineBytesC4},
+    {kernel::warpPerspectiveBytesC1, kernel::warpPerspectiveBytesC3, kernel::warpPerspectiveBytesC4}};
+
+/// The faster kernel for a linear warp, if that type has one.
+WarpKernel* wordKernelFor(const Mapping& mapping, int type) {
+    const bool exists = (type == CV_8UC1 || type == CV_8UC3 || type == CV_8UC4) && !mapping.isBackward &&
+                        mapping.kind != MAPPING_FLOAT_MATRIX;
+    return exists ? &wordKernels[mapping.kind][CV_MAT_CN(type) / 2] : nullptr;
+}
+
+void setFill(Sampling& sampling, const Scalar& fill, int depth) {
+    Mat samples;
+    Mat(fill).convertTo(samples, depth);
+    const Mat_<float> numbers = samples;
+    for (int channel = 0; channel < 4; ++channel) {
+        std::memcpy(&sampling.fillBits[channel], samples.ptr(channel), samples.elemSize());
+        sampling.fill[channel] = numbers(channel);
+    }
+}
+
+/// Stores a mapping's positions, for a kernel that cannot compute them.
+MapBuffers turnIntoMaps(Job& job, Mapping& mapping) {
+    const DeviceRows x = job.scratchRows(mapping.width * sizeof(float), mapping.height);
+    const DeviceRows y = job.scratchRows(mapping.width * sizeof(float), mapping.height);
+    enqueueMaps(job, mapping, x, y);
+    mapping.kind = MAPPING_MAPS;
+    mapping.maps = {x.layout(), y.layout(), 1, 0};
+    return {x.buffer, y.buffer};
 }
 
 int tapCountOf(int interpolation) { return interpolation == INTER_LANCZOS4 ? 8 : 1 << interpolation; }
@@ -87,15 +115,14 @@ Grid chooseTiles(const Job& job, Mapping& mapping) {
 
 } // namespace
 
-Resampler::Resampler(InputArray source, int interpolation, int border)
-    : source_(source, "src"),
+Resampler::Resampler(Array source, int interpolation, int border, const Scalar& fill, Names names)
+    : source_(std::move(source)),
       interpolation_(interpolation == INTER_AREA ? INTER_LINEAR : interpolation), // as in cv::remap
-      border_(border & ~BORDER_ISOLATED) {
+      border_(border & ~BORDER_ISOLATED), fill_(fill) {
     GPUFEAT_REQUIRE(!source_.empty(), "src is empty; it must be an image");
-    GPUFEAT_REQUIRE(
-        interpolation_ >= INTER_NEAREST && interpolation_ <= INTER_LANCZOS4,
-        "interp_mode is %d; it must be INTER_NEAREST, INTER_LINEAR, INTER_CUBIC or INTER_LANCZOS4",
-        interpolation);
+    GPUFEAT_REQUIRE(interpolation_ >= INTER_NEAREST && interpolation_ <= INTER_LANCZOS4,
+                    "%s is %d; it must be INTER_NEAREST, INTER_LINEAR, INTER_CUBIC or INTER_LANCZOS4",
+                    names.interpolation, interpolation);
     GPUFEAT_REQUIRE(interpolation_ == INTER_NEAREST || depthIndexOf(source_.type()) < std::size(depths) ||
                         CV_MAT_DEPTH(source_.type()) == CV_64F,
                     "src is %s; except with INTER_NEAREST it must be CV_8U, CV_16U, CV_16S, CV_32F or CV_64F",
@@ -104,46 +131,66 @@ Resampler::Resampler(InputArray source, int interpolation, int border)
                     "src is %d pixels wide and %s; a row must have under 2^31 bytes", source_.size().width,
                     typeToString(source_.type()).c_str());
     GPUFEAT_REQUIRE(border_ >= BORDER_CONSTANT && border_ <= BORDER_TRANSPARENT,
-                    "border_mode is %d; it must be BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, "
+                    "%s is %d; it must be BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, "
                     "BORDER_WRAP, BORDER_REFLECT_101 or BORDER_TRANSPARENT",
-                    border);
+                    names.border, border);
 }
 
-void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows mask) const {
+DeviceRows Resampler::outputOf(Call& call, OutputArray dst, Size size) const {
+    return border_ == BORDER_TRANSPARENT ? call.updatedOutput(dst, size, source_.type())
+                                         : call.output(dst, size, source_.type());
+}
+
+void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows mask,
+                        MapBuffers maps) const {
     const DeviceRows source = source_.bind(job);
     const Size size = source_.size();
-    const int channels = CV_MAT_CN(source_.type());
-    const bool suitsWords = interpolation_ == INTER_LINEAR && !mapping.isBackward &&
-                            source.offset + size.height * source.step <= UINT32_MAX;
-    WarpKernel* wordKernel = suitsWords ? wordKernelFor(source_.type()) : nullptr;
+    const int type = source_.type();
+    const int channels = CV_MAT_CN(type);
+    const bool isUnrounded =
+        mapping.kind != MAPPING_SURFACE && mapping.steps == 0 && interpolation_ != INTER_NEAREST;
+    const bool isUsual = !isUnrounded && interpolation_ != INTER_LANCZOS4 && border_ != BORDER_TRANSPARENT &&
+                         channels <= 4 && depthIndexOf(type) < std::size(depths);
+    const bool suitsWords =
+        isUsual && interpolation_ == INTER_LINEAR && source.offset + size.height * source.step <= UINT32_MAX;
+    WarpKernel* wordKernel = suitsWords ? wordKernelFor(mapping, type) : nullptr;
+    if (!wordKernel && !isUnrounded && mapping.kind > (isUsual ? MAPPING_AFFINE : MAPPING_MAPS))
+        maps = turnIntoMaps(job, mapping);
+
     const int taps = tapCountOf(interpolation_);
     const int columnsRead = wordKernel ? divUp(WARP_WORD_REACH, channels) : taps;
-    const Sampling sampling{source.layout(),
-                            target.layout(),
-                            mask.layout(),
-                            size.width,
-                            size.height,
-                            innerSteps(size.width, columnsRead, interpolation_),
-                            innerSteps(size.height, taps, interpolation_),
-                            channels,
-                            border_,
-                            static_cast<bool>(mask.buffer)};
+    Sampling sampling{source.layout(),
+                      target.layout(),
+                      mask.layout(),
+                      {},
+                      {},
+                      size.width,
+                      size.height,
+                      innerSteps(size.width, columnsRead, interpolation_),
+                      innerSteps(size.height, taps, interpolation_),
+                      channels,
+                      border_,
+                      static_cast<bool>(mask.buffer)};
+    if (fill_ != Scalar())
+        setFill(sampling, fill_, CV_MAT_DEPTH(type));
     const Grid grid = chooseTiles(job, mapping);
-    if (interpolation_ == INTER_LANCZOS4 || isTransparent() || channels > 4 ||
-        depthIndexOf(source_.type()) == std::size(depths)) {
-        job.launch(kernel::warpAnyImage, grid, source.buffer, job.plan<TapWeights>(taps)->table,
-                   target.buffer, mask.buffer, mapping, sampling,
-                   AnyFormat{CV_MAT_DEPTH(source_.type()), CV_ELEM_SIZE(source_.type()), taps});
-        return;
-    }
-    job.launch(wordKernel ? *wordKernel : generalKernels[interpolation_][depthIndexOf(source_.type())], grid,
-               source.buffer, target.buffer, mask.buffer, mapping, sampling);
+    if (isUsual)
+        job.launch(wordKernel ? *wordKernel : generalKernels[interpolation_][depthIndexOf(type)], grid,
+                   source.buffer, target.buffer, mask.buffer, maps.first, maps.second, mapping, sampling);
+    else
+        job.launch(!isUnrounded ? kernel::warpAnyImage
+                   : taps == 2  ? kernel::warpUnroundedLinear
+                                : kernel::warpUnroundedCubic,
+                   grid, source.buffer, job.plan<TapWeights>(taps)->table, target.buffer, mask.buffer,
+                   maps.first, maps.second, mapping, sampling,
+                   AnyFormat{CV_MAT_DEPTH(type), CV_ELEM_SIZE(type), taps});
 }
 
 void enqueueMaps(Job& job, Mapping mapping, DeviceRows xMap, DeviceRows yMap) {
     mapping.isSteep = false; // nothing is read
     const Grid grid = chooseTiles(job, mapping);
-    job.launch(kernel::buildMaps, grid, xMap.buffer, xMap.layout(), yMap.buffer, yMap.layout(), mapping);
+    job.launch(mapping.kind == MAPPING_SURFACE ? kernel::buildMaps : kernel::buildPlaneMaps, grid,
+               xMap.buffer, xMap.layout(), yMap.buffer, yMap.layout(), mapping);
 }
 
 } // namespace cv::gpufeat::impl

@@ -50,35 +50,35 @@ public:
 
     Point warp(InputArray src, InputArray K, InputArray R, int interpolation, int border,
                OutputArray dst) const override {
-        return toSurface({src, interpolation, border}, K, R, dst, noArray());
+        return toSurface({Array(src, "src"), interpolation, border}, K, R, dst, noArray());
     }
 
     Point warpAsync(InputArray src, InputArray K, InputArray R, int interpolation, int border,
                     OutputArray dst, const Queue& queue) const override {
         const EnqueueScope scope(queue);
-        return toSurface({src, interpolation, border}, K, R, dst, noArray());
+        return toSurface({Array(src, "src"), interpolation, border}, K, R, dst, noArray());
     }
 
     Point warpWithMask(InputArray src, InputArray K, InputArray R, int interpolation, int border,
                        OutputArray dst, OutputArray mask) const override {
-        return toSurface({src, interpolation, border}, K, R, dst, mask);
+        return toSurface({Array(src, "src"), interpolation, border}, K, R, dst, mask);
     }
 
     Point warpWithMaskAsync(InputArray src, InputArray K, InputArray R, int interpolation, int border,
                             OutputArray dst, OutputArray mask, const Queue& queue) const override {
         const EnqueueScope scope(queue);
-        return toSurface({src, interpolation, border}, K, R, dst, mask);
+        return toSurface({Array(src, "src"), interpolation, border}, K, R, dst, mask);
     }
 
     void warpBackward(InputArray src, InputArray K, InputArray R, int interpolation, int border, Size size,
                       OutputArray dst) const override {
-        toImage({src, interpolation, border}, K, R, size, dst);
+        toImage({Array(src, "src"), interpolation, border}, K, R, size, dst);
     }
 
     void warpBackwardAsync(InputArray src, InputArray K, InputArray R, int interpolation, int border,
                            Size size, OutputArray dst, const Queue& queue) const override {
         const EnqueueScope scope(queue);
-        toImage({src, interpolation, border}, K, R, size, dst);
+        toImage({Array(src, "src"), interpolation, border}, K, R, size, dst);
     }
 
     void setProjection(Projection value) override { set(&WarperSettings::projection, value); }
@@ -136,9 +136,7 @@ private:
         checkOutputs(dst, mask, "dst and mask");
         runCall(settings(), {resampler.source()}, {dst, mask}, [&](Call& call) {
             const Size size(mapping.width, mapping.height);
-            const int type = resampler.source().type();
-            const DeviceRows target = resampler.isTransparent() ? call.updatedOutput(dst, size, type)
-                                                                : call.output(dst, size, type);
+            const DeviceRows target = resampler.outputOf(call, dst, size);
             const DeviceRows validity = call.output(mask, size, CV_8UC1);
             resampler.enqueue(call.job(), mapping, target, validity);
         });

@@ -95,6 +95,20 @@ ListSummary DeviceLists::fetchSummary(int list) const {
     return *job.fetch<ListSummary>(buffer(), list * layout_.listStride, 1).get();
 }
 
+Mat DeviceLists::fetchAll(Job& job, size_t headerBytes, size_t rowBytes) const {
+    const auto fetchStarts = [&](size_t bytes) {
+        const DeviceRows starts = job.scratchRows(bytes, layout_.listCount);
+        job.copy(starts, {buffer(), 0, layout_.listStride}, bytes, layout_.listCount);
+        return Result{{static_cast<int>(bytes), layout_.listCount}, CV_8U, starts}.fetched(job).header();
+    };
+    // Most of each list is unused, so the counts come first.
+    const Mat summaries = fetchStarts(sizeof(ListSummary));
+    int most = 0;
+    for (int i = 0; i < summaries.rows; ++i)
+        most = std::max(most, summaries.ptr<ListSummary>(i)->count);
+    return fetchStarts(headerBytes + most * rowBytes);
+}
+
 void DeviceLists::zeroUnusedRows(Job& job) const {
     constexpr int mostListsInGrid = 65535;
     for (int first = 0; first < layout_.listCount; first += mostListsInGrid)
@@ -159,6 +173,26 @@ void DeviceLists::copyTo(int list, const std::vector<_OutputArray>& tables, Outp
         job.copy(target, numbers.onDevice, numbers.onDevice.step, numbers.size.height);
     addReader(job.mark());
     call.finish();
+}
+
+Target targetOfResults(std::initializer_list<NamedLists> inputs, Placement placement, const Queue& queue) {
+    Device& device = inputs.begin()->lists.device();
+    const auto requireSame = [&](const Device& other, const char* whose, const char* verb) {
+        GPUFEAT_REQUIRE(&other == &device,
+                        "%s is on device %d, %s, but %s %s on device %d, %s, or in another context; "
+                        "they must be the same",
+                        inputs.begin()->name, device.number(), device.description().c_str(), whose, verb,
+                        other.number(), other.description().c_str());
+    };
+    for (const NamedLists& input : inputs)
+        requireSame(input.lists.device(), input.name, "is");
+    if (queue.backend() == BACKEND_AUTO &&
+        (placement.backend == BACKEND_AUTO || placement.backend == device.backend()) &&
+        (placement.device == ANY_DEVICE || placement.device == device.number()))
+        return targetOn(device);
+    const Target target = chooseTarget(placement, Residence::host, queue);
+    requireSame(*target.device, "the queue, setBackend or setDevice", "puts this call");
+    return target;
 }
 
 } // namespace cv::gpufeat::impl

@@ -2,6 +2,7 @@
 
 #include "primitives/features/kernels/lists.h"
 #include "runtime/array.hpp"
+#include "runtime/placement.hpp"
 
 #include <functional>
 
@@ -46,6 +47,9 @@ public:
 
     /// It waits.
     ListSummary fetchSummary(int list) const;
+    /// The same for all lists, as far as the longest is used. Each row of the result is a list, and lasts as
+    /// long as the job.
+    Mat fetchAll(Job& job, size_t headerBytes, size_t rowBytes) const;
     // These take an output for each table, and show zeros beyond the count.
     void view(int list, const std::vector<_OutputArray>& tables, OutputArray summary);
     void copyTo(int list, const std::vector<_OutputArray>& tables, OutputArray summary, const Queue& queue);
@@ -65,5 +69,14 @@ private:
     bool isViewed_ = false;
     bool areUnusedRowsZero_ = false;
 };
+
+struct NamedLists {
+    DeviceLists& lists;
+    const char* name;
+};
+
+/// Where a call on earlier results runs. They are never copied to another device, since that would wait for
+/// them.
+Target targetOfResults(std::initializer_list<NamedLists> inputs, Placement placement, const Queue& queue);
 
 } // namespace cv::gpufeat::impl

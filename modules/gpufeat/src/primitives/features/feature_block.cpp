@@ -1,6 +1,7 @@
 #include "primitives/features/feature_block.hpp"
 
 #include "primitives/features/kernels.hpp"
+#include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -50,6 +51,27 @@ Result FeatureBlock::keypoints(int count) const {
 
 Result FeatureBlock::descriptors(int count) const {
     return partOf(*this, layout.descriptors, {formatOf(layout).length, count}, layout.descriptorDepth);
+}
+
+FeatureBlock uploadFeatures(Job& job, const std::vector<KeyPoint>& keypoints, const Array& descriptors,
+                            const char* name) {
+    const int count = descriptors.empty() ? 0 : descriptors.size().height;
+    GPUFEAT_REQUIRE(keypoints.size() == static_cast<size_t>(count),
+                    "%s has %d rows; it must have one for each of the %zu keypoints", name, count,
+                    keypoints.size());
+    const FeatureLayout layout =
+        FeatureBlock::layoutFor(count, {descriptors.size().width, CV_MAT_DEPTH(descriptors.type())});
+    const FeatureBlock block{job.scratch(layout.imageStride), layout};
+    std::vector<KeypointRow> rows(count);
+    std::transform(keypoints.begin(), keypoints.end(), rows.begin(), [](const KeyPoint& point) {
+        return KeypointRow{point.pt.x,  point.pt.y,     point.size,
+                           point.angle, point.response, static_cast<float>(point.octave)};
+    });
+    block.uploadCount(job, count);
+    job.upload(block.buffer, layout.keypoints, rows);
+    if (count > 0)
+        job.copy(block.descriptors(count).onDevice, descriptors.bind(job), layout.descriptorBytes, count);
+    return block;
 }
 
 void keepStrongest(Job& job, const FeatureBlock& results, int imageCount, int most,

@@ -33,6 +33,10 @@ struct FeatureBlock {
     Result descriptors(int count) const;
 };
 
+/// One image's features from a caller, in scratch memory. `name` is that of the descriptors.
+FeatureBlock uploadFeatures(Job& job, const std::vector<KeyPoint>& keypoints, const Array& descriptors,
+                            const char* name);
+
 /// Has `write` list up to `most` keypoints for each image, and leaves the strongest of them in `results`.
 void keepStrongest(Job& job, const FeatureBlock& results, int imageCount, int most,
                    const std::function<void(const FeatureBlock&)>& write);

@@ -11,6 +11,7 @@ struct DeviceImage {
     Size size;
     int type = 0;
 
+    Array asArray() const { return {rows, size, type}; }
     /// For a kernel, beside `rows.buffer`.
     SourceImage layout() const {
         // A mask may have any type of one byte.

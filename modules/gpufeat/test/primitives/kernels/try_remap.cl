@@ -6,5 +6,6 @@ KERNEL(tryRemap, 256)(GLOBAL const uchar* image, int side, GLOBAL const float2* 
     const float2 position = positions[threadIndex()];
     const Taps across = withBorder(tapsAround(roundedPosition(32.0f * position.x), 2), 2, side, border);
     const Taps down = withBorder(tapsAround(roundedPosition(32.0f * position.y), 2), 2, side, border);
-    pixels[threadIndex()] = interpolate(image, side, across, down, SAMPLE_8U, 2, 1).bits[0];
+    const Fill black = {{0.0f}};
+    pixels[threadIndex()] = interpolate(image, side, across, down, black, SAMPLE_8U, 2, 1).bits[0];
 }

@@ -59,6 +59,7 @@ typedef struct {
     Offset sources;
     Offset cameras;
     Offset steps[2];
+    int firstSideIsTrain;
 } SourceLayout;
 
 typedef struct {

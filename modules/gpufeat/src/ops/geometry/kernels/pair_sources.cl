@@ -32,7 +32,7 @@ DEVICE Vector pointInRow(GLOBAL const uchar* points, SourceLayout layout, PairSo
     return point;
 }
 
-/// For a pose, the first side has the points in space, which belong to the train rows.
+/// For a pose, the first side has the points in space.
 DEVICE void readMatch(GLOBAL const uchar* firstPoints, GLOBAL const uchar* secondPoints,
                       GLOBAL const uchar* matches, SourceLayout layout, PairSource source, bool isPose, int i,
                       Vector* sides) {
@@ -42,6 +42,6 @@ DEVICE void readMatch(GLOBAL const uchar* firstPoints, GLOBAL const uchar* secon
         query = matchRowsOf(matches, source)[i].query;
         train = matchRowsOf(matches, source)[i].train;
     }
-    sides[0] = pointInRow(firstPoints, layout, source, 0, isPose ? train : query, isPose);
-    sides[1] = pointInRow(secondPoints, layout, source, 1, isPose ? query : train, false);
+    sides[0] = pointInRow(firstPoints, layout, source, 0, layout.firstSideIsTrain ? train : query, isPose);
+    sides[1] = pointInRow(secondPoints, layout, source, 1, layout.firstSideIsTrain ? query : train, false);
 }

@@ -65,6 +65,7 @@ typedef struct {
     int pairColumn;   // where the table of pairs names this side's set
     int pointsByPair; // whether there are points for each pair, not for each set
     int pointsAreGuides;
+    int windowColumns; // if the points are windows; the other side's are then rows of keypoints
 } SideLayout;
 
 /// A row of `k` train indices and one of distances for each query, nearest first; -1 and FLT_MAX pad them.
@@ -157,5 +158,14 @@ typedef struct {
     float ratio;
     float maxDistance;
 } FilterParams;
+
+/// The train rows that the matches of some pairs name, as a set for each of those pairs.
+typedef struct {
+    SideLayout train;
+    RowLayout candidates;
+    Offset resultStride;
+    int firstPair;
+    int quads;
+} CandidateParams;
 
 END_SHARED_TYPES

@@ -4,6 +4,7 @@
 
 #include "ops/matching/kernels/distances.cl"
 #include "ops/matching/kernels/ranks.cl"
+#include "primitives/features/kernels/feature_block.h"
 
 /// Rows `begin` to `end` of one set. The pointers are to its row 0.
 typedef struct {
@@ -106,12 +107,24 @@ DEVICE bool isUnmasked(RowSets sets, int query, int train, ScanParams p) {
                      min(train, sets.train.end - 1) * p.train.maskStride] != 0;
 }
 
-/// The same for the search radius. A guide has four numbers: a point, or if the last is not 0, a line.
+/// A window has x and y, one reach or one for each axis, and then perhaps the least and the greatest octave.
+DEVICE bool isKeypointInWindow(GLOBAL const float* window, int columns, GLOBAL const KeypointRow* keypoint) {
+    return fabs(keypoint->x - window[0]) <= window[2] &&
+           fabs(keypoint->y - window[1]) <= window[columns > 3 ? 3 : 2] &&
+           (columns < 6 || (keypoint->octave >= window[4] && keypoint->octave <= window[5]));
+}
+
+/// The same as isUnmasked() for the search radius. A guide has four numbers: a point, or if the last is not
+/// 0, a line.
 DEVICE bool isInWindow(RowSets sets, int query, int train, ScanParams p) {
     GLOBAL const float* a =
         (GLOBAL const float*)(sets.query.points + min(query, sets.query.end - 1) * p.query.points.step);
     GLOBAL const float* b =
         (GLOBAL const float*)(sets.train.points + min(train, sets.train.end - 1) * p.train.points.step);
+    if (p.query.windowColumns > 0 || p.train.windowColumns > 0)
+        return isKeypointInWindow(p.query.windowColumns > 0 ? a : b,
+                                  p.query.windowColumns + p.train.windowColumns,
+                                  (GLOBAL const KeypointRow*)(p.query.windowColumns > 0 ? b : a));
     if (p.query.pointsAreGuides || p.train.pointsAreGuides) {
         GLOBAL const float* guide = p.query.pointsAreGuides ? a : b;
         GLOBAL const float* point = p.query.pointsAreGuides ? b : a;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where each pixel of a tile comes from, in the order of operations of OpenCV's stitching warpers.
+// Where each pixel of a surface comes from, in the order of operations of OpenCV's stitching warpers.
 
 #include "ops/warp/kernels/warp.h"
 #include "primitives/numbers/kernels/angles.cl"
@@ -13,12 +13,6 @@ typedef struct {
     float x, y;
 } Position;
 
-/// The ray through a point of the surface is (row.x * column.x, row.y, row.x * column.y).
-typedef struct {
-    Position columns[WARP_TILE_COLUMNS];
-    Position rows[WARP_MAX_TILE_ROWS];
-} TileRays;
-
 /// a / b rounded to nearest, away from the ends of the range. Divisions by one `b` share its reciprocal.
 DEVICE float quotient(float a, float b) {
     const float rough = native_recip(b);
@@ -27,6 +21,7 @@ DEVICE float quotient(float a, float b) {
     return fma(fma(-b, close, a), reciprocal, close);
 }
 
+/// The ray through a point of the surface is (row.x * column.x, row.y, row.x * column.y).
 DEVICE Position rayFactors(Mapping mapping, bool isColumn, int coordinate) {
     const float along = quotient((float)coordinate, mapping.scale);
     Position factors = {1.0f, along};
@@ -41,19 +36,6 @@ DEVICE Position rayFactors(Mapping mapping, bool isColumn, int coordinate) {
         factors.y = rotation.cosine;
     }
     return factors;
-}
-
-/// The whole group calls this. It leaves no trigonometry for the pixels of a forward warp.
-DEVICE void prepareRays(Mapping mapping, LOCAL TileRays* rays) {
-    const int column = threadIndex();
-    const int row = column - WARP_TILE_COLUMNS;
-    if (!mapping.isBackward && row < mapping.tileRows) {
-        const Position factors = rayFactors(mapping, row < 0,
-                                            row < 0 ? mapping.left + groupX() * WARP_TILE_COLUMNS + column
-                                                    : mapping.top + groupY() * mapping.tileRows + row);
-        *(row < 0 ? &rays->columns[column] : &rays->rows[row]) = factors;
-    }
-    syncGroup();
 }
 
 DEVICE float matrixRowTimes(Mapping mapping, int row, float x, float y, float z) {
@@ -92,36 +74,4 @@ DEVICE Position positionInRegion(Mapping mapping, int column, int row) {
     position.x -= (float)mapping.left;
     position.y -= (float)mapping.top;
     return position;
-}
-
-/// The output's pixels that a thread makes: in its column, every WARP_ROWS_AT_ONCE-th row of the tile.
-typedef struct {
-    int x;
-    int tileTop;
-    int firstRow, endRow;
-    Position ray;
-} Strip;
-
-DEVICE Strip stripOfThread(Mapping mapping, LOCAL TileRays* rays) {
-    prepareRays(mapping, rays);
-    const int thread = threadIndex();
-    const int column = mapping.isSteep ? thread / 32 * 8 + thread % 8 : thread % WARP_TILE_COLUMNS;
-    Strip strip;
-    strip.x = groupX() * WARP_TILE_COLUMNS + column;
-    strip.tileTop = groupY() * mapping.tileRows;
-    strip.firstRow = mapping.isSteep ? thread % 32 / 8 : thread / WARP_TILE_COLUMNS;
-    strip.endRow = strip.x < mapping.width ? min(mapping.tileRows, mapping.height - strip.tileTop) : 0;
-    strip.ray = rays->columns[column];
-    return strip;
-}
-
-DEVICE Position positionAt(Mapping mapping, LOCAL const TileRays* rays, Strip strip, int row) {
-    if (mapping.isBackward)
-        return positionInRegion(mapping, strip.x, strip.tileTop + row);
-    return positionInImage(mapping, strip.ray, rays->rows[row]);
-}
-
-/// In bytes, where the strip's first pixel is in a matrix.
-DEVICE Offset stripOffset(Strip strip, Rows rows, int pixelBytes) {
-    return rows.offset + (strip.tileTop + strip.firstRow) * rows.step + (Offset)strip.x * pixelBytes;
 }

@@ -1,100 +1,17 @@
-// Warps an image, and marks where it is valid, without storing maps.
+// The warps of the usual types, from a surface, from maps or from an affine matrix.
 
-#include "ops/warp/kernels/surface_positions.cl"
-#include "primitives/resampling/kernels/remap.cl"
+#include "ops/warp/kernels/warp_tile.cl"
 
-DEVICE void storePixel(GLOBAL uchar* pixel, Samples samples, int depth, int channels) {
-    FOR_FIRST (channels, c)
-        storeSampleBits(pixel, c, depth, samples.bits[c]);
-}
+#define USUAL_KINDS (KIND_BIT(SURFACE) | KIND_BIT(MAPS) | KIND_BIT(AFFINE))
 
-DEVICE void interpolatePixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, uint step, Taps across,
-                             Taps down, bool isBlank, int depth, int count, int channels) {
-    const Samples blank = {{0, 0, 0, 0}};
-    storePixel(pixel, isBlank ? blank : interpolate(source, step, across, down, depth, count, channels),
-               depth, channels);
-}
-
-/// @return Whether the nearest pixel is in the source.
-DEVICE bool warpPixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sampling sampling, Position position,
-                      int depth, int count, bool readsWords) {
-    const uint step = (uint)sampling.source.step;
-    const uint x = quickSteps(position.x, count);
-    const uint y = quickSteps(position.y, count);
-    const uint lead = count == 4 ? 32 : 0;
-    Taps across = tapsAround(x, count);
-    Taps down = tapsAround(y, count);
-    bool isValid = true;
-    bool isBlank = false;
-    if (x - lead >= sampling.innerWidth || y - lead >= sampling.innerHeight) {
-        const int width = sampling.sourceWidth;
-        const int height = sampling.sourceHeight;
-        across = tapsAround(roundedPosition(position.x * stepsPerPixel(count)), count);
-        down = tapsAround(roundedPosition(position.y * stepsPerPixel(count)), count);
-        isValid = isNearestInside(position.x, position.y, sampling.sourceWidth, sampling.sourceHeight);
-        isBlank = sampling.border == EDGE_CONSTANT &&
-                  (areAllOutside(across, count, width) || areAllOutside(down, count, height));
-        across = withBorder(across, count, width, sampling.border);
-        down = withBorder(down, count, height, sampling.border);
-    } else if (readsWords) {
-        const uint at = (uint)sampling.source.offset + y / 32 * step + x / 32 * sampling.channels;
-        storePixel(pixel, interpolateWords(source, at, step, x % 32, y % 32, sampling.channels), depth,
-                   sampling.channels);
-        return true;
-    }
-    source += sampling.source.offset;
-    if (sampling.channels == 3)
-        interpolatePixel(pixel, source, step, across, down, isBlank, depth, count, 3);
-    else if (sampling.channels == 1)
-        interpolatePixel(pixel, source, step, across, down, isBlank, depth, count, 1);
-    else if (sampling.channels == 4)
-        interpolatePixel(pixel, source, step, across, down, isBlank, depth, count, 4);
-    else
-        interpolatePixel(pixel, source, step, across, down, isBlank, depth, count, 2);
-    return isValid;
-}
-
-/// @param wordChannels In a kernel for the forward warp of that many bytes alone; otherwise 0.
-DEVICE void warpTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* mask, Mapping mapping,
-                     Sampling sampling, LOCAL TileRays* rays, int depth, int count, int wordChannels) {
-    if (wordChannels > 0) {
-        sampling.channels = wordChannels;
-        mapping.isBackward = false;
-    }
-    const Strip strip = stripOfThread(mapping, rays);
-    target += stripOffset(strip, sampling.target, sampling.channels * sampleBytes(depth));
-    Offset maskAt = stripOffset(strip, sampling.mask, 1);
-    for (int row = strip.firstRow; row < strip.endRow; row += WARP_ROWS_AT_ONCE) {
-        const bool isValid = warpPixel(target, source, sampling, positionAt(mapping, rays, strip, row), depth,
-                                       count, wordChannels > 0);
-        if (sampling.hasMask) {
-            mask[maskAt] = isValid ? 255 : 0;
-            maskAt += WARP_ROWS_AT_ONCE * sampling.mask.step;
-        }
-        target += WARP_ROWS_AT_ONCE * sampling.target.step;
-    }
-}
-
-// A thread has one pixel in flight, so as many groups are resident as fit without spilling registers.
-#define WARP_KERNEL(name, depth, count, wordChannels, resident)                                              \
-    TUNED_KERNEL(name, WARP_GROUP_SIZE, resident)                                                            \
-    (GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* mask, Mapping mapping,                  \
-     Sampling sampling) {                                                                                    \
-        SHARED TileRays rays;                                                                                \
-        warpTile(source, target, mask, mapping, sampling, &rays, depth, count, wordChannels);                \
-    }
-
-WARP_KERNEL(warpNearest8, SAMPLE_8U, 1, 0, 8)
-WARP_KERNEL(warpNearest16, SAMPLE_16U, 1, 0, 8)
-WARP_KERNEL(warpNearest32, SAMPLE_32F, 1, 0, 8)
-WARP_KERNEL(warpLinear8U, SAMPLE_8U, 2, 0, 6)
-WARP_KERNEL(warpLinear8UC3, SAMPLE_8U, 2, 3, 8)
-WARP_KERNEL(warpLinear8UC4, SAMPLE_8U, 2, 4, 6)
-WARP_KERNEL(warpLinear8UC1, SAMPLE_8U, 2, 1, 8)
-WARP_KERNEL(warpLinear16U, SAMPLE_16U, 2, 0, 6)
-WARP_KERNEL(warpLinear16S, SAMPLE_16S, 2, 0, 6)
-WARP_KERNEL(warpLinear32F, SAMPLE_32F, 2, 0, 6)
-WARP_KERNEL(warpCubic8U, SAMPLE_8U, 4, 0, 4)
-WARP_KERNEL(warpCubic16U, SAMPLE_16U, 4, 0, 4)
-WARP_KERNEL(warpCubic16S, SAMPLE_16S, 4, 0, 4)
-WARP_KERNEL(warpCubic32F, SAMPLE_32F, 4, 0, 4)
+WARP_KERNEL(warpNearest8, SAMPLE_8U, 1, 0, USUAL_KINDS, 8)
+WARP_KERNEL(warpNearest16, SAMPLE_16U, 1, 0, USUAL_KINDS, 8)
+WARP_KERNEL(warpNearest32, SAMPLE_32F, 1, 0, USUAL_KINDS, 8)
+WARP_KERNEL(warpLinear8U, SAMPLE_8U, 2, 0, USUAL_KINDS, 6)
+WARP_KERNEL(warpLinear16U, SAMPLE_16U, 2, 0, USUAL_KINDS, 6)
+WARP_KERNEL(warpLinear16S, SAMPLE_16S, 2, 0, USUAL_KINDS, 6)
+WARP_KERNEL(warpLinear32F, SAMPLE_32F, 2, 0, USUAL_KINDS, 6)
+WARP_KERNEL(warpCubic8U, SAMPLE_8U, 4, 0, USUAL_KINDS, 4)
+WARP_KERNEL(warpCubic16U, SAMPLE_16U, 4, 0, USUAL_KINDS, 4)
+WARP_KERNEL(warpCubic16S, SAMPLE_16S, 4, 0, USUAL_KINDS, 4)
+WARP_KERNEL(warpCubic32F, SAMPLE_32F, 4, 0, USUAL_KINDS, 4)

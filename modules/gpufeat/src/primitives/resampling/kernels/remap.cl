@@ -70,7 +70,7 @@ DEVICE int reflectedOnce(int index, int length, int border) {
                                                      : index;
 }
 
-/// A tap on the constant, which is 0, loses its weight and moves to the edge.
+/// A tap on the constant loses its weight and moves to the edge.
 DEVICE Taps withBorder(Taps taps, int count, int length, int border) {
     FOR_FIRST (count, i) {
         const int index = borderIndex(reflectedOnce(taps.index[i], length, border), length, border);
@@ -108,12 +108,28 @@ typedef struct {
     uint bits[4];
 } Samples;
 
-DEVICE Samples interpolate(GLOBAL const uchar* source, uint step, Taps across, Taps down, int depth,
-                           int count, int channels) {
+/// Each channel of the constant border.
+typedef struct {
+    float values[4];
+} Fill;
+
+DEVICE float totalWeight(Taps taps, int count) {
+    int total = 0;
+    FOR_FIRST (count, i)
+        total += taps.weight[i];
+    return (float)total * (1.0f / (float)weightSum(count));
+}
+
+DEVICE Samples interpolate(GLOBAL const uchar* source, uint step, Taps across, Taps down, Fill fill,
+                           int depth, int count, int channels) {
     const float unit = 1.0f / (float)weightSum(count);
     // Half of the least step of a linear sum of bytes, so that its ties round up.
     const float start = depth == SAMPLE_8U ? 0x1p-11f : 0.0f;
     float sums[4] = {start, start, start, start};
+    const float ofFill = 1.0f - totalWeight(across, count) * totalWeight(down, count);
+    FOR_FIRST (channels, c)
+        if (ofFill != 0.0f) // The fill may be NaN.
+            sums[c] = fma(ofFill, fill.values[c], start);
     Samples samples;
     FOR_FIRST (count, j) {
         GLOBAL const uchar* row = source + (Offset)(uint)down.index[j] * step;

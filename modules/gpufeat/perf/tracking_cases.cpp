@@ -1,0 +1,197 @@
+// Optical flow, sub-pixel corners, and the whole frames of odometry.
+
+#include "operation_cases.hpp"
+
+#include "tracking/tracking_trials.hpp"
+#include "warp/image_warp_trials.hpp"
+
+#ifdef HAVE_OPENCV_CUDAOPTFLOW
+#include <opencv2/cudaoptflow.hpp>
+#endif
+
+#ifdef HAVE_OPENCV_VIDEO
+namespace opencv_test {
+namespace {
+
+using namespace cv;
+
+void addFlow(std::vector<BenchmarkCase>& cases, const std::string& name, const std::string& size, int count,
+             Size window = {21, 21}, int flags = IMREAD_GRAYSCALE) {
+    TimedOperation operation{
+        name,
+        [=] {
+            const Mat first = mosaic(size, flags);
+            return flowTrial(
+                {first, movedImage(first, 1, {5, 3}), cornersOf(mosaic(size), count).reshape(2, 1)},
+                {window});
+        },
+        [=](const Inputs& in, const Outputs& out) {
+            cv::calcOpticalFlowPyrLK(in[0], in[1], in[2],
+                                     _InputOutputArray(out[0].getFlags(), out[0].getObj()), out[1], out[2],
+                                     window);
+        }};
+#ifdef HAVE_OPENCV_CUDAOPTFLOW
+    operation.peers = {{"cv::cuda", [=] {
+                            return [flow = cuda::SparsePyrLKOpticalFlow::create(window)](
+                                       const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
+                                flow->calc(in[0], in[1], in[2], out[0], out[1], out[2], stream);
+                            };
+                        }}};
+#endif
+    addCases(cases, operation);
+}
+
+template <class Container, class Refine>
+PreparedCase subpixelCase(const Refine& refine) {
+    const Mat image = mosaic("hd");
+    const Mat corners = cornersOf(image, 2000);
+    const TermCriteria criteria(TermCriteria::COUNT + TermCriteria::EPS, 40, 0.001);
+    const auto refined = std::make_shared<Mat>();
+    return {[=, source = copyAs(Container(), image)] {
+                corners.copyTo(*refined);
+                refine(source, *refined, Size(5, 5), Size(-1, -1), criteria);
+            },
+            [=] {
+                Mat expected = corners.clone();
+                cv::cornerSubPix(image, expected, {5, 5}, {-1, -1}, criteria);
+                const double share = shareAgreeing(*refined, expected);
+                CV_Assert(share >= 0.99);
+                return format("%.2f%% within 0.01 px", 100 * share);
+            }};
+}
+
+/// A camera that moves sideways and back in front of a scene whose lower part is nearer.
+Mats swayingFrames(const std::string& size) {
+    const Mat scene = mosaic(size);
+    Mats maps = lensMaps(scene.size(), 0);
+    Mats frames;
+    for (const int step : {0, 1, 2, 3, 4, 3, 2, 1}) {
+        Mat1f across = maps[0].clone();
+        across.forEach([&](float& x, const int* at) {
+            x += static_cast<float>(step * (4 + 3 * std::sin(at[1] * 0.006) * std::sin(at[0] * 0.008) +
+                                            4.0 * at[0] / scene.rows));
+        });
+        cv::remap(scene, frames.emplace_back(), across, maps[1], INTER_LINEAR, BORDER_REFLECT);
+    }
+    return frames;
+}
+
+Matx33d cameraFor(Size size) {
+    return {0.6 * size.width, 0, size.width / 2.0, 0, 0.6 * size.width, size.height / 2.0, 0, 0, 1};
+}
+
+PreparedCase trackerCase(const std::string& size, int count, gpufeat::Backend backend) {
+    const Mats frames = swayingFrames(size);
+    const Matx33d k = cameraFor(frames[0].size());
+    const auto tracker = gpufeat::PointTracker::create(count, 0.01, 15);
+    tracker->setBackend(backend);
+    tracker->setModel(gpufeat::MODEL_AUTO);
+    tracker->setMaxModelError(1);
+    tracker->setCameras(Matx16d(frames[0].cols, frames[0].rows, k(0, 0), k(1, 1), k(0, 2), k(1, 2)));
+    tracker->track(frames.back());
+    const auto last = std::make_shared<gpufeat::TrackedPoints>();
+    return {[=, time = size_t{0}]() mutable { *last = tracker->track(frames[time++ % frames.size()]); },
+            [=] {
+                CV_Assert(countNonZero(last->ages) > 0.8 * count && !last->motion.F.empty() &&
+                          std::abs(last->motion.t.at<double>(0)) > 0.95);
+                return format("%d tracks, %d followed", last->ages.rows, countNonZero(last->ages));
+            }};
+}
+
+/// A frame of stereo SLAM, whose map is the frame before.
+template <class Container>
+struct StereoFrame {
+    explicit StereoFrame(gpufeat::Backend tested) : backend(tested) {
+        const Mats lens = lensMaps(frames[0].size(), -0.05F);
+        maps = copyEachAs(Container(), lens);
+        orb->setSpreadEvenly(true);
+        find(0);
+        features.download(keypoints, descriptors);
+        descriptors.copyTo(mapDescriptors);
+        const Mat1f found = copyToMat(disparities);
+        for (const KeyPoint& point : keypoints) {
+            const auto octave = static_cast<float>(point.octave);
+            map.emplace_back(camera.inv() * Vec3d(point.pt.x, point.pt.y, 1) *
+                             (camera(0, 0) / found(windows.rows)));
+            windows.push_back(Mat1f(
+                {1, 6}, {point.pt.x, point.pt.y, point.size / 2, point.size / 2, octave - 1, octave + 1}));
+        }
+    }
+
+    void find(int time) {
+        const gpufeat::DeviceScope onDevice(backend);
+        const gpufeat::EnqueueScope enqueued;
+        for (int side = 0; side < 2; ++side)
+            gpufeat::remap(frames[time + 3 * side], rectified[side], maps[0], maps[1], INTER_LINEAR);
+        orb->detectAndComputeAsync(rectified, noArray(), features);
+        orb->matchStereoAsync(rectified[0], rectified[1], features, disparities);
+    }
+
+    void run() {
+        find(1);
+        matcher.matchInWindowsAsync(mapDescriptors, windows, features, matches,
+                                    gpufeat::MatchFilter(0.9F, false, 100));
+        gpufeat::solvePnPRansacAsync(map, features, matches, camera, noArray(), geometry, 300, 2.5F);
+        pose = geometry.download();
+        features.download(keypoints, descriptors);
+        onHost = copyToMat(disparities);
+    }
+
+    gpufeat::Backend backend;
+    Mats frames = swayingFrames("small");
+    Matx33d camera = cameraFor(frames[0].size());
+    Ptr<gpufeat::ORB> orb = gpufeat::ORB::create(1000);
+    gpufeat::BFMatcher matcher{NORM_HAMMING};
+    std::vector<Container> maps;
+    std::vector<Container> rectified{2};
+    Container disparities;
+    gpufeat::DeviceFeatures features;
+    gpufeat::DeviceMatches matches;
+    gpufeat::DeviceGeometry geometry;
+    std::vector<Point3f> map;
+    Mat mapDescriptors;
+    Mat1f windows;
+    gpufeat::TwoViewGeometry pose;
+    std::vector<KeyPoint> keypoints;
+    Mat descriptors;
+    Mat onHost;
+};
+
+template <class Container>
+void addFrames(std::vector<BenchmarkCase>& cases, const char* name, gpufeat::Backend backend) {
+    cases.push_back({"subpix/hd/2000", name, [] { return subpixelCase<Container>(gpufeat::cornerSubPix); }});
+    cases.push_back({"frame/klt/small", name, [=] { return trackerCase("small", 300, backend); }});
+    cases.push_back({"frame/klt/hd", name, [=] { return trackerCase("hd", 1000, backend); }});
+    cases.push_back({"frame/stereo-orb/small", name, [=] {
+                         const auto frame = std::make_shared<StereoFrame<Container>>(backend);
+                         return PreparedCase{[=] { frame->run(); },
+                                             [=] {
+                                                 // The frame is a third of the baseline further on.
+                                                 CV_Assert(norm(frame->pose.t, Mat(Vec3d(-1.0 / 3, 0, 0))) <
+                                                           0.1);
+                                                 return format("%d inliers", frame->pose.inliers.rows);
+                                             }};
+                     }});
+}
+
+std::vector<BenchmarkCase> trackingCases() {
+    std::vector<BenchmarkCase> cases;
+    for (const auto& [size, count] : {std::pair("small", 300), {"small", 1000}, {"hd", 2000}, {"hd", 10000}})
+        addFlow(cases, format("lk/%s/%d", size, count), size, count);
+    for (const int side : {9, 15, 31, 61})
+        addFlow(cases, surveyName("lk", "window", std::to_string(side)), "hd", 2000, {side, side});
+    addFlow(cases, surveyName("lk", "type", typeName(CV_8UC3)), "hd", 2000, {21, 21}, IMREAD_COLOR);
+    addFlow(cases, surveyName("lk", "size", "4k"), "4k", 500);
+    if (gpufeat::available(gpufeat::BACKEND_CUDA) && cuda::getCudaEnabledDeviceCount() > 0)
+        addFrames<cuda::GpuMat>(cases, "cuda", gpufeat::BACKEND_CUDA);
+    if (gpufeat::available(gpufeat::BACKEND_OPENCL))
+        addFrames<UMat>(cases, "opencl", gpufeat::BACKEND_OPENCL);
+    cases.push_back({"subpix/hd/2000", "cv-cpu", [] { return subpixelCase<Mat>(cv::cornerSubPix); }});
+    return cases;
+}
+
+const RegisteredCases registered(trackingCases);
+
+} // namespace
+} // namespace opencv_test
+#endif

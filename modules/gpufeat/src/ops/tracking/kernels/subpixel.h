@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ops/tracking/kernels/flow.h"
+
+BEGIN_SHARED_TYPES
+
+enum { SUBPIXEL_THREADS = 32 };
+
+typedef struct {
+    SourceImage image;
+    Offset imageStride;
+    PointSets points;
+    PointSets refined;
+    /// For a tracker. Each camera then has two ints at that offset of `refined`: the range of rows to refine.
+    Offset range;
+    int hasRange;
+    int halfWidth;
+    int halfHeight;
+    int zeroWidth; // -1 for none
+    int zeroHeight;
+    int maxIterations;
+    float squaredEpsilon;
+} SubpixelParams;
+
+END_SHARED_TYPES
