@@ -23,7 +23,7 @@ add_custom_command(
   DEPENDS ${_inputs}
   VERBATIM)
 
-file(GLOB _sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE _sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(_core STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN gpufeat
                     ${_sources} "${PROJECT_BINARY_DIR}/generated.cpp")
 # Most of a small file's time would go into the same headers.

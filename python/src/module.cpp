@@ -44,6 +44,8 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param)
     definePickling(module);
     defineHostMemory(module);
     definePictures(module);
+    defineDevicePhoto(module);
+    defineResidentFeatures(module);
     // Pickles and messages then name the package, and not this file.
     for (const nb::handle member : nb::borrow<nb::dict>(module.attr("__dict__")).values())
         if (member.is_type())

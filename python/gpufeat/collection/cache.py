@@ -17,15 +17,20 @@ from .settings import CollectionError
 Array = npt.NDArray[Any]
 
 # Raise it when the same photo and settings would give other files.
-FORMAT = 3
+FORMAT = 4
 _HEADER_BYTES = 256
 
 
-def key_of(*causes: object, contents: Iterable[bytes | memoryview] = ()) -> str:
-    digest = hashlib.sha256(ascii((FORMAT, *causes)).encode())
+def digest_of(contents: Iterable[bytes | memoryview]) -> str:
+    """Databases store these, so this must not change."""
+    digest = hashlib.sha256()
     for content in contents:
         digest.update(content)
     return digest.hexdigest()[:32]
+
+
+def key_of(*causes: object, contents: Iterable[bytes | memoryview] = ()) -> str:
+    return digest_of([ascii((FORMAT, *causes)).encode(), *contents])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Chooses the pairs to try, in rounds that can depend on what has been verified."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -73,12 +72,10 @@ class Chooser:
         """The next most similar photos that are in other groups."""
         labels = group_labels(self._photos, verified)
         for image, others in similar.items():
-            pairs = (
+            pairs = [
                 (min(image, other), max(image, other)) for other in others if labels[other] != labels[image]
-            )
-            yield from islice(
-                (pair for pair in pairs if not self._database.is_judged(pair)), _BRIDGES_IN_A_ROUND
-            )
+            ]
+            yield from self._database.without_judged(pairs)[:_BRIDGES_IN_A_ROUND] if pairs else ()
 
     def _by_looks(self, count: int) -> Ranking:
         keys = [self._photos[image].key for image in self._featured]

@@ -15,7 +15,7 @@ from distributed import Client, KilledWorker, Nanny, Scheduler, SpecCluster
 
 from .interruption import wait_until
 from .runners import Result, Runner, visible_gpus
-from .settings import CollectionError
+from .settings import MALLOC_MMAP_THRESHOLD, MALLOC_TRIM_THRESHOLD, CollectionError
 
 _SECONDS_TO_WAIT_FOR_A_WORKER = 60
 _LOCAL_SETTINGS = {
@@ -42,8 +42,7 @@ def worker_specs(gpus: list[str], count: int | None, scratch: str) -> dict[int, 
     }
     specs = {}
     for index in range(count):
-        # As in command.py.
-        variables = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
+        variables = {"MALLOC_MMAP_THRESHOLD_": str(MALLOC_MMAP_THRESHOLD), "MALLOC_TRIM_THRESHOLD_": str(MALLOC_TRIM_THRESHOLD)}
         if gpus:
             variables["CUDA_VISIBLE_DEVICES"] = gpus[index % len(gpus)]
         specs[index] = {"cls": Nanny, "options": options | {"env": variables}}

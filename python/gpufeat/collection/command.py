@@ -2,10 +2,11 @@
 
 import argparse
 import ctypes
+import os
 from dataclasses import fields
 
-from . import collect, interruption
-from .settings import CollectionError, Options, flag_of
+from . import _collect, interruption
+from .settings import MALLOC_MMAP_THRESHOLD, MALLOC_TRIM_THRESHOLD, CollectionError, Options, flag_of
 
 _PHOTOS_WERE_SKIPPED = 3
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -28,23 +29,23 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _keep_freed_memory() -> None:
-    """Otherwise glibc returns each photo's buffers to the system, and mapping them again halves the rate."""
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
-        set_option(_M_MMAP_THRESHOLD, 32 << 20)
-        set_option(_M_TRIM_THRESHOLD, 64 << 20)
+        set_option(_M_MMAP_THRESHOLD, MALLOC_MMAP_THRESHOLD)
+        set_option(_M_TRIM_THRESHOLD, MALLOC_TRIM_THRESHOLD)
 
 
 def _run(parser: argparse.ArgumentParser, given: argparse.Namespace) -> int:
     options = {option.name: getattr(given, option.name) for option in fields(Options)}
     try:
-        Options(**options)
+        checked = Options(**options)
     except CollectionError as error:
         parser.error(str(error))
     interruption.listen()
     _keep_freed_memory()
     try:
-        summary = collect(given.photos, given.out, **options)
+        summary = _collect(given.photos, given.out, checked)
     except KeyboardInterrupt:
         return interruption.report()
-    print(summary)
-    return _PHOTOS_WERE_SKIPPED if summary.skipped else 0
+    print(summary, flush=True)
+    # All is on disk. Unloading the libraries one by one would be a large part of a small run.
+    os._exit(_PHOTOS_WERE_SKIPPED if summary.skipped else 0)

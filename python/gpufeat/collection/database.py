@@ -3,6 +3,7 @@
 pycolmap makes the tables. The rows go through sqlite3, because pycolmap keeps Python's lock while it writes.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,7 +16,8 @@ import pycolmap
 from .cache import Array
 from .detection import Features
 from .exif import Exif
-from .matching import Pair, PairResult
+from .extraction import Origin
+from .matching import Pair, Results
 from .settings import CollectionError
 
 # Where down is in the stored pixels, for each EXIF orientation that does not mirror.
@@ -27,6 +29,7 @@ _DESCRIPTORS = {
 _CAMERA_SENSOR = int(pycolmap.SensorType.CAMERA)
 _WATERMARK = int(pycolmap.TwoViewGeometryConfiguration.WATERMARK)
 _IDS = 2**31 - 1  # a pair's id is the lower image id times this, plus the higher one
+_MATCH_BYTES = 8
 
 
 class Image(NamedTuple):
@@ -38,6 +41,17 @@ class Image(NamedTuple):
 
 def _blob(array: Any, element: type = np.float64) -> memoryview | None:
     return None if array is None or np.size(array) == 0 else np.ascontiguousarray(array, element).ravel().data
+
+
+def _id_of(pair: Pair) -> int:
+    return pair[0] * _IDS + pair[1]
+
+
+def _pieces(rows: Array, counts: list[int], row_bytes: int) -> Iterator[memoryview | None]:
+    content, end = rows.reshape(-1).view(np.uint8).data, 0
+    for count in counts:
+        start, end = end, end + count * row_bytes
+        yield content[start:end] if count else None
 
 
 def _matrix(rows: int, columns: int, blob: bytes | None, element: type) -> Array:
@@ -52,7 +66,7 @@ def _camera(model: int, width: int, height: int, params: bytes, has_prior: int) 
 
 class Database:
     def __init__(self, connection: sqlite3.Connection, kind: str) -> None:
-        self._run = connection.execute
+        self._run, self._run_for_each = connection.execute, connection.executemany
         self._type, self._length = _DESCRIPTORS[kind]
         if self._run(
             "SELECT 1 FROM descriptors WHERE rows > 0 AND (type, cols) != (?, ?)", _DESCRIPTORS[kind]
@@ -60,6 +74,8 @@ class Database:
             raise CollectionError(
                 f"the database has other features than {kind}; change --features, or pass --overwrite"
             )
+        # COLMAP passes over tables that it does not know.
+        self._run("CREATE TABLE IF NOT EXISTS gpufeat_origins (name TEXT PRIMARY KEY, photo TEXT, mask TEXT)")
         rows = self._run("SELECT camera_id, model, width, height, params, prior_focal_length FROM cameras")
         self.cameras = {number: _camera(*fields) for number, *fields in rows}
         self._rigs: dict[int, int] = dict(
@@ -123,7 +139,12 @@ class Database:
             )
         return Image(image, name, camera, False)
 
-    def add_features(self, image: Image, features: Features) -> None:
+    def origins(self) -> dict[str, Origin]:
+        """Of the photos that this tool has added."""
+        return {name: Origin(*digests) for name, *digests in self._run("SELECT * FROM gpufeat_origins")}
+
+    def add_features(self, image: Image, features: Features, origin: Origin) -> None:
+        self._run("REPLACE INTO gpufeat_origins VALUES (?, ?, ?)", [image.name, *origin])
         self._insert_matrix("keypoints", features.keypoints, np.float32, image_id=image.id)
         self._insert_matrix("descriptors", features.descriptors, np.uint8, image_id=image.id, type=self._type)
 
@@ -152,34 +173,37 @@ class Database:
             image: np.frombuffer(blob) for image, blob in rows if np.isfinite(np.frombuffer(blob)[:2]).all()
         }
 
-    def is_judged(self, pair: Pair) -> bool:
-        return bool(
-            self._run(
-                "SELECT 1 FROM two_view_geometries WHERE pair_id = ?", [pair[0] * _IDS + pair[1]]
-            ).fetchone()
+    def without_judged(self, pairs: list[Pair]) -> list[Pair]:
+        rows = self._run(
+            "SELECT key FROM json_each(?) WHERE value NOT IN (SELECT pair_id FROM two_view_geometries)",
+            [json.dumps(list(map(_id_of, pairs)))],
         )
+        return [pairs[position] for (position,) in rows]
 
-    def matches_of(self, pair: Pair) -> Array | None:
-        row = self._run(
-            "SELECT rows, data FROM matches WHERE pair_id = ?", [pair[0] * _IDS + pair[1]]
-        ).fetchone()
-        return row and _matrix(row[0], 2, row[1], np.uint32)
+    def matches_of(self, pair: Pair) -> Array:
+        count, blob = self._run("SELECT rows, data FROM matches WHERE pair_id = ?", [_id_of(pair)]).fetchone()
+        return _matrix(count, 2, blob, np.uint32)
 
     def unjudged_pairs(self) -> list[Pair]:
         """Those that have matches already."""
         rows = self._run("SELECT pair_id FROM matches EXCEPT SELECT pair_id FROM two_view_geometries")
         return [divmod(number, _IDS) for (number,) in rows]
 
-    def add_pair(self, pair: Pair, result: PairResult) -> None:
-        number = pair[0] * _IDS + pair[1]
-        if self.matches_of(pair) is None:
-            self._insert_matrix("matches", result.matches, np.uint32, pair_id=number)
-        models = {
-            name: _blob(model) if model.any() else None
-            for name, model in zip("FEH", result.models, strict=True)
-        }
-        self._insert_matrix(
-            "two_view_geometries", result.inliers, np.uint32, pair_id=number, config=result.kind, **models
+    def add_pairs(self, pairs: list[Pair], results: Results) -> None:
+        """A pair that has matches already keeps them."""
+        ids = list(map(_id_of, pairs))
+        matches, inliers, kinds = results.numbers.T.tolist()
+        self._run_for_each(
+            "INSERT OR IGNORE INTO matches (pair_id, rows, cols, data) VALUES (?, ?, 2, ?)",
+            zip(ids, matches, _pieces(results.matches, matches, _MATCH_BYTES), strict=True),
+        )
+        models = results.models.reshape(-1, 9)
+        is_found = models.any(axis=1)
+        blobs = list(_pieces(models[is_found], is_found.tolist(), models[0].nbytes))
+        self._run_for_each(
+            "INSERT INTO two_view_geometries (pair_id, rows, cols, data, config, F, E, H) "
+            "VALUES (?, ?, 2, ?, ?, ?, ?, ?)",
+            zip(ids, inliers, _pieces(results.inliers, inliers, _MATCH_BYTES), kinds, *(blobs[i::3] for i in range(3)), strict=True),
         )
 
     def verified_pairs(self) -> Array:
@@ -209,6 +233,7 @@ def editing(path: Path, kind: str) -> Iterator[Database]:
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             if is_new:
                 connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            connection.execute("PRAGMA cache_size = -65536")  # in KiB; pairs arrive out of order
             connection.execute("BEGIN IMMEDIATE")
             yield Database(connection, kind)
             connection.execute("COMMIT")

@@ -66,12 +66,23 @@ def _to_8_bits(samples: Array) -> Array:
     return levels.take(samples)
 
 
+def is_plain_jpeg(content: bytes) -> bool:
+    """Whether it is whole and not progressive, and its first component is the brightness."""
+    try:
+        with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as jpeg:
+            is_rgb = jpeg.mode == "RGB" and (jpeg.info.get("adobe_transform") == 0 or jpeg.layer[0][0] == ord("R"))
+            return content.endswith(b"\xff\xd9") and not (is_rgb or jpeg.mode == "CMYK" or "progressive" in jpeg.info)
+    except (OSError, SyntaxError, ValueError):
+        return False
+
+
 def decode(file: OpenImageIO.ImageInput, content: bytes) -> Pixels:
     if file.format_name() == "jpeg":
         # Pillow can decode the brightness alone, and skip the colour channels.
         try:
             with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as jpeg:
                 jpeg.draft("L", jpeg.size)
+                jpeg.decodermaxblock = len(content)  # Each block would wait for Python's lock.
                 return Pixels(np.asarray(jpeg if jpeg.mode == "L" else jpeg.convert("L")))
         except (OSError, SyntaxError, ValueError) as error:
             raise BrokenPhoto(f"it is damaged or cut short: {error}") from None

@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 import gpufeat
+from gpufeat._core import _DevicePhoto
 
 from .cache import Array, key_of
 from .gpu import turn_on_gpu
@@ -69,24 +69,26 @@ def _converted(rows: Array, is_orb: bool, conversions: Array) -> Array:
     return keypoints
 
 
-def _shrunk(pixels: Array, longest_side: int) -> Array:
-    factor = longest_side / max(pixels.shape)
-    if factor >= 1:
-        return pixels
-    width, height = (max(1, round(side * factor)) for side in pixels.shape[::-1])
-    return np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX))
+def _shrunk(pixels: Array, shape: tuple[int, ...]) -> Array:
+    return pixels if pixels.shape == shape else gpufeat.resize(pixels, shape[::-1], interpolation=gpufeat.INTER_AREA)
 
 
-def find_features(name: str, pixels: Array, mask: Array | None, settings: Extraction) -> Features:
-    is_orb = settings.kind == "orb"
-    searched = _shrunk(pixels, settings.max_size)
-    allowed = None if mask is None else _shrunk(mask * np.uint8(255), settings.max_size)
-    with turn_on_gpu(f"find the features of {name}", searched.size):
-        rows, descriptors = _detector(settings).detectAndComputeArrays(searched, allowed)
-    size = np.array(pixels.shape[::-1])
+def find_features(
+    name: str, pixels: Array | _DevicePhoto, shape: tuple[int, int], mask: Array | None, settings: Extraction
+) -> Features:
+    is_orb, detector = settings.kind == "orb", _detector(settings)
+    factor = min(settings.max_size / max(shape), 1)
+    height, width = searched = tuple(max(1, round(side * factor)) for side in shape)
+    with turn_on_gpu(f"find the features of {name}", width * height):
+        allowed = None if mask is None else _shrunk(mask * np.uint8(255), searched)
+        if isinstance(pixels, _DevicePhoto):
+            rows, descriptors = pixels.detect(detector, width, height, allowed)
+        else:
+            rows, descriptors = detector.detectAndComputeArrays(_shrunk(pixels, searched), allowed)
+    size = np.array(shape[::-1])
     if len(rows) == 0:
         return Features(size, np.empty((0, 4), np.float32), np.empty((0, 32 if is_orb else 128), np.uint8))
-    keypoints = _converted(rows, is_orb, _conversions(pixels.shape, searched.shape))
+    keypoints = _converted(rows, is_orb, _conversions(shape, searched))
     if mask is None:
         return Features(size, keypoints, descriptors)
     # The detector has only seen a coarser mask.

@@ -1,16 +1,21 @@
 """A worker's task: the features of some photos, from the cache or into it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from .cache import Cache, key_of
-from .decoding import BrokenPhoto, decode, looks_like_a_mask, opened, read_mask
+from gpufeat._core import _DevicePhoto
+
+from .cache import Cache, digest_of, key_of
+from .decoding import BrokenPhoto, decode, is_plain_jpeg, looks_like_a_mask, opened, read_mask
 from .detection import Features, find_features
 from .exif import Exif, read_exif
 from .files import read_file
 from .interruption import stop_if_requested
 from .listing import Skipped
+from .nvjpeg import Jpeg, decoded_on_gpu
 from .settings import CollectionError, Extraction
 
 
@@ -26,10 +31,18 @@ class Sources(NamedTuple):
         return next(filter(os.path.isfile, paths), None)
 
 
+class Origin(NamedTuple):
+    """Digests of a photo's file, and of its mask's if it has one."""
+
+    photo: str
+    mask: str | None
+
+
 class Extracted(NamedTuple):
     name: str
     key: str
     digest: str
+    origin: Origin
     exif: Exif
     reused: bool
 
@@ -51,36 +64,90 @@ def _read(root: Path, name: str) -> bytes:
     return content
 
 
-def _extract(name: str, sources: Sources, settings: Extraction, cache: Cache) -> Extracted:
-    stop_if_requested()
-    content, mask_path = _read(sources.photos, name), sources.mask_of(name)
-    key = key_of(name, settings, contents=[content, (read_file(mask_path) if mask_path else None) or b""])
-    with opened(f"{sources.photos}/{name}") as file:
-        exif = read_exif(file.spec())
-        if cached := cache.find(key):
-            return Extracted(name, key, Features(*cached).digest(), exif, True)
-        grey, mask = decode(file, content)
-    if mask is None and looks_like_a_mask(grey):
-        raise BrokenPhoto(
-            "it has only black and one other shade, like a mask; give a folder of masks as --masks"
-        )
-    if mask_path:
-        mask = read_mask(mask_path, grey.shape) & (True if mask is None else mask)
-    features = find_features(name, grey, mask, settings)
-    cache.save(key, features)
-    return Extracted(name, key, features.digest(), exif, False)
+def _origin_of(content: bytes, mask_path: str | None) -> Origin:
+    return Origin(digest_of([content]), mask_path and digest_of([read_file(mask_path) or b""]))
+
+
+class _Photo:
+    """A file whose header has been read."""
+
+    def __init__(self, name: str, sources: Sources, settings: Extraction) -> None:
+        stop_if_requested()
+        self._name, self._path, self._settings = name, f"{sources.photos}/{name}", settings
+        self.content, self._mask_path = _read(sources.photos, name), sources.mask_of(name)
+        self._origin = _origin_of(self.content, self._mask_path)
+        self.key = key_of(name, settings, self._origin)
+        with opened(self._path) as file:
+            header, self._is_jpeg = file.spec(), file.format_name() == "jpeg"
+            self._exif, self.shape = read_exif(header), (header.height, header.width)
+
+    def features(self, decoded: _DevicePhoto | None = None) -> Features:
+        stop_if_requested()
+        mask = read_mask(self._mask_path, self.shape) if self._mask_path else None
+        if decoded:
+            return find_features(self._name, decoded, self.shape, mask, self._settings)
+        with opened(self._path) as file:
+            grey, opaque = decode(file, self.content)
+        if opaque is not None:
+            mask = opaque if mask is None else mask & opaque
+        elif not self._is_jpeg and looks_like_a_mask(grey):
+            raise BrokenPhoto(
+                "it has only black and one other shade, like a mask; give a folder of masks as --masks"
+            )
+        return find_features(self._name, grey, self.shape, mask, self._settings)
+
+    def outcome(self, features: Features, reused: bool) -> Extracted:
+        return Extracted(self._name, self.key, features.digest(), self._origin, self._exif, reused)
+
+
+def find_change(photo: tuple[str, Origin], sources: Sources) -> Skipped | None:
+    """For a photo that an earlier run has added. A later run need not name the masks again."""
+    name, stored = photo
+    try:
+        origin = _origin_of(_read(sources.photos, name), sources.mask_of(name))
+    except BrokenPhoto as problem:
+        return Skipped(name, f"{problem}; the database keeps its earlier features")
+    if origin.photo == stored.photo and origin.mask in (None, stored.mask):
+        return None
+    changed = "its mask" if origin.photo == stored.photo else "it"
+    return Skipped(name, f"{changed} has changed, but the database keeps its earlier features; see --overwrite")
 
 
 def extract_photos(
-    names: list[str], sources: Sources, settings: Extraction, cache: Cache
+    names: list[str], sources: Sources, settings: Extraction, cache: Cache, decodes_on_gpu: bool
 ) -> list[Extracted | Skipped]:
     for folder in (*sources, cache.folder):
         if folder and not folder.is_dir():
             raise CollectionError(f"a worker cannot see {folder}; all must have the folders at these paths")
-    outcomes: list[Extracted | Skipped] = []
-    for name in names:
+    outcomes: dict[str, Extracted | Skipped] = {}
+
+    @contextmanager
+    def skipping_if_broken(name: str) -> Iterator[None]:
         try:
-            outcomes.append(_extract(name, sources, settings, cache))
+            yield
         except BrokenPhoto as problem:
-            outcomes.append(Skipped(name, str(problem)))
-    return outcomes
+            outcomes[name] = Skipped(name, str(problem))
+
+    def finish(name: str, photo: _Photo, features: Features) -> None:
+        cache.save(photo.key, features)
+        outcomes[name] = photo.outcome(features, False)
+
+    jpegs: dict[str, _Photo] = {}
+    for name in names:
+        with skipping_if_broken(name):
+            photo = _Photo(name, sources, settings)
+            if cached := cache.find(photo.key):
+                outcomes[name] = photo.outcome(Features(*cached), True)
+            elif decodes_on_gpu and is_plain_jpeg(photo.content):
+                jpegs[name] = photo
+            else:
+                finish(name, photo, photo.features())
+    found: dict[str, Features] = {}
+    with decoded_on_gpu({name: Jpeg(photo.content, photo.shape) for name, photo in jpegs.items()}) as decoded:
+        for name, pixels in decoded.items():
+            with skipping_if_broken(name):
+                found[name] = jpegs[name].features(pixels)
+    for name, photo in jpegs.items():
+        with skipping_if_broken(name):
+            finish(name, photo, found.get(name) or photo.features())
+    return [outcomes[name] for name in names]

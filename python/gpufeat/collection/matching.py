@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pycolmap
 
 import gpufeat
+from gpufeat._core import _ResidentFeatures
 
 from .cache import Array, Cache, key_of
 from .detection import Features
 from .gpu import MATCHING_LOAD, turn_on_gpu
+from .residents import Resident, pair_matcher, resident
 
-# A block's photos go to the GPU once for all of its pairs.
+# A block's pairs share photos, in case the GPU cannot keep all of them.
 BLOCK_ROWS = 16
 _MOST_PAIRS_IN_A_BLOCK = 256
-_MOST_PHOTOS_IN_A_BLOCK = 64
+_MOST_PHOTOS_IN_A_BLOCK = 128
 # COLMAP's limit of 0.7 radians between SIFT descriptors of length 512; and a quarter of ORB's bits.
 _NORMS_AND_LIMITS = {
     "sift": (gpufeat.NORM_L2, 2 * 512 * math.sin(0.7 / 2)),
@@ -31,12 +34,18 @@ class Photo(NamedTuple):
     key: str  # of its features in the cache
     digest: str
     camera: pycolmap.Camera
+    identity: str  # changes with all that its pairs depend on
+
+    @staticmethod
+    def of(name: str, key: str, digest: str, camera: pycolmap.Camera) -> "Photo":
+        lens = int(camera.model), camera.has_prior_focal_length, camera.params.tolist()
+        return Photo(name, key, digest, camera, key_of(digest, lens))
 
 
 class Block(NamedTuple):
     pairs: list[Pair]
     photos: dict[int, Photo]
-    given: dict[Pair, Array]  # matches that only need verifying
+    given: list[Array] | None  # each pair's matches, if they only need verifying
 
 
 class Matched(NamedTuple):
@@ -45,11 +54,11 @@ class Matched(NamedTuple):
     reused: bool
 
 
-class PairResult(NamedTuple):
-    matches: Array
+class Results(NamedTuple):
+    numbers: Array  # for each pair: of its matches and of its inliers, and its kind
+    matches: Array  # of one pair after another
     inliers: Array
-    kind: int
-    models: Array  # F, E and H, with zeros for one that was not found
+    models: Array  # for each pair: F, E and H, with zeros for one that was not found
 
 
 def in_block_order(pairs: Iterable[Pair]) -> list[Pair]:
@@ -71,19 +80,6 @@ def in_blocks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
         yield block
 
 
-def _match(pairs: list[Pair], features: dict[int, Features], kind: str, ratio: float) -> dict[Pair, Array]:
-    if not pairs:
-        return {}
-    # A batch takes the memory of its largest image for each, so a side lists only its own.
-    sides = [sorted({pair[side] for pair in pairs}) for side in (0, 1)]
-    positions = [(sides[0].index(i), sides[1].index(j)) for i, j in pairs]
-    queries, trains = ([features[i].descriptors for i in side] for side in sides)
-    norm, limit = _NORMS_AND_LIMITS[kind]
-    tests = gpufeat.MatchFilter(ratio, True, limit)
-    found, _ = gpufeat.BFMatcher(norm).matchFilteredBatchArrays(queries, trains, positions, tests)
-    return {pair: rows[:, :2] for pair, rows in zip(pairs, found, strict=True)}
-
-
 def _as_pinhole(camera: pycolmap.Camera, keypoints: Array) -> tuple[list[float], Array]:
     """The verifier's row for a camera without distortion, and the points that it would see."""
     points = keypoints[:, :2]
@@ -98,64 +94,51 @@ def _as_pinhole(camera: pycolmap.Camera, keypoints: Array) -> tuple[list[float],
     return [camera.width, camera.height, *focals, *centre], points
 
 
-def _match_and_verify(block: Block, kind: str, ratio: float, cache: Cache) -> list[Array]:
-    with turn_on_gpu("match photos", MATCHING_LOAD):
-        # Only now, so that waiting threads hold no descriptors.
-        features = {i: Features(*cache.load(photo.key)) for i, photo in block.photos.items()}
-        found = block.given | _match(
-            [pair for pair in block.pairs if pair not in block.given], features, kind, ratio
-        )
-        matches = [found[pair] for pair in block.pairs]
-        cameras, points = zip(
-            *(_as_pinhole(block.photos[i].camera, features[i].keypoints) for i in features), strict=True
-        )
-        places = {image: place for place, image in enumerate(features)}
-        geometries = gpufeat.TwoViewVerifier().verify(
-            points, [(places[i], places[j]) for i, j in block.pairs], matches, cameras
-        )
-    inliers, absent = [pair.inliers for pair in geometries], np.zeros((3, 3))
-    return [
-        np.array(
-            [
-                (len(rows), len(pair.inliers), pair.kind)
-                for rows, pair in zip(matches, geometries, strict=True)
-            ]
-        ),
-        *(np.concatenate(lists).astype(np.uint32) for lists in (matches, inliers)),
-        np.array(
-            [
-                [absent if model is None else model for model in (pair.F, pair.E, pair.H)]
-                for pair in geometries
-            ]
-        ),
-    ]
+def _positions_in(block: Block) -> Array:
+    return np.searchsorted(list(block.photos), block.pairs).astype(np.int32)
+
+
+def _upload(photo: Photo, cache: Cache) -> Resident:
+    features = Features(*cache.load(photo.key))
+    camera, points = _as_pinhole(photo.camera, features.keypoints)
+    return Resident(_ResidentFeatures(points, features.descriptors), camera)
+
+
+def _match_and_verify(block: Block, kind: str, ratio: float, cache: Cache) -> Results:
+    photos = [resident(photo.identity, partial(_upload, photo, cache)) for photo in block.photos.values()]
+    features, cameras = map(list, zip(*photos, strict=True))
+    norm, limit = _NORMS_AND_LIMITS[kind]
+    with pair_matcher() as matcher:
+        tests = gpufeat.MatchFilter(ratio, True, limit)
+        return Results(*matcher.run(features, _positions_in(block), cameras, norm, tests))
+
+
+def _verify(block: Block, matches: list[Array], cache: Cache) -> Results:
+    cameras, points = zip(
+        *(_as_pinhole(photo.camera, Features(*cache.load(photo.key)).keypoints) for photo in block.photos.values()),
+        strict=True,
+    )
+    found = gpufeat.TwoViewVerifier().verify(points, _positions_in(block), matches, cameras)
+    inliers, absent = [pair.inliers for pair in found], np.zeros((3, 3))
+    return Results(
+        np.array([list(map(len, matches)), list(map(len, inliers)), [pair.kind for pair in found]]).T,
+        np.concatenate(matches).astype(np.int32),
+        np.concatenate(inliers).astype(np.int32),
+        np.array([[absent if model is None else model for model in (pair.F, pair.E, pair.H)] for pair in found]),
+    )
 
 
 def match_block(block: Block, kind: str, ratio: float, features: Cache, matches: Cache) -> Matched:
-    photos = [
-        (
-            i,
-            photo.digest,
-            int(photo.camera.model),
-            photo.camera.has_prior_focal_length,
-            photo.camera.params.tolist(),
-        )
-        for i, photo in block.photos.items()
-    ]
-    key = key_of(
-        ratio,
-        block.pairs,
-        photos,
-        list(block.given),
-        contents=[rows.tobytes() for rows in block.given.values()],
-    )
+    """The block's photos must be in the order of their ids."""
+    identities = [photo.identity for photo in block.photos.values()]
+    key = key_of(ratio, block.pairs, identities, contents=[rows.tobytes() for rows in block.given or ()])
     reused = matches.find(key) is not None
     if not reused:
-        matches.save(key, _match_and_verify(block, kind, ratio, features))
+        with turn_on_gpu("match photos", MATCHING_LOAD):
+            results = (
+                _verify(block, block.given, features)
+                if block.given
+                else _match_and_verify(block, kind, ratio, features)
+            )
+        matches.save(key, results)
     return Matched(block.pairs, key, reused)
-
-
-def load_results(matched: Matched, cache: Cache) -> Iterator[tuple[Pair, PairResult]]:
-    numbers, *lists, models = cache.load(matched.key)
-    matches, inliers = (np.split(lists[i], np.cumsum(numbers[:-1, i])) for i in (0, 1))
-    return zip(matched.pairs, map(PairResult, matches, inliers, numbers[:, 2].tolist(), models), strict=True)

@@ -15,18 +15,20 @@ from .cameras import Cameras, check_camera_options
 from .choosing import Chooser, Round, round_of
 from .database import Database, Image, editing
 from .detection import Features
-from .extraction import Extracted, Sources, extract_photos
+from .extraction import Extracted, Sources, extract_photos, find_change
 from .interruption import stop_if_requested
 from .listing import Listing, Skipped, list_photos
-from .matching import Block, Photo, in_blocks, load_results, match_block
+from .matching import Block, Photo, Results, in_blocks, match_block
 from .pairs import group_labels, listed_pairs
 from .runners import Runner, runner_for
 from .settings import CollectionError, Options
 from .summary import Summary
 from .workspace import Workspace
 
-# Enough to hide what Dask spends on a task.
-_MOST_PHOTOS_IN_A_TASK = 16
+# An H100 decodes this many JPEG files at once. They also hide what Dask spends on a task.
+_MOST_PHOTOS_IN_A_TASK = 7
+# A thread decodes about this many on the CPU in the time that nvJPEG takes to start.
+_LEAST_PHOTOS_FOR_NVJPEG = 60
 
 
 def _batches_of(names: list[str], thread_count: int) -> Iterator[list[str]]:
@@ -75,9 +77,14 @@ class _Run:
                 self._take_over(image)
         for unusable in listing.unusable:
             self._skip(unusable)
+        sources, origins = Sources(folder, options.masks), self._database.origins()
+        known = [(name, origins[name]) for name in listing.names if name in origins and name in stored]
+        for changed in filter(None, self._runner.map(find_change, known, sources)):
+            self._skip(changed)
         names = [name for name in listing.names if not (name in stored and stored[name].has_features)]
         cameras = Cameras(self._database, folder, options)
-        shared = Sources(folder, options.masks), options.extraction, cache
+        decodes_on_gpu = len(names) >= _LEAST_PHOTOS_FOR_NVJPEG * self._runner.thread_count
+        shared = sources, options.extraction, cache, decodes_on_gpu
         with self._progress("Extracting", len(names), "photo") as progress:
             for batch in self._runner.map(
                 extract_photos, _batches_of(names, self._runner.thread_count), *shared
@@ -99,7 +106,7 @@ class _Run:
 
     def match(self, listed: list[tuple[str, str]]) -> None:
         if self._options.match != "none":
-            self._try(round_of(self._database.unjudged_pairs()))
+            self._try(round_of(self._database.unjudged_pairs()), are_matched=True)
         if self._options.pairs:
             ids = {photo.name: image for image, photo in self._photos.items()}
             self._try(
@@ -126,33 +133,25 @@ class _Run:
         with _timed(self._summary, "Choosing pairs"):
             return next(rounds, None)
 
-    def _try(self, proposed: Round) -> None:
+    def _try(self, proposed: Round, are_matched: bool = False) -> None:
         pairs, count = proposed
         if count == 0:
             return
-        database, cache = self._database, self._work.matches
+        database, cache, photos = self._database, self._work.matches, self._photos
         with _timed(self._summary, "Matching"), self._progress("Matching", count, "pair") as progress:
 
             def blocks() -> Iterator[Block]:
                 for block in in_blocks(pairs):
-                    new = [
-                        pair
-                        for pair in block
-                        if pair[0] in self._photos
-                        and pair[1] in self._photos
-                        and not database.is_judged(pair)
-                    ]
+                    new = database.without_judged([(i, j) for i, j in block if i in photos and j in photos])
                     progress.update(len(block) - len(new))
-                    given = {pair: rows for pair in new if (rows := database.matches_of(pair)) is not None}
                     if new:
-                        yield Block(
-                            new, {image: self._photos[image] for pair in new for image in pair}, given
-                        )
+                        images = sorted({image for pair in new for image in pair})
+                        given = list(map(database.matches_of, new)) if are_matched else None
+                        yield Block(new, {image: photos[image] for image in images}, given)
 
             shared = self._options.features, self._options.ratio, self._work.features, cache
             for matched in self._runner.map(match_block, blocks(), *shared):
-                for pair, result in load_results(matched, cache):
-                    database.add_pair(pair, result)
+                database.add_pairs(matched.pairs, Results(*cache.load(matched.key)))
                 self._match_keys.add(matched.key)
                 self._summary.tried_pairs += len(matched.pairs)
                 self._summary.reused_pairs += matched.reused * len(matched.pairs)
@@ -172,14 +171,14 @@ class _Run:
         image = stored or self._database.add_image(
             photo.name, cameras.id_for(photo.name, photo.exif, *features.size.tolist()), photo.exif
         )
-        self._database.add_features(image, features)
+        self._database.add_features(image, features, photo.origin)
         self._enlist(image, photo.key, photo.digest, features)
         self._summary.added_photos += 1
         self._summary.reused_photos += photo.reused
         self._summary.features += len(features.keypoints)
 
     def _enlist(self, image: Image, key: str, digest: str, features: Features) -> None:
-        self._photos[image.id] = Photo(image.name, key, digest, self._database.cameras[image.camera])
+        self._photos[image.id] = Photo.of(image.name, key, digest, self._database.cameras[image.camera])
         if len(features.keypoints) > 0:
             self._featured.append(image.id)
 

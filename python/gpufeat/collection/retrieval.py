@@ -3,6 +3,7 @@
 import numpy as np
 
 import gpufeat
+from gpufeat import _core
 
 from .cache import Array, Cache
 from .gpu import MATCHING_LOAD, turn_on_gpu
@@ -21,14 +22,8 @@ def _as_numbers(descriptors: Array) -> Array:
 def _sums_by_word(rows: Array, words: Array) -> tuple[Array, Array]:
     """For each word, the sum and the number of the rows that are nearest to it."""
     with turn_on_gpu("compare photos", MATCHING_LOAD // 4):
-        nearest = gpufeat.BFMatcher().knnMatchArrays(rows, words, 1)[0][:, 0]
-    counts = np.bincount(nearest, minlength=len(words))
-    sums = np.zeros(words.shape, np.float32)
-    starts = (np.cumsum(counts) - counts)[counts > 0]
-    sums[counts > 0] = np.add.reduceat(
-        rows[nearest.astype(np.uint8).argsort(kind="stable")], starts, dtype=np.int32
-    )
-    return sums, counts[:, None]
+        sums = _core._sums_by_word(rows, words).astype(np.float32)
+    return sums[:, :-1], sums[:, -1:]
 
 
 def train_words(keys: list[str], cache: Cache) -> Array:
