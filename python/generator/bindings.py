@@ -75,7 +75,11 @@ def _result(form: Form, argument: Argument) -> str:
         return f"call.rows({name})"
     if form.name == "knnMatchArrays":
         return f"call.neighbours({name}, k_, {str(names_images(form)).lower()})"
-    return f"call.tables({name})" if "vector_vector" in argument.type and "radius" not in form.name else f"call.table(tableOf({name}))"
+    return (
+        f"call.tables({name})"
+        if "vector_vector" in argument.type and "radius" not in form.name
+        else f"call.table(tableOf({name}))"
+    )
 
 
 def _body(form: Form) -> Iterator[str]:

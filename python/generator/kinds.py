@@ -38,7 +38,9 @@ KINDS = {
     "Point2d": Kind("Point2d", "tuple[float, float]", "(x, y)", "Sequence[float]"),
     "Vec2d": Kind("Vec2d", "tuple[float, float]"),
     "Vec3f": Kind("Vec3f", "tuple[float, float, float]", "three numbers", "Sequence[float]"),
-    "Scalar": Kind("Scalar", "tuple[float, float, float, float]", "up to four numbers", "Sequence[float] | float"),
+    "Scalar": Kind(
+        "Scalar", "tuple[float, float, float, float]", "up to four numbers", "Sequence[float] | float"
+    ),
     "Range": Kind("Range", "tuple[int, int]"),
     "Rect": Kind("Rect", "tuple[int, int, int, int]", "(x, y, width, height), in integers", "Sequence[int]"),
     "RotatedRect": Kind("RotatedRect", "tuple[tuple[float, float], tuple[float, float], float]"),

@@ -36,7 +36,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scene", type=Path, help="a folder with images/ and gt_dense_cameras/")
     parser.add_argument("database", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="one run of the mapper for each")
+    parser.add_argument(
+        "--seeds", type=int, nargs="+", default=[0, 1, 2], help="one run of the mapper for each"
+    )
     given = parser.parse_args()
     pycolmap.logging.minloglevel = 2
     for seed in given.seeds:

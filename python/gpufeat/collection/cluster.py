@@ -42,7 +42,10 @@ def worker_specs(gpus: list[str], count: int | None, scratch: str) -> dict[int, 
     }
     specs = {}
     for index in range(count):
-        variables = {"MALLOC_MMAP_THRESHOLD_": str(MALLOC_MMAP_THRESHOLD), "MALLOC_TRIM_THRESHOLD_": str(MALLOC_TRIM_THRESHOLD)}
+        variables = {
+            "MALLOC_MMAP_THRESHOLD_": str(MALLOC_MMAP_THRESHOLD),
+            "MALLOC_TRIM_THRESHOLD_": str(MALLOC_TRIM_THRESHOLD),
+        }
         if gpus:
             variables["CUDA_VISIBLE_DEVICES"] = gpus[index % len(gpus)]
         specs[index] = {"cls": Nanny, "options": options | {"env": variables}}

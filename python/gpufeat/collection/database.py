@@ -203,7 +203,14 @@ class Database:
         self._run_for_each(
             "INSERT INTO two_view_geometries (pair_id, rows, cols, data, config, F, E, H) "
             "VALUES (?, ?, 2, ?, ?, ?, ?, ?)",
-            zip(ids, inliers, _pieces(results.inliers, inliers, _MATCH_BYTES), kinds, *(blobs[i::3] for i in range(3)), strict=True),
+            zip(
+                ids,
+                inliers,
+                _pieces(results.inliers, inliers, _MATCH_BYTES),
+                kinds,
+                *(blobs[i::3] for i in range(3)),
+                strict=True,
+            ),
         )
 
     def verified_pairs(self) -> Array:

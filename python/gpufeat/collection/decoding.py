@@ -70,8 +70,12 @@ def is_plain_jpeg(content: bytes) -> bool:
     """Whether it is whole and not progressive, and its first component is the brightness."""
     try:
         with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as jpeg:
-            is_rgb = jpeg.mode == "RGB" and (jpeg.info.get("adobe_transform") == 0 or jpeg.layer[0][0] == ord("R"))
-            return content.endswith(b"\xff\xd9") and not (is_rgb or jpeg.mode == "CMYK" or "progressive" in jpeg.info)
+            is_rgb = jpeg.mode == "RGB" and (
+                jpeg.info.get("adobe_transform") == 0 or jpeg.layer[0][0] == ord("R")
+            )
+            return content.endswith(b"\xff\xd9") and not (
+                is_rgb or jpeg.mode == "CMYK" or "progressive" in jpeg.info
+            )
     except (OSError, SyntaxError, ValueError):
         return False
 

@@ -70,7 +70,11 @@ def _converted(rows: Array, is_orb: bool, conversions: Array) -> Array:
 
 
 def _shrunk(pixels: Array, shape: tuple[int, ...]) -> Array:
-    return pixels if pixels.shape == shape else gpufeat.resize(pixels, shape[::-1], interpolation=gpufeat.INTER_AREA)
+    return (
+        pixels
+        if pixels.shape == shape
+        else gpufeat.resize(pixels, shape[::-1], interpolation=gpufeat.INTER_AREA)
+    )
 
 
 def find_features(

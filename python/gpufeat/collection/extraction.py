@@ -110,7 +110,9 @@ def find_change(photo: tuple[str, Origin], sources: Sources) -> Skipped | None:
     if origin.photo == stored.photo and origin.mask in (None, stored.mask):
         return None
     changed = "its mask" if origin.photo == stored.photo else "it"
-    return Skipped(name, f"{changed} has changed, but the database keeps its earlier features; see --overwrite")
+    return Skipped(
+        name, f"{changed} has changed, but the database keeps its earlier features; see --overwrite"
+    )
 
 
 def extract_photos(

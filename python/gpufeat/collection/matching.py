@@ -115,7 +115,10 @@ def _match_and_verify(block: Block, kind: str, ratio: float, cache: Cache) -> Re
 
 def _verify(block: Block, matches: list[Array], cache: Cache) -> Results:
     cameras, points = zip(
-        *(_as_pinhole(photo.camera, Features(*cache.load(photo.key)).keypoints) for photo in block.photos.values()),
+        *(
+            _as_pinhole(photo.camera, Features(*cache.load(photo.key)).keypoints)
+            for photo in block.photos.values()
+        ),
         strict=True,
     )
     found = gpufeat.TwoViewVerifier().verify(points, _positions_in(block), matches, cameras)
@@ -124,7 +127,9 @@ def _verify(block: Block, matches: list[Array], cache: Cache) -> Results:
         np.array([list(map(len, matches)), list(map(len, inliers)), [pair.kind for pair in found]]).T,
         np.concatenate(matches).astype(np.int32),
         np.concatenate(inliers).astype(np.int32),
-        np.array([[absent if model is None else model for model in (pair.F, pair.E, pair.H)] for pair in found]),
+        np.array(
+            [[absent if model is None else model for model in (pair.F, pair.E, pair.H)] for pair in found]
+        ),
     )
 
 

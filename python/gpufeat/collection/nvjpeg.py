@@ -66,7 +66,9 @@ class _Decoder:
         count, common = len(files), (self._handle, self._state)
         self._photos += [_DevicePhoto() for _ in range(count - len(self._photos))]
         places = [photo.reserve(*file.shape[::-1]) for photo, file in zip(self._photos, files, strict=False)]
-        failed = count != self._count and self._calls.nvjpegDecodeBatchedInitialize(*common, count, 1, _OUTPUT_BRIGHTNESS)
+        failed = count != self._count and self._calls.nvjpegDecodeBatchedInitialize(
+            *common, count, 1, _OUTPUT_BRIGHTNESS
+        )
         failed = failed or self._calls.nvjpegDecodeBatched(
             *common,
             (c_char_p * count)(*(file.content for file in files)),
@@ -88,7 +90,9 @@ _spare_decoders: list[_Decoder] = []
 def decoded_on_gpu(files: dict[str, Jpeg]) -> Iterator[dict[str, _DevicePhoto]]:
     """Those that it leaves out are for the CPU, which gives the same pixels."""
     names = [name for name, file in files.items() if max(file.shape) <= _LONGEST_SIDE]
-    del names[bisect(list(accumulate(math.prod(files[name].shape) for name in names)), _MOST_PIXELS_IN_A_BATCH) :]
+    del names[
+        bisect(list(accumulate(math.prod(files[name].shape) for name in names)), _MOST_PIXELS_IN_A_BATCH) :
+    ]
     with _starting:
         library = _library() if names else None
     if library is None:

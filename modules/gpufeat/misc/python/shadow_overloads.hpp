@@ -88,6 +88,10 @@ CV_EXPORTS_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(const cud
 CV_EXPORTS_AS(goodFeaturesToTrackAsync) void goodFeaturesToTrack(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04, const Queue& queue = Queue());
 CV_EXPORTS_W void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_OUT cuda::GpuMat& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), CV_OUT cuda::GpuMat& cornersQuality = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04);
 CV_EXPORTS_AS(goodFeaturesAwayFromAsync) void goodFeaturesAwayFrom(const cuda::GpuMat& image, const cuda::GpuMat& points, CV_IN_OUT DeviceFeatures& corners, int maxCorners, double qualityLevel, double minDistance, const cuda::GpuMat& mask = cuda::GpuMat(), int blockSize = 3, int gradientSize = 3, bool useHarrisDetector = false, double k = 0.04, const Queue& queue = Queue());
+CV_EXPORTS_W void remap(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, const cuda::GpuMat& map1, const cuda::GpuMat& map2, int interpolation, int borderMode = BORDER_CONSTANT, const Scalar& borderValue = Scalar());
+CV_EXPORTS_W void warpAffine(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, InputArray M, Size dsize, int flags = INTER_LINEAR, int borderMode = BORDER_CONSTANT, const Scalar& borderValue = Scalar());
+CV_EXPORTS_W void warpPerspective(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, InputArray M, Size dsize, int flags = INTER_LINEAR, int borderMode = BORDER_CONSTANT, const Scalar& borderValue = Scalar());
+CV_EXPORTS_W void resize(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, Size dsize, double fx = 0, double fy = 0, int interpolation = INTER_LINEAR);
 
 class DeviceMatches {
 public:
@@ -113,6 +117,8 @@ public:
     CV_WRAP void matchFeaturesAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures, const std::vector<Vec2i>& pairs, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), const std::vector<cuda::GpuMat>& predictedPoints = std::vector<cuda::GpuMat>(), const Queue& queue = Queue()) const;
     CV_WRAP void matchFeaturesAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures, const std::vector<Vec2i>& pairs, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), InputArray predictedPoints = noArray(), const Queue& queue = Queue()) const;
     CV_WRAP void matchFeaturesAsync(const DeviceFeatures& queryFeatures, const DeviceFeatures& trainFeatures, const std::vector<Vec2i>& pairs, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), const cuda::GpuMat& predictedPoints = cuda::GpuMat(), const Queue& queue = Queue()) const;
+    CV_WRAP void matchInWindows(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& windows, const std::vector<KeyPoint>& trainKeypoints, const cuda::GpuMat& trainDescriptors, CV_OUT std::vector<DMatch>& matches, const gpufeat::MatchFilter& filter = gpufeat::MatchFilter()) const;
+    CV_WRAP void matchInWindowsAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& windows, const DeviceFeatures& trainFeatures, CV_IN_OUT DeviceMatches& matches CV_WRAP_DEFAULT(gpufeat::DeviceMatches()), const MatchFilter& filter = MatchFilter(), int image = 0, const Queue& queue = Queue()) const;
     CV_WRAP void knnMatchAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT cuda::GpuMat& indices, CV_OUT cuda::GpuMat& distances, int k, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const;
     CV_WRAP void radiusMatchAsync(const cuda::GpuMat& queryDescriptors, const cuda::GpuMat& trainDescriptors, CV_OUT cuda::GpuMat& indices, CV_OUT cuda::GpuMat& distances, CV_OUT cuda::GpuMat& counts, float maxDistance, int capacity, const cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const;
 };
@@ -135,6 +141,10 @@ CV_EXPORTS_W void meanShiftSegmentation(const cuda::GpuMat& src, CV_OUT cuda::Gp
 CV_EXPORTS_W void meanShiftSegmentation(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int sp, int sr, int minsize, TermCriteria criteria, const Queue& queue);
 CV_EXPORTS_W void meanShiftLabels(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& labels, int sp, int sr, int minsize, TermCriteria criteria = TermCriteria(TermCriteria::MAX_ITER + TermCriteria::EPS, 5, 1));
 CV_EXPORTS_W void meanShiftLabels(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& labels, int sp, int sr, int minsize, TermCriteria criteria, const Queue& queue);
+CV_EXPORTS_W void calcOpticalFlowPyrLK(const cuda::GpuMat& prevImg, const cuda::GpuMat& nextImg, const cuda::GpuMat& prevPts, CV_IN_OUT cuda::GpuMat& nextPts, CV_OUT cuda::GpuMat& status, CV_OUT cuda::GpuMat& err, Size winSize = Size(21, 21), int maxLevel = 3, TermCriteria criteria = TermCriteria(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01), int flags = 0, double minEigThreshold = 1e-4);
+CV_EXPORTS_W void calcOpticalFlowPyrLK(const FlowPyramid& prevImg, const FlowPyramid& nextImg, const cuda::GpuMat& prevPts, CV_IN_OUT cuda::GpuMat& nextPts, CV_OUT cuda::GpuMat& status, CV_OUT cuda::GpuMat& err, Size winSize = Size(21, 21), int maxLevel = 3, TermCriteria criteria = TermCriteria(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01), int flags = 0, double minEigThreshold = 1e-4);
+CV_EXPORTS_W int buildOpticalFlowPyramid(const cuda::GpuMat& img, CV_OUT FlowPyramid& pyramid, Size winSize, int maxLevel);
+CV_EXPORTS_W void cornerSubPix(const cuda::GpuMat& image, CV_IN_OUT cuda::GpuMat& corners, Size winSize, Size zeroZone, TermCriteria criteria);
 
 class ORB {
 public:
@@ -148,7 +158,19 @@ public:
     CV_WRAP void detectAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), CV_IN_OUT DeviceFeatures& features, const Queue& queue = Queue()) = 0;
     CV_WRAP virtual void readLevels(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels) = 0;
     CV_WRAP virtual void readLevelsAsync(const cuda::GpuMat& image, CV_OUT std::vector<cuda::GpuMat>& levels, const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void matchStereo(const cuda::GpuMat& left, const cuda::GpuMat& right, const std::vector<KeyPoint>& leftKeypoints, const cuda::GpuMat& leftDescriptors, const std::vector<KeyPoint>& rightKeypoints, const cuda::GpuMat& rightDescriptors, CV_OUT cuda::GpuMat& disparities, CV_OUT cuda::GpuMat& partners = cuda::GpuMat(), const gpufeat::StereoFilter& filter = gpufeat::StereoFilter()) = 0;
+    CV_WRAP virtual void matchStereoAsync(const cuda::GpuMat& left, const cuda::GpuMat& right, const DeviceFeatures& features, CV_OUT cuda::GpuMat& disparities, CV_OUT cuda::GpuMat& partners = cuda::GpuMat(), const StereoFilter& filter = StereoFilter(), const Queue& queue = Queue()) = 0;
     CV_WRAP_PHANTOM(ORB());
+};
+
+class PointTracker {
+public:
+    CV_WRAP virtual gpufeat::TrackedPoints track(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat()) = 0;
+    CV_WRAP virtual gpufeat::TrackedPoints trackStereo(const cuda::GpuMat& left, const cuda::GpuMat& right, const cuda::GpuMat& mask = cuda::GpuMat()) = 0;
+    CV_WRAP virtual void trackBatch(const std::vector<cuda::GpuMat>& images, CV_OUT std::vector<TrackedPoints>& tracks, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), const std::vector<cuda::GpuMat>& rightImages = std::vector<cuda::GpuMat>()) = 0;
+    CV_WRAP virtual void trackAsync(const std::vector<cuda::GpuMat>& images, const std::vector<cuda::GpuMat>& masks = std::vector<cuda::GpuMat>(), const std::vector<cuda::GpuMat>& rightImages = std::vector<cuda::GpuMat>(), const Queue& queue = Queue()) = 0;
+    CV_WRAP virtual void setCameras(const cuda::GpuMat& cameras) = 0;
+    CV_WRAP_PHANTOM(PointTracker());
 };
 CV_EXPORTS_W double residualDivergence(const cuda::GpuMat& observed, const cuda::GpuMat& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& p = cuda::GpuMat(), CV_OUT cuda::GpuMat& q = cuda::GpuMat(), int firstShell = 0, int lastShell = -1, int depth = 1);
 CV_EXPORTS_W void countResiduals(const std::vector<cuda::GpuMat>& observed, const std::vector<cuda::GpuMat>& reference, const cuda::GpuMat& variances, CV_OUT cuda::GpuMat& counts, int firstShell = 0, int lastShell = -1, int depth = 1, int stacked = 1);
