@@ -21,6 +21,11 @@ def _read(path: Path) -> Any:
     return cv2.imread(str(path))
 
 
+@cache
+def _noise(count: int) -> Any:
+    return np.random.default_rng(0).integers(0, 9, count, np.uint8)
+
+
 def _derive(source: Path, scene: int, target: Path, seed: int) -> None:
     generator, photo = np.random.default_rng(seed), _read(source)
     height, width = photo.shape[:2]
@@ -30,8 +35,7 @@ def _derive(source: Path, scene: int, target: Path, seed: int) -> None:
     turn = cv2.Rodrigues(generator.normal(0, 0.015, 3))[0]
     view = cv2.warpPerspective(photo, lens @ turn @ np.linalg.inv(camera), (width, height))
     # Resampling takes the sensor's noise away, and with it much of the work of decoding.
-    noise = np.empty((height, width, 3), np.uint8)
-    cv2.randn(noise, (3, 3, 3), (3, 3, 3))
+    noise = _noise(2 * view.size)[generator.integers(view.size) :][: view.size].reshape(view.shape)
     view = cv2.add(cv2.bitwise_not(view) if scene // 2 else view, noise)
     cv2.imwrite(str(target), view, [cv2.IMWRITE_JPEG_QUALITY, 97])
 

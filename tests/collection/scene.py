@@ -5,6 +5,7 @@ import os
 import cv2
 import numpy as np
 
+SAMPLES = os.environ.get("GPUFEAT_SAMPLE_DATA", "/usr/share/doc/opencv-doc/examples/data")
 SIZE = (480, 360)
 FOCAL_LENGTH = 520
 # A photograph, its top-left corner, and its two edges from there. y points down.
@@ -16,8 +17,7 @@ WALLS = [
 
 
 def sample(name):
-    folder = os.environ.get("GPUFEAT_SAMPLE_DATA", "/usr/share/doc/opencv-doc/examples/data")
-    return cv2.imread(f"{folder}/{name}", cv2.IMREAD_GRAYSCALE)
+    return cv2.imread(f"{SAMPLES}/{name}", cv2.IMREAD_GRAYSCALE)
 
 
 def camera_centres(count):

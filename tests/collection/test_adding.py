@@ -45,6 +45,21 @@ def test_earlier_rows_stay_as_they_are(photos, out, add_frames):
     assert rows_of(out) == before
 
 
+def test_a_photo_or_a_mask_that_has_changed_is_named(photos, out, add_frames):
+    add_frames(3)
+    collect(photos, out)
+    before = rows_of(out)
+    cv2.imwrite(photos / "frame0.png", scene.sample("box.png"))
+    cv2.imwrite(photos / "frame1.png.png", np.tri(160, 200, dtype=np.uint8) * 255)
+    skipped = collect(photos, out).skipped
+    assert {name: reason.split(",")[0] for name, reason in skipped.items()} == {
+        "frame0.png": "it has changed",
+        "frame1.png": "its mask has changed",
+    }
+    assert rows_of(out) == before
+    assert collect(photos, out, overwrite=True).skipped == {}
+
+
 def test_a_failure_changes_nothing(photos, out, add_frames):
     add_frames(2)
     collect(photos, out)

@@ -10,7 +10,7 @@ import tifffile
 import tool
 from PIL import ExifTags, Image
 
-from gpufeat.collection import CollectionError, collect
+from gpufeat.collection import CollectionError, collect, nvjpeg, pipeline
 
 
 def turned(orientation):
@@ -60,6 +60,37 @@ def test_every_form_of_a_photo_gives_the_features_of_the_clean_one(photos, out):
         print(name)
         tool.assert_same_features(photo, found["clean.png"])
         assert (photo.camera.width, photo.camera.height) == (200, 160)
+
+
+def test_a_large_collection_decodes_every_kind_of_jpeg_as_a_small_one_does(photos, tmp_path, monkeypatch):
+    """With CUDA, a large one takes nvJPEG for the kinds that it can decode."""
+    picture = Image.open(f"{scene.SAMPLES}/graf1.png").crop((200, 200, 451, 363))
+    kinds = {f"sampling {i}": {"subsampling": i} for i in range(3)}
+    kinds |= {"restarts": {"restart_marker_rows": 1}, "turned": {"exif": turned(6)}, "masked": {}}
+    for_the_cpu = {"progressive": {"progressive": True}, "rgb": {"keep_rgb": True}}
+    for name, options in (kinds | for_the_cpu).items():
+        picture.save(photos / f"{name}.jpg", **options)
+    picture.convert("L").save(photos / "grey.jpg")
+    picture.convert("CMYK").save(photos / "cmyk.jpg")
+    cv2.imwrite(photos / "masked.jpg.png", np.tri(163, 251, 100, np.uint8) * 255)
+    (photos / "cut.jpg").write_bytes((photos / "grey.jpg").read_bytes()[:4000])
+    small = collect(photos, tmp_path / "small", match="none", max_size=200)
+
+    decoded, decode = [], nvjpeg._Decoder.decode
+
+    def noting(decoder, files):
+        results = decode(decoder, files)
+        decoded.extend(results)
+        return results
+
+    monkeypatch.setattr(nvjpeg._Decoder, "decode", noting)
+    monkeypatch.setattr(pipeline, "_LEAST_PHOTOS_FOR_NVJPEG", 0)
+    large = collect(photos, tmp_path / "large", match="none", max_size=200)
+    assert len(decoded) == (len(kinds) + 1 if nvjpeg._library() else 0)
+    assert list(large.skipped) == list(small.skipped) == ["cut.jpg"]
+    expected = tool.read_photos(tmp_path / "small")
+    for name, photo in tool.read_photos(tmp_path / "large").items():
+        tool.assert_same_features(photo, expected[name])
 
 
 @pytest.mark.parametrize("features", ["sift", "orb"])
