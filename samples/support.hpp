@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-inline cv::Mat readImage(const std::string& path) {
-    cv::Mat image = cv::imread(path);
+inline cv::Mat readImage(const std::string& path, int flags = cv::IMREAD_COLOR) {
+    cv::Mat image = cv::imread(path, flags);
     if (image.empty())
         throw std::runtime_error("cannot read " + path + " as an image");
     return image;

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import gpufeat
-from gpufeat import _core
+from gpufeat import _core, _video
 from gpufeat.collection import command as collect_command
 
 _ORB_FEATURES = 2000
@@ -126,6 +126,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     match.set_defaults(run=_match)
     _describe_find(commands.add_parser("find", help="find a part in an image, and list and draw the matches"))
+    _video.describe(commands.add_parser("track", help="follow corners through a video, and draw the tracks"))
     collect_command.describe(
         commands.add_parser("collect", help="make a verified COLMAP database from a folder of photos")
     )

@@ -28,7 +28,7 @@ public:
         return fallback;
     }
 
-    /// The DeviceFeatures, DeviceMatches or DeviceGeometry to fill: the caller's, or a new one.
+    /// The object on a device to fill, such as a DeviceFeatures: the caller's, or a new one.
     template <class Value>
     nb::object filled(size_t position) const {
         const nb::handle given = arguments[position].value;

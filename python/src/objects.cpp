@@ -158,13 +158,21 @@ void definePickling(nb::module_& module) {
         return nb::make_tuple(nb::type<DeviceGeometry>(), nb::tuple());
     });
 
+    defineSpecial(nb::type<FlowPyramid>(), "__copy__", [](const FlowPyramid& self) { return self; });
+    defineSpecial(nb::type<FlowPyramid>(), "__reduce__", [](const FlowPyramid& self) {
+        GPUFEAT_REQUIRE(self.maxLevel() < 0,
+                        "a filled FlowPyramid is on a device and cannot be pickled; pickle its image");
+        return nb::make_tuple(nb::type<FlowPyramid>(), nb::tuple());
+    });
+
     const nb::object method = nb::type<Queue>().attr("backend");
     nb::module_::import_("gpufeat._pickling")
         .attr("allow_functions")(module.attr("available"), method, nb::type<Queue>()().attr("backend"));
 
     static Imported reduceFields("gpufeat._pickling", "reduce_fields");
     for (const nb::handle type :
-         {nb::type<MatchFilter>(), nb::type<TemplateMatch>(), nb::type<TwoViewGeometry>()})
+         {nb::type<MatchFilter>(), nb::type<StereoFilter>(), nb::type<TemplateMatch>(),
+          nb::type<TrackedPoints>(), nb::type<TwoViewGeometry>()})
         defineSpecial(type, "__reduce__", [](nb::handle self) { return reduceFields()(self); });
 }
 

@@ -87,7 +87,10 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, Point2d& value) {
 }
 
 bool fromPython(nb::handle object, Strictness /*strictness*/, Mat& value) {
-    value = object.is_none() ? Mat() : borrowInput(object, "the field", Axes::image).mat.clone();
+    const BorrowedArray given =
+        object.is_none() ? BorrowedArray() : borrowInput(object, "the field", Axes::image);
+    // A clone of a matrix without rows would lose its columns and its type.
+    value = given.mat.empty() ? given.mat : given.mat.clone();
     return true;
 }
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from clip import write_clip
 from PIL import Image
 
 SAMPLE_DATA = Path(os.environ.get("GPUFEAT_SAMPLE_DATA", "/usr/share/doc/opencv-doc/examples/data"))
@@ -24,4 +25,5 @@ def user_folder(tmp_path, monkeypatch):
             view.reduce(4).save(name, quality=95)
     with (SAMPLE_DATA / "vtest.avi").open("rb") as video:
         Path("vtest.avi").write_bytes(video.read(150_000))
+    write_clip(tmp_path / "KITTI_sequence_1")
     return tmp_path

@@ -70,6 +70,7 @@ struct MatchingPage : DetectorPage {
     cv::Mat query = opencv_test::noiseImage({32, 50}, 1), train = opencv_test::noiseImage({32, 60}, 2);
     cv::Mat predictedPoints = floats({2, query.rows}), trainPoints = floats({2, train.rows});
     std::vector<cv::Mat> descriptors{query, train, query}, twoImages = images;
+    std::vector<cv::Point2f> predictedPlaces = std::vector<cv::Point2f>(query.rows, {160, 120});
     std::vector<cv::DMatch> matches;
     std::vector<std::vector<cv::DMatch>> lists;
     cv::gpufeat::DeviceMatches onDevice;
@@ -82,6 +83,15 @@ struct GeometryPage {
     cv::Ptr<cv::gpufeat::SIFT> sift = cv::gpufeat::SIFT::create();
     cv::gpufeat::BFMatcher matcher;
     std::vector<cv::Mat> twoImages{photograph(), photograph(210)};
+};
+
+struct TrackingPage : AnyPage {
+    cv::Mat before = image, after = photograph(203), frame = image;
+    std::vector<cv::Mat> frames{before, after};
+    std::vector<cv::Point2f> points{{50, 60}, {200, 100}}, moved;
+    std::vector<uchar> status;
+    cv::Ptr<cv::gpufeat::PointTracker> tracker = cv::gpufeat::PointTracker::create(50);
+    double fx = 400, fy = 400, cx = 160, cy = 120;
 };
 
 struct TemplatesPage : AnyPage {
@@ -110,7 +120,8 @@ struct ArithmeticPage : AnyPage {
 struct WarpingPage : AnyPage {
     float focalLength = 400;
     cv::Matx33f K{focalLength, 0, 160, 0, focalLength, 120, 0, 0, 1}, R = cv::Matx33f::eye();
-    cv::Mat warped;
+    cv::Mat warped, xMap = floats(image.size()), yMap = xMap;
+    cv::Matx33f H = R;
 };
 
 struct StitchingPage {

@@ -25,6 +25,7 @@ RUN_ELSEWHERE = {
     "gpufeat_benchmark": "The same",
     "python python/perf/overhead.py": "The same",
     "python python/perf/geometry_accuracy.py": "It needs two public data sets, and half an hour",
+    "python samples/odometry.py": "tests/python/test_odometry.py",
     "gpufeat_track_features 0": "It needs a camera",
     "dask scheduler": "It needs several machines; tests/collection has a cluster on this one",
     "CUDA_VISIBLE_DEVICES=0 dask worker": "The same",

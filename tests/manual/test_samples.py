@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from clip import REPORT
 from pages import ROOT
 from PIL import Image, ImageStat
 
@@ -19,6 +20,7 @@ RUNS = {
         r"has (\d+) of OpenCV's \1 keypoints, \1 with.*\n.* the same matches",
     ),
     "mean_shift": ("A.jpg out.png", r"\d{2,3} regions drawn"),
+    "odometry": ("KITTI_sequence_1 out.png --points=150", REPORT),
     "stereo_cloud": ("aloeL.jpg aloeR.jpg out.png out.ply", r"\d{5} points written"),
     "stitch_panorama": ("A.jpg B.jpg C.jpg --output=out.png", r"3 of 3 photographs, 5\d\dx2\d\d"),
     "track_features": ("vtest.avi out.png --frames=3", r"^3 frames"),
@@ -49,7 +51,8 @@ def test_without_arguments_it_shows_its_usage(sample):
 
 @each_sample
 def test_it_names_a_file_that_it_cannot_read(sample):
-    Path(unreadable := RUNS[sample][0].split()[0]).write_text("no picture")
+    first = Path(RUNS[sample][0].split()[0])
+    (unreadable := first / "poses.txt" if first.is_dir() else first).write_text("no picture")
     assert re.search(f"cannot (read|open) {unreadable}", run(sample, RUNS[sample][0], status=1))
     assert not Path("out.png").exists()
 
@@ -63,6 +66,7 @@ def test_it_names_a_file_that_it_cannot_read(sample):
         ("stitch_panorama", "A.jpg B.jpg --output=out", 1, "give it an ending"),
         ("stitch_panorama", "A.jpg B.jpg --help", 2, "--surface="),
         ("track_features", "vtest.avi --headles", 1, "unknown option --headles;"),
+        ("odometry", "KITTI_sequence_1 out.png --points=many", 2, "--points"),
         ("mean_shift", "A.jpg out.png ten", 2, "ten"),
         ("match_photos", "A.jpg B.jpg out.png surf", 2, "orb|sift"),
     ],
@@ -78,3 +82,8 @@ def test_match_photos_also_uses_sift():
 
 def test_find_parts_finds_all_that_it_has_pasted():
     assert run("find_parts", "out.png").startswith("12 matches")
+
+
+def test_odometry_also_runs_on_opencv():
+    report = run("odometry", "KITTI_sequence_1 out.png --opencv")
+    assert float(re.search(r"drift (\S+)%", report)[1]) < 10

@@ -13,6 +13,7 @@ ON_CUDA = gpufeat.deviceInfo().startswith("CUDA")
 CONTAINERS = {np.ndarray: np.array, cv2.UMat: lambda array: cv2.UMat(np.array(array))}
 CLASSES = [kind for kind in vars(gpufeat).values() if isinstance(kind, type)]
 ALGORITHMS = [kind for kind in CLASSES if hasattr(kind, "create")]
+RECORDS = cv2.KeyPoint, cv2.DMatch, gpufeat.TemplateMatch, gpufeat.TrackedPoints, gpufeat.TwoViewGeometry
 
 each_container = pytest.mark.parametrize("container", CONTAINERS, ids=lambda kind: kind.__name__)
 cuda_only = pytest.mark.skipif(not ON_CUDA, reason="needs the CUDA back end")
@@ -53,9 +54,11 @@ def plain(result):
         return [plain(item) for item in result]
     if isinstance(result, (gpufeat.DeviceFeatures, gpufeat.DeviceMatches)):
         return plain(result.download())
-    if isinstance(result, (cv2.KeyPoint, cv2.DMatch, gpufeat.TemplateMatch)):
+    if isinstance(result, gpufeat.FlowPyramid):
+        return result.maxLevel()
+    if isinstance(result, RECORDS):
         names = [name for name in dir(result) if name[0] != "_" and not callable(getattr(result, name))]
-        return [getattr(result, name) for name in names]
+        return [plain(getattr(result, name)) for name in names]
     return (str(result.dtype), result.shape, result) if isinstance(result, np.ndarray) else result
 
 

@@ -94,3 +94,61 @@ def test_find_lists_and_draws_a_turned_part(folder, photo, image, part, options)
 def test_find_never_draws_over_its_input(folder):
     result = command("find", "A.jpg", "blank.png", "-o", "blank.png")
     assert (result.returncode, "is one of the photographs" in result.stderr) == (1, True)
+
+
+@pytest.fixture
+def video(folder, photo):
+    """Five frames, whose content moves to the left."""
+    writer = cv2.VideoWriter("clip.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (200, 160))
+    for left in range(0, 15, 3):
+        writer.write(cv2.cvtColor(photo[:160, left : left + 200], cv2.COLOR_GRAY2BGR))
+    writer.release()
+    return folder / "clip.avi"
+
+
+def green_in(picture):
+    return np.int32(picture[..., 1]) - picture[..., 2] > 80
+
+
+def test_track_draws_growing_trails_in_a_video(video):
+    report = command("track", video, "--points", "20").stdout
+    assert re.match(r"5 frames, 2\d tracks, 20 of them in the last frame; drawn in tracks.mp4", report)
+    drawn = cv2.VideoCapture("tracks.mp4")
+    assert (drawn.get(cv2.CAP_PROP_FRAME_COUNT), drawn.get(cv2.CAP_PROP_FPS)) == (5, 10)
+    green = [green_in(drawn.read()[1]).sum() for _ in range(5)]
+    assert green[0] == 0 < green[1] < green[4]
+
+
+def test_track_draws_the_last_frame_in_a_picture(video):
+    assert command("track", video, "--points", "1", "--frames", "4", "-o", "last.png").stdout.startswith(
+        "4 frames, 1 tr"
+    )
+    # A dot of 5 pixels, at the end of three steps of 3.
+    assert cv2.boundingRect(np.uint8(green_in(cv2.imread("last.png"))))[2:] == (12, 5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["absent.mp4"], "absent.mp4 cannot be read"),
+        (["notes.jpg"], "notes.jpg cannot be read"),
+        (["clip.avi", "-o", "tracks.txt"], "tracks.txt cannot be written"),
+        (["clip.avi", "-o", "absent/tracks.mp4"], "its folder must exist"),
+        (["clip.avi", "-o", "./clip.avi"], "is the video itself"),
+        (["clip.avi", "--points", "0"], "maxPoints is 0"),
+        (["clip.avi", "--frames", "0"], "--frames is 0"),
+    ],
+)
+def test_track_names_a_problem_in_one_line(video, arguments, words):
+    before = video.read_bytes()
+    result = command("track", *arguments)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert words in result.stderr
+    assert (video.read_bytes(), list(video.parent.glob("tracks*"))) == (before, [])
+
+
+def test_track_says_how_to_get_cv2():
+    program = "import runpy, sys; sys.modules['cv2'] = None; runpy.run_module('gpufeat', run_name='__main__')"
+    result = run_python("-c", program, "track", "clip.avi")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "pip install opencv-python-headless" in result.stderr

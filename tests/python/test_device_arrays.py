@@ -87,6 +87,27 @@ def matched_with_kept_templates(image):
     return matcher.matchAll(image)
 
 
+def followed_in_pyramids(image):
+    before, after = (
+        gpufeat.buildOpticalFlowPyramid(part, (21, 21), 2)[1] for part in (image[2:], image[:-2])
+    )
+    return gpufeat.calcOpticalFlowPyrLK(before, after, gpufeat.goodFeaturesToTrack(image, 50, 0.01, 5), None)[
+        :2
+    ]
+
+
+def tracked(image):
+    tracker = gpufeat.PointTracker(50)
+    tracker.trackAsync(image[2:])
+    return tracker.track(image[:-2]).points.tolist()
+
+
+def matched_in_stereo(image):
+    orb, pair = gpufeat.ORB(), [image[:, :-4], image[:, 4:]]
+    return orb.matchStereoAsync(*pair, orb.detectAndComputeAsync(pair))
+
+
+POINTS = np.float32([[50, 60], [200, 100], [120.5, 180]])
 CAMERA = np.float32([[300, 0, 160], [0, 300, 120], [0, 0, 1]]), np.eye(3, dtype=np.float32)
 CALLS = {
     "orb": lambda image: gpufeat.ORB.create().detectAndComputeArrays(image),
@@ -100,6 +121,13 @@ CALLS = {
     "template": lambda image: gpufeat.matchTemplate(image, image[10:26, 20:36], cv2.TM_CCOEFF_NORMED),
     "templates": matched_with_kept_templates,
     "warp": lambda image: gpufeat.Warper.create(scale=300).warp(image, *CAMERA, cv2.INTER_LINEAR, 0),
+    "affine": lambda image: gpufeat.warpAffine(image, [[1, 0.1, 2.5], [0, 1, -4]], (300, 200)),
+    "remap": lambda image: gpufeat.remap(image, POINTS.reshape(1, 3, 2), None, cv2.INTER_LINEAR),
+    "resize": lambda image: gpufeat.resize(image, (100, 90), interpolation=cv2.INTER_AREA),
+    "flow": lambda image: gpufeat.calcOpticalFlowPyrLK(image[2:], image[:-2], POINTS, None),
+    "flow in pyramids": followed_in_pyramids,
+    "tracker": tracked,
+    "stereo": matched_in_stereo,
     "mean shift": lambda image: gpufeat.MeanShift.create(4, 6, 30).segment(
         image[:, :300].reshape(240, -1, 3)
     ),

@@ -25,6 +25,7 @@ def given(photo, photos, tmp_path, monkeypatch):
         "cv2": cv2,
         "gpufeat": gpufeat,
         "image": photo,
+        "next_image": np.roll(photo, 3, axis=1),
         "width": width,
         "height": height,
         "features": features,

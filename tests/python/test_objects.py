@@ -27,12 +27,17 @@ SPECIAL_VALUES = {
     "Origin": ((4, 7.5),),
     "TermCriteria": ((3, 7, 2),),
     "Translation": ((1, 2, 3),),
+    "WinSize": ((15, 9),),
+    "Cameras": ([[320, 240, 300, 310, 160.5, 120]],),
 }
 
 
 def settings_of(item):
     names = [name[3:] for name in dir(item) if name.startswith("set") and hasattr(item, f"get{name[3:]}")]
-    return {name: getattr(item, f"get{name}")() for name in names}
+    values = {name: getattr(item, f"get{name}")() for name in names}
+    return {
+        name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()
+    }
 
 
 def changed(kind):
@@ -136,6 +141,11 @@ def test_small_objects_and_subclasses(copied, photo):
     found = gpufeat.TemplateSearch().search(photo, photo[100:140, 60:120])
     assert_same(copied(found[0]), found[0])
     assert gpufeat.ORB().detectAsync(photo, None, copied(gpufeat.DeviceFeatures(9))).capacity() == 9
+    assert copied(gpufeat.StereoFilter(3, octaveTolerance=4)).octaveTolerance == 4
+    assert copied(gpufeat.FlowPyramid()).maxLevel() == -1
+    for frame in photo, 0 * photo:
+        tracks = gpufeat.PointTracker(9).track(frame)
+        assert_same(copied(tracks), tracks)
     assert copied(gpufeat.DeviceMatches()).pairCount() == 0
     assert copied(gpufeat.Queue()).backend() == gpufeat.BACKEND_AUTO
     problem = copied(gpufeat.error("words", -4))
@@ -149,6 +159,8 @@ def test_what_is_on_a_device_is_not_pickled(photo):
     assert copy.copy(features).count() == features.count()
     with pytest.raises(gpufeat.error, match="pickle what downloadArrays"):
         pickle.dumps(features)
+    with pytest.raises(gpufeat.error, match="pickle its image"):
+        pickle.dumps(gpufeat.buildOpticalFlowPyramid(photo, (9, 9), 1)[1])
     with pytest.raises(gpufeat.error, match="make the Queue in the worker"):
         pickle.dumps(gpufeat.Queue(0))
 

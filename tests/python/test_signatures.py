@@ -29,10 +29,15 @@ NUMBERS = {
     **dict(K=[[100, 0, 60], [0, 100, 50], [0, 0, 1]], R=np.eye(3), Q=np.eye(4), variances=np.ones(9)),
     **dict(queryDescriptors=ROWS[0], trainDescriptors=ROWS[1], predictedPoints=None, trainPoints=None),
     **dict(points=POINTS, observed=SPECTRA[0], reference=SPECTRA[1], masks=[]),
+    **dict(winSize=(9, 7), maxLevel=1, zeroZone=(1, 2), minEigThreshold=0.01, prevPts=POINTS, nextPts=None),
+    **dict(
+        map1=SPECTRA[0], map2=None, interpolation=0, borderMode=1, borderValue=7, dsize=(50, 40), fx=2, fy=3
+    ),
+    **dict(windows=np.c_[POINTS, POINTS], rightImages=None),
     **dict(a=SPECTRA[0], b=SPECTRA[1], src1=SPECTRA[0], src2=SPECTRA[1]),
 }
 TAKES_ARRAYS = re.compile(
-    r"\((image|images|src|src1|a|\w+Descriptors|observed|disparity|src_disp|pt|\w+_size)\b"
+    r"\((image|images|img|prevImg|left|src|src1|a|\w+Descriptors|observed|disparity|src_disp|pt|\w+_size)\b"
 )
 
 
@@ -51,7 +56,20 @@ def listed():
 def arguments_for(owner, name, parameters, results, image):
     many = parameters[0][0] == "images"
     points = gpufeat.ORB(20, edgeThreshold=15).detect(image)
-    known = NUMBERS | dict.fromkeys(["image", "src", "disparity", "src_disp"], image)
+    known = NUMBERS | dict.fromkeys(
+        ["image", "src", "disparity", "src_disp", "img", "prevImg", "left"], image
+    )
+    known |= dict.fromkeys(["nextImg", "right"], np.roll(image, -2, axis=1))
+    known |= dict(M=np.eye(3)[: 2 if name == "warpAffine" else 3] + 0.001)
+    known |= dict(corners=gpufeat.DeviceFeatures(), features=gpufeat.DeviceFeatures())
+    if name == "cornerSubPix":
+        known["corners"] = POINTS.copy()
+    if name.startswith(("matchStereo", "matchInWindows")):
+        orb, pair = gpufeat.ORB(20, edgeThreshold=15), [image, known["right"]]
+        known["features"] = known["trainFeatures"] = orb.detectAndComputeAsync(pair)
+        for side, number in ("left", 0), ("right", 1), ("train", 1):
+            known[f"{side}Keypoints"], known[f"{side}Descriptors"] = known["features"].download(image=number)
+        known |= dict(filter=gpufeat.StereoFilter(1, 9)) if "Stereo" in name else dict(image=1)
     known |= dict(images=[image], templ=image[40:60, 30:60], keypoints=[points] if many else points)
     known |= dict(
         mask=None if "Descriptors" in parameters[0][0] or "templ" in dict(parameters) else image > 90
@@ -62,11 +80,8 @@ def arguments_for(owner, name, parameters, results, image):
     if "Harris" in name or "Features" in name:
         known["k"] = 0.05
     for parameter, is_optional in parameters:
-        if parameter in ("features", "corners") and not is_optional:
-            yield parameter, gpufeat.DeviceFeatures()
-        else:
-            is_output = is_optional and parameter in results.split(", ")
-            yield parameter, None if is_output else known[parameter]
+        is_output = is_optional and parameter in results.split(", ")
+        yield parameter, None if is_output else known[parameter]
 
 
 def made(owner):
@@ -80,7 +95,13 @@ def made(owner):
 
 @pytest.mark.parametrize(("owner", "name", "parameters", "results"), list(listed()))
 def test_by_position_as_by_name(owner, name, parameters, results, photo):
-    function = getattr(owner if owner is gpufeat else made(owner), name)
+    def function(*values, **named):
+        # A tracker remembers its last call, and cornerSubPix changes its points.
+        if name == "cornerSubPix":
+            arguments["corners"][:] = POINTS
+        result = getattr(owner if owner is gpufeat else made(owner), name)(*values, **named)
+        return result.copy() if name == "cornerSubPix" else result
+
     arguments = dict(arguments_for(owner, name, parameters, results, photo[:100, :120]))
     if owner in (gpufeat.FastFeatureDetector, gpufeat.GFTTDetector) and "ompute" in name:
         with pytest.raises(gpufeat.error):

@@ -23,6 +23,8 @@ def use(array: np.typing.NDArray[np.uint8], umat: cv2.UMat) -> None:
     assert_type(
         matcher.matchFeaturesAsync(features, features, [(0, 0)]).download(), tuple[gpufeat.DMatch, ...]
     )
+    assert_type(gpufeat.PointTracker(100).track(array), gpufeat.TrackedPoints)
+    assert_type(gpufeat.buildOpticalFlowPyramid(array, (21, 21), 3), tuple[int, gpufeat.FlowPyramid])
     # Strict mode fails if these stop being errors.
     orb.setBlurForDescriptor("yes")  # type: ignore[arg-type]
     gpufeat.integral("photo.jpg")  # type: ignore[arg-type]
