@@ -7,9 +7,9 @@ namespace opencv_test {
 namespace {
 
 struct StereoPair {
-    StereoPair(const Mat& leftImage, const Mat& rightImage)
-        : images{leftImage, rightImage}, left(detectWith(*orb, leftImage)),
-          right(detectWith(*orb, rightImage)) {}
+    StereoPair(const Mat& leftImage, const Mat& rightImage, int features = 600)
+        : orb(gpufeat::ORB::create(features)), images{leftImage, rightImage},
+          left(detectWith(*orb, leftImage)), right(detectWith(*orb, rightImage)) {}
 
     Mat1f disparities(const gpufeat::StereoFilter& filter = gpufeat::StereoFilter(),
                       OutputArray partners = noArray()) const {
@@ -19,7 +19,7 @@ struct StereoPair {
         return found;
     }
 
-    Ptr<gpufeat::ORB> orb = gpufeat::ORB::create(600);
+    Ptr<gpufeat::ORB> orb;
     Mats images;
     Features left;
     Features right;
@@ -48,7 +48,7 @@ TEST(OrbStereo, FindsPartsOfAPixel) {
 }
 
 TEST(OrbStereo, AgreesWithMeasuredDisparities) {
-    const StereoPair pair(sampleImage("aloeL.jpg"), sampleImage("aloeR.jpg"));
+    const StereoPair pair(sampleImage("aloeL.jpg"), sampleImage("aloeR.jpg"), 1000);
     const Mat1b truth = sampleImage("aloeGT.png");
     const auto shareRight = [&](const Mat1f& found, int least) {
         int compared = 0;

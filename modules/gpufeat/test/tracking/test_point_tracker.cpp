@@ -114,8 +114,8 @@ TEST(PointTracker, RejectsWhatMovesAgainstTheScene) {
         const TrackedPoints tracks = tracker->track(second);
         EXPECT_EQ(tracks.motion.H.empty(), maxError == 0);
         EXPECT_GT(countNonZero(tracks.ages), 50);
-        return countNonZero(tracks.points.col(1) - tracks.previous.col(1) < -3.5 &
-                            abs(tracks.points.col(0) - tracks.previous.col(0)) < 1);
+        return countNonZero((tracks.points.col(1) - tracks.previous.col(1) < -3.5) &
+                            (abs(tracks.points.col(0) - tracks.previous.col(0)) < 1));
     };
     EXPECT_GE(onObject(0), 4);
     EXPECT_EQ(onObject(1), 0);
