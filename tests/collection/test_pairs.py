@@ -58,7 +58,7 @@ def test_gps_pairs_the_nearest_photos_even_across_the_date_line(photos, out):
     for name, (longitude, side) in places.items():
         exif = Image.Exif()
         exif.get_ifd(ExifTags.IFD.GPSInfo).update(
-            {1: "N", 2: (10, 0, 0), 3: side, 4: (longitude, 0, 0), 6: 5}
+            {1: "N", 2: (10, 0, 0), 3: side, 4: (longitude, 0, 0)} | ({6: 5} if name < "c" else {})
         )
         Image.fromarray(scene.sample("box.png")).save(photos / f"{name}.jpg", exif=exif)
     collect(photos, out, match="gps", neighbours=1)

@@ -44,6 +44,7 @@ def test_every_form_of_a_photo_gives_the_features_of_the_clean_one(photos, out):
     hot = forms["12 bits.pgm"].copy()
     hot[0, 0] = 65535
     tifffile.imwrite(photos / "hot pixel.tif", hot)
+    Image.fromarray(np.dstack([clean] * 3 + [0 * clean])).save(photos / "padded.bmp")
     Image.fromarray(clean).convert("P").save(photos / "palette.png")
     Image.fromarray(clean).convert("LA").save(photos / "grey and alpha.png")
     Image.fromarray(clean).convert("CMYK").save(photos / "cmyk.tif")
@@ -60,6 +61,18 @@ def test_every_form_of_a_photo_gives_the_features_of_the_clean_one(photos, out):
         print(name)
         tool.assert_same_features(photo, found["clean.png"])
         assert (photo.camera.width, photo.camera.height) == (200, 160)
+
+
+def test_a_hot_column_or_a_black_level_costs_few_features(photos, out):
+    twelve_bits = np.uint16(scene.sample("graf1.png")[200:360, 200:400]) * 16
+    tifffile.imwrite(photos / "clean.tif", twelve_bits)
+    tifffile.imwrite(photos / "offset.tif", twelve_bits + 800)
+    tifffile.imwrite(photos / "flat.tif", twelve_bits // 2000 + 30000)
+    twelve_bits[:, 99] = 65535
+    tifffile.imwrite(photos / "column.tif", twelve_bits)
+    assert collect(photos, out, match="none").featureless == ["flat.tif"]
+    counts = {name: len(photo.keypoints) for name, photo in tool.read_photos(out).items()}
+    assert min(counts["offset.tif"], counts["column.tif"]) > 0.6 * counts["clean.tif"]
 
 
 def test_a_large_collection_decodes_every_kind_of_jpeg_as_a_small_one_does(photos, tmp_path, monkeypatch):
@@ -141,6 +154,9 @@ def test_masks_and_transparency_keep_features_out(photos, out):
         photos, out, match="none", masks=photos / "masks", max_size=200, overwrite=True
     ).skipped
     assert masked_photos() == {"a.bmp", "b.bmp", "beside.bmp", "cut-out.png", "other cut-out.png"}
+    (photos / "beside.bmp.png").unlink()
+    with pytest.raises(CollectionError, match="no mask for any photo"):
+        collect(photos, out, masks=out)
     cv2.imwrite(photos / "masks" / "b.png", allowed[1:])
     assert (
         "is 300x199"
@@ -214,4 +230,4 @@ def test_known_intrinsics_are_for_one_size(photos, out, add_frames):
     add_frames(1)
     cv2.imwrite(photos / "larger.png", scene.sample("box.png"))
     with pytest.raises(CollectionError, match="only one size"):
-        collect(photos, out, camera_params="300,100,80,0")
+        collect(photos, out, camera_params=[300, 100, 80, 0])

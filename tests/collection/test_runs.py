@@ -2,9 +2,11 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import cv2
 import psutil
@@ -12,6 +14,7 @@ import pytest
 import tool
 from distributed import Client, LocalCluster
 
+from gpufeat.collection import CollectionError, collect
 from gpufeat.collection.cluster import worker_specs
 
 FRAMES = 40
@@ -153,6 +156,15 @@ def test_a_database_is_replaced_only_on_request_and_by_a_whole_one(photos, out, 
     (photos / "frame0.png").write_bytes(b"broken")
     tool.run(photos, out, "--overwrite", status=1)
     assert (out / "database.db").read_bytes() == b"precious"
+
+
+def test_a_database_in_use_is_not_said_to_need_replacing(photos, out, add_frames):
+    add_frames(2)
+    with closing(sqlite3.connect(collect(photos, out).database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(CollectionError, match=r"locked\. Close the program that has it open$"):
+            collect(photos, out)
+    assert "2 earlier photos" in str(collect(photos, out))
 
 
 def test_two_runs_cannot_write_one_database(photos, out, add_frames):

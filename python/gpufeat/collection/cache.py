@@ -17,7 +17,7 @@ from .settings import CollectionError
 Array = npt.NDArray[Any]
 
 # Raise it when the same photo and settings would give other files.
-FORMAT = 4
+FORMAT = 5
 _HEADER_BYTES = 256
 
 

@@ -17,7 +17,7 @@ def _blank_camera(options: Options, width: int, height: int) -> pycolmap.Camera:
     camera = pycolmap.Camera.create_from_model_name(0, options.camera_model, focal_length, width, height)
     if options.camera_params is not None:
         try:
-            numbers = np.array(options.camera_params.split(","), float)
+            numbers = np.array(str(options.camera_params).split(","), float)
         except ValueError:
             numbers = np.empty(0)
         is_whole = len(numbers) == len(camera.params) and np.isfinite(numbers).all()

@@ -30,6 +30,14 @@ _CAMERA_SENSOR = int(pycolmap.SensorType.CAMERA)
 _WATERMARK = int(pycolmap.TwoViewGeometryConfiguration.WATERMARK)
 _IDS = 2**31 - 1  # a pair's id is the lower image id times this, plus the higher one
 _MATCH_BYTES = 8
+# By the words in SQLite's message.
+_ADVICE = {
+    "is locked": "Close the program that has it open",
+    **dict.fromkeys(
+        ["not a database", "no such table", "no such column", "has no column"],
+        "It must be a database of COLMAP 4; --overwrite replaces it",
+    ),
+}
 
 
 class Image(NamedTuple):
@@ -216,9 +224,8 @@ class Database:
     def verified_pairs(self) -> Array:
         """A row of two image ids and the number of inliers for each."""
         rows = self._run(
-            "SELECT pair_id / ?1, pair_id % ?1, rows FROM two_view_geometries "
-            "WHERE rows > 0 AND config != ?2",
-            [_IDS, _WATERMARK],
+            "SELECT pair_id / ?, pair_id % ?, rows FROM two_view_geometries WHERE rows > 0 AND config != ?",
+            [_IDS, _IDS, _WATERMARK],
         )
         return np.fromiter(rows, np.dtype((np.int64, 3)))
 
@@ -247,6 +254,5 @@ def editing(path: Path, kind: str) -> Iterator[Database]:
     except (RuntimeError, sqlite3.Error) as error:
         if is_new:
             raise CollectionError(f"cannot write {path}: {error}") from error
-        raise CollectionError(
-            f"cannot add to {path}: {error}. It must be a database of COLMAP 4; --overwrite replaces it"
-        ) from error
+        advice = next((text for words, text in _ADVICE.items() if words in str(error)), "It is unchanged")
+        raise CollectionError(f"cannot add to {path}: {error}. {advice}") from error

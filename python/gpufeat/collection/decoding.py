@@ -12,6 +12,7 @@ from PIL import Image, JpegImagePlugin
 from .cache import Array
 
 _MOST_PIXELS = 2**30
+_SAMPLES_FOR_THE_RANGE = 4_000_000
 # What COLMAP's mapper can read too, when it colours its points.
 _FORMATS = {"bmp", "jpeg", "png", "pnm", "tiff"}
 _AS_STORED = OpenImageIO.ImageSpec()
@@ -59,9 +60,11 @@ def _samples(file: OpenImageIO.ImageInput) -> Array:
 def _to_8_bits(samples: Array) -> Array:
     if samples.dtype == np.uint8:
         return samples
-    # Cameras often put 10, 12 or 14 bits into such a file. A few hot pixels must not hide that.
-    brightest = np.quantile(samples[::3, ::3], 0.999, method="lower")
-    white = next(2**bits - 1 for bits in (8, 10, 12, 14, 16) if brightest < 2**bits)
+    # Cameras often put 10, 12 or 14 bits into such a file. Hot pixels, or a hot column, must not hide that.
+    rows = samples[:: samples.size // _SAMPLES_FOR_THE_RANGE + 1]
+    brightest = np.quantile(rows, 0.99, method="lower")
+    # With a black level added, 12 bits overflow into the 13th.
+    white = next(2**bits - 1 for bits in (8, 10, 12, 13, 14, 16) if brightest < 2**bits)
     levels: Array = np.minimum(np.rint(np.arange(2**16) * (255 / white)), 255).astype(np.uint8)
     return levels.take(samples)
 
@@ -92,7 +95,8 @@ def decode(file: OpenImageIO.ImageInput, content: bytes) -> Pixels:
             raise BrokenPhoto(f"it is damaged or cut short: {error}") from None
     samples, alpha = _samples(file), file.spec().alpha_channel
     colours, opaque = samples[..., : 3 if samples.shape[2] >= 3 else 1], None
-    if alpha > 0 and not samples[..., alpha].all():
+    # A fourth byte that is zero everywhere is padding, as in many BMP files.
+    if alpha > 0 and not samples[..., alpha].all() and samples[..., alpha].any():
         opaque = samples[..., alpha] > 0
         # Editors leave any colour under transparent pixels, and descriptors reach that far.
         colours = colours * opaque[..., None]

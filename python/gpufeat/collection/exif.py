@@ -12,7 +12,7 @@ _LENS = "Exif:FocalLength", "Exif:FocalLengthIn35mmFilm", "Exif:FocalPlaneXResol
 class Exif(NamedTuple):
     lens: str | None = None  # equal for photos from one camera at one focal length
     orientation: int | None = None
-    position: Vector | None = None  # latitude, longitude and altitude
+    position: Vector | None = None  # latitude, longitude, and altitude or NaN
 
 
 def _position(header: OpenImageIO.ImageSpec) -> Vector | None:
@@ -22,11 +22,11 @@ def _position(header: OpenImageIO.ImageSpec) -> Vector | None:
 
     try:
         is_below_sea = header.get_int_attribute("GPS:AltitudeRef") == 1
-        altitude = float(header.getattribute("GPS:Altitude")) * (-1 if is_below_sea else 1)
+        altitude = header.get_float_attribute("GPS:Altitude", math.nan) * (-1 if is_below_sea else 1)
         position = degrees("GPS:Latitude", "S"), degrees("GPS:Longitude", "W"), altitude
     except (TypeError, ValueError):
         return None
-    return position if all(map(math.isfinite, position)) else None
+    return position if all(map(math.isfinite, position[:2])) else None
 
 
 def read_exif(header: OpenImageIO.ImageSpec) -> Exif:

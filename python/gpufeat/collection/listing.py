@@ -1,6 +1,7 @@
 """Finds the photos in a folder tree."""
 
 import os
+import posixpath
 import re
 from collections import Counter
 from pathlib import Path
@@ -18,6 +19,7 @@ _REMEDIES = {
     ),
     **dict.fromkeys(_RAW.split(), "it is a RAW file; develop it to JPEG or TIFF"),
 }
+_STRAY_MASK = "it is named like a photo's mask; give a folder of masks as --masks"
 
 
 class Skipped(NamedTuple):
@@ -64,6 +66,14 @@ def list_photos(root: Path, leave_out: list[Path]) -> Listing:
                 listing.unusable.append(Skipped(path.as_posix(), _REMEDIES[extension]))
             else:
                 listing.other_extensions[extension or "no extension"] += 1
+    files_named = set(map(posixpath.basename, listing.names))
+    masks = {
+        name
+        for name in listing.names
+        if posixpath.basename(name)[:-4] in files_named and name.endswith(".png")
+    }
+    listing.unusable.extend(Skipped(name, _STRAY_MASK) for name in sorted(masks))
+    listing.names[:] = (name for name in listing.names if name not in masks)
     if not listing.names:
         cause = (
             ": ".join(listing.unusable[0])

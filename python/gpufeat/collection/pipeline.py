@@ -82,6 +82,12 @@ class _Run:
         for changed in filter(None, self._runner.map(find_change, known, sources)):
             self._skip(changed)
         names = [name for name in listing.names if not (name in stored and stored[name].has_features)]
+        summary.earlier_photos = len(listing.names) - len(names)
+        summary.masked_photos = sum(sources.mask_of(name) is not None for name in listing.names)
+        if options.masks and summary.masked_photos == 0:
+            raise CollectionError(
+                f"{options.masks} has no mask for any photo; that of {listing.names[0]} is {listing.names[0]}.png"
+            )
         cameras = Cameras(self._database, folder, options)
         decodes_on_gpu = len(names) >= _LEAST_PHOTOS_FOR_NVJPEG * self._runner.thread_count
         shared = sources, options.extraction, cache, decodes_on_gpu
@@ -181,6 +187,8 @@ class _Run:
         self._photos[image.id] = Photo.of(image.name, key, digest, self._database.cameras[image.camera])
         if len(features.keypoints) > 0:
             self._featured.append(image.id)
+        else:
+            self._summary.featureless.append(image.name)
 
     def _skip(self, photo: Skipped) -> None:
         self._summary.skipped[photo.name] = photo.reason

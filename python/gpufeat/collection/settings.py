@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF009 (_option returns a field)
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,7 +56,9 @@ class Options:
     ratio: float = _option(0.8, "Lowe's ratio; 0 turns the test off", float, limits=(0, 1))
 
     camera_model: str = _option("SIMPLE_RADIAL", "one of COLMAP's")
-    camera_params: str | None = _option(None, "that model's known parameters, with commas between them")
+    camera_params: str | Iterable[float] | None = _option(
+        None, "that model's known parameters, with commas between them"
+    )
     camera_per_folder: bool = _option(False, "photos of one size in one folder share a camera", bool)
     share_cameras: bool = _option(False, "photos of one size without EXIF data share a camera", bool)
 
@@ -67,6 +70,8 @@ class Options:
     quiet: bool = _option(False, "show no progress bars", bool)
 
     def __post_init__(self) -> None:
+        if isinstance(self.camera_params, Iterable) and not isinstance(self.camera_params, str):
+            object.__setattr__(self, "camera_params", ",".join(map(str, self.camera_params)))
         for option in fields(self):
             value, rules = getattr(self, option.name), option.metadata
             if value is None and option.default is None:

@@ -17,6 +17,9 @@ class Summary:
     #: Of this run. Those that are reused were found in the work folder.
     added_photos: int = 0
     reused_photos: int = 0
+    #: The photos in the folder that the database had already, and those that have a mask.
+    earlier_photos: int = 0
+    masked_photos: int = 0
     features: int = 0
     tried_pairs: int = 0
     reused_pairs: int = 0
@@ -27,6 +30,7 @@ class Summary:
     verified_pairs: int = 0
     groups: list[list[str]] = field(default_factory=list)
     unconnected: list[str] = field(default_factory=list)
+    featureless: list[str] = field(default_factory=list)
     duplicates: list[list[str]] = field(default_factory=list)
     #: How many photos each reconstructed model has, if the mapper ran.
     models: list[int] | None = None
@@ -38,6 +42,12 @@ class Summary:
     def _totals(self) -> Iterator[str]:
         others = f"{self.reused_photos} reused, {len(self.skipped)} skipped"
         yield f"{self.added_photos} photos ({others}), {self.features} features"
+        if self.earlier_photos:
+            yield f"{self.earlier_photos} earlier photos keep their features, cameras and pairs; see --overwrite"
+        if self.masked_photos:
+            yield f"Photos with a mask: {self.masked_photos}"
+        if self.featureless:
+            yield f"Photos without any features: {len(self.featureless)}, such as {self.featureless[0]}"
         yield f"{self.tried_pairs} pairs ({self.reused_pairs} reused); {self.verified_pairs} verified in all"
         yield f"Photos in each group: {_sizes(map(len, self.groups))}; in none: {len(self.unconnected)}"
         if self.duplicates:
@@ -62,6 +72,7 @@ class Summary:
         sections = {
             "Groups of connected photos": "".join(groups),
             "Photos that connect to nothing": _list(self.unconnected),
+            "Photos without any features": _list(self.featureless),
             "Duplicates": _list(map(" = ".join, self.duplicates)),
             "Skipped": _list(f"{name}: {reason}" for name, reason in self.skipped.items()),
             "Time": _list(self._stages()),
