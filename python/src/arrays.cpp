@@ -181,9 +181,14 @@ BorrowedArray borrowInput(nb::handle array, const char* name, Axes axes) {
     return std::move(*source);
 }
 
+bool canFill(nb::handle array) {
+    const nb::handle library = libraryOf(array);
+    return !library.is_none() && nb::cast<bool>(library.attr("can_fill")(array));
+}
+
 BorrowedArray borrowOutput(nb::handle array, const char* name) {
     const nb::handle library = libraryOf(array);
-    GPUFEAT_REQUIRE(!library.is_none() && nb::cast<bool>(library.attr("can_fill")(array)),
+    GPUFEAT_REQUIRE(canFill(array),
                     "%s is an output, but this %s cannot be written to; pass None, and use the result", name,
                     nb::inst_name(array).c_str());
     std::optional<BorrowedArray> target = borrow(array, library, name, Axes::manyChannels);

@@ -41,6 +41,7 @@ inline bool isArray(nb::handle object) { return !libraryOf(object).is_none(); }
 BorrowedArray borrowInput(nb::handle array, const char* name, Axes axes);
 /// Refuses an array that cannot be filled in place.
 BorrowedArray borrowOutput(nb::handle array, const char* name);
+bool canFill(nb::handle array);
 /// Only says where an array is, whatever its shape and type.
 BorrowedArray borrowPlace(nb::handle array, const char* name);
 /// For a few numbers that the library reads on the host. Nested lists will do, too.

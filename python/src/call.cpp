@@ -90,10 +90,15 @@ nb::object InputList::hostCopies(Call& call) const {
     return tupleOf(copies, [](const Mat& copy) { return copy.empty() ? nb::none() : toNumpy(copy); });
 }
 
-Output::Output(Call& call, Argument given) : site_(call.site), name_(given.name) {
+Output::Output(Call& call, Argument given, bool isInput) : site_(call.site), name_(given.name) {
     // cv2 programs pass an empty array as a placeholder.
     if (given.value.is_none() || nb::getattr(given.value, "size", nb::none()).equal(nb::int_(0)))
         return;
+    if (isInput && !canFill(given.value))
+        if (BorrowedArray input = borrowInput(given.value, name_, Axes::table); input.device == onHost) {
+            mat_ = site_.add(std::move(input), name_).mat.clone();
+            return;
+        }
     given_ = &site_.add(borrowOutput(given.value, name_), name_);
     mat_ = given_->mat;
     gpuMat_ = given_->gpuMat;

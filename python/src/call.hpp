@@ -93,15 +93,18 @@ enum class IfEmpty { none, noRows };
 /// A result, which goes into the caller's array if that has the right shape.
 class Output {
 public:
-    Output(Call& call, Argument given);
-    Output(Call& call, size_t position) : Output(call, call.arguments[position]) {}
+    /// @param isInput Whether the call reads it too. One on the host that cannot be written to is then
+    /// copied.
+    Output(Call& call, Argument given, bool isInput = false);
+    Output(Call& call, size_t position, bool isInput = false)
+        : Output(call, call.arguments[position], isInput) {}
     _InputOutputArray get() { return isOnDevice() ? _InputOutputArray(gpuMat_) : _InputOutputArray(mat_); }
     nb::object result(IfEmpty ifEmpty);
 
 private:
     friend class OutputList;
 
-    bool isOnDevice() const { return given_ ? given_->device != onHost : site_.isOnDevice(); }
+    bool isOnDevice() const { return given_ ? given_->device != onHost : mat_.empty() && site_.isOnDevice(); }
 
     Site& site_;
     const char* name_;

@@ -145,6 +145,14 @@ DEVICE uint pickBytes(uint low, uint high, uint places) { return __byte_perm(low
 
 DEVICE uint bytesApart(uint a, uint b) { return __vabsdiffu4(a, b); }
 DEVICE uint addDotOfBytes(uint a, uint b, uint sum) { return __dp4a(a, b, sum); }
+/// Two signed shorts times the low or the high two bytes of a word.
+DEVICE int addDotOfShorts(uint shorts, uint bytes, bool isHigh, int sum) {
+    if (isHigh)
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(bytes));
+    else
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(bytes));
+    return sum;
+}
 
 // Two 16-bit lanes. sm_90 has instructions for them; the toolkit emulates those on older GPUs.
 using Pair = uint;

@@ -73,6 +73,13 @@ DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
 }
+DEVICE int addDotOfShorts(uint shorts, uint bytes, bool isHigh, int sum) {
+    if (isHigh)
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(bytes));
+    else
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(bytes));
+    return sum;
+}
 DEVICE uint ptxAddress(LOCAL const void* pointer) { return (uint)(size_t)pointer; }
 // NVIDIA's mem_fence() reaches only the group.
 DEVICE void fenceDevice(void) { asm volatile("membar.gl;" : : : "memory"); }
@@ -99,6 +106,10 @@ DEVICE uint bytesApart(uint a, uint b) { return as_uint(abs_diff(as_uchar4(a), a
 DEVICE uint addDotOfBytes(uint a, uint b, uint sum) {
     const uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
     return sum + products.x + products.y + products.z + products.w;
+}
+DEVICE int addDotOfShorts(uint shorts, uint bytes, bool isHigh, int sum) {
+    const uchar4 parts = as_uchar4(isHigh ? bytes >> 16 : bytes);
+    return sum + as_short2(shorts).x * parts.x + as_short2(shorts).y * parts.y;
 }
 #endif
 

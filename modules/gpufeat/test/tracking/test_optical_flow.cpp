@@ -167,7 +167,7 @@ TEST(CornerSubPix, AgreesWithStock) {
         const Mat image = sampleImage(name);
         check(image, cornersOf(image, 400), {5, 5}, {-1, -1}, usual);
     }
-    const Mat view = sampleImage("sudoku.png")(Rect(31, 17, 201, 150));
+    const Mat view = sampleImage("building.jpg")(Rect(31, 17, 201, 150));
     const Mat corners = cornersOf(view.clone(), 300);
     check(view, corners, {11, 7}, {2, 1}, {TermCriteria::COUNT, 4, 0});
     check(Mat1f(view) / 255, corners, {3, 3}, {3, 0}, {TermCriteria::EPS, 0, 0.01});

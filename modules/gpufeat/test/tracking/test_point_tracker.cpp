@@ -60,9 +60,11 @@ TEST(PointTracker, DoesWhatTheSingleCallsDo) {
         if (points.size() < 40)
             gpufeat::goodFeaturesAwayFrom(frame, points, fresh, 40 - static_cast<int>(points.size()), 0.01,
                                           12);
-        gpufeat::cornerSubPix(frame, fresh, {5, 5}, {-1, -1}, {3, 30, 0.01});
-        for (const Point2f& point : fresh) {
-            points.push_back(point);
+        std::vector<Point2f> refined = fresh;
+        gpufeat::cornerSubPix(frame, refined, {5, 5}, {-1, -1}, {3, 30, 0.01});
+        for (size_t i = 0; i < fresh.size(); ++i) {
+            points.push_back(norm(Vec2f(refined[i] - fresh[i]), NORM_INF) <= 12 / 4.0 ? refined[i]
+                                                                                      : fresh[i]);
             ids.push_back(nextId++);
             ages.push_back(0);
             previous.push_back(Mat1f(1, 2, NAN));
@@ -96,10 +98,19 @@ TEST(PointTracker, CamerasInABatchAreTrackedAsIfAlone) {
             for (int i = 0; i < 2; ++i)
                 EXPECT_EQ(differenceOf(both[i], trackers[i]->track(frames[i], masks[i])), "") << time;
             for (int i = 0; i < both[1].points.rows; ++i)
-                EXPECT_TRUE(both[1].ages.at<int>(i) == 0 ||
-                            masks[1].at<uchar>(Point(*both[1].points.ptr<Point2f>(i))));
+                EXPECT_TRUE(masks[1].at<uchar>(Point(*both[1].points.ptr<Point2f>(i))));
         }
     });
+}
+
+TEST(PointTracker, RefinesNoTwoTracksOntoOneCorner) {
+    const auto tracker = PointTracker::create(300, 0.01, 4, {9, 9}, 1);
+    tracker->track(frameAt(0));
+    const Mat2f points = tracker->track(frameAt(0)).points.reshape(2);
+    ASSERT_GT(points.rows, 100);
+    for (int i = 0; i < points.rows; ++i)
+        for (int j = 0; j < i; ++j)
+            ASSERT_GT(norm(points(i) - points(j)), 1) << i << ", " << j;
 }
 
 TEST(PointTracker, RejectsWhatMovesAgainstTheScene) {

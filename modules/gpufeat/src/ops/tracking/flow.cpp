@@ -147,7 +147,9 @@ void enqueueFlow(Job& job, const FlowSettings& settings, const Pyramids& from, c
     const int runs = divUp(p.windowWidth, FLOW_RUN) * p.windowHeight;
     job.launch(p.channels > 1 || runs > 128 ? kernel::trackAnyWindows
                : runs > 64                  ? kernel::trackGreyWindows
-                                            : kernel::trackSmallGreyWindows,
+               : settings.window == Size(FLOW_USUAL_WINDOW, FLOW_USUAL_WINDOW)
+                   ? kernel::trackUsualWindows
+                   : kernel::trackSmallGreyWindows,
                {task.count, task.cameras}, from.buffer, to.buffer, task.points.rows.buffer,
                task.guesses.buffer, task.found.rows.buffer, task.status.buffer, task.errors.buffer, p);
 }

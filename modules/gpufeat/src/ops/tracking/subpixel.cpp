@@ -17,6 +17,7 @@ SubpixelParams impl::subpixelParamsFor(const DeviceImage& image, Size halfWindow
     const double epsilon = criteria.type & TermCriteria::EPS ? std::clamp(criteria.epsilon, 0.0, 1e9) : 0;
     SubpixelParams p{};
     p.image = image.layout();
+    p.farthest = INFINITY;
     p.halfWidth = halfWindow.width;
     p.halfHeight = halfWindow.height;
     p.zeroWidth = hasZone ? zeroZone.width : -1;
@@ -73,7 +74,7 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
         p.points.rows = given.layout();
         p.refined.rows = refined.layout();
         job.launch(source.type() == CV_8UC1 ? kernel::refineCornersInBytes : kernel::refineCornersInFloats,
-                   {points.count()}, pixels.rows.buffer, given.buffer, refined.buffer, p);
+                   {points.count()}, pixels.rows.buffer, nullptr, given.buffer, refined.buffer, p);
     });
 }
 

@@ -62,13 +62,10 @@ public:
         flow(pyramidsOf(frame), pyramids_, pointsIn(earlier_, p_.earlierStride),
              {{found_.as<uchar>(), 0, sizeof(Vec2f)}, p_.earlierCapacity * sizeof(Vec2f)},
              p_.earlierCapacity);
-        const bool hasMasks =
-            std::any_of(masks_.begin(), masks_.end(), [](const Array& mask) { return !mask.empty(); });
-        for (int camera = 0; camera < (hasMasks ? cameras_ : 1); ++camera) {
-            const DeviceRows mask = masks_[camera].bind(job_);
-            job_.launch(kernel::listSurvivors, {hasMasks ? 1 : cameras_}, found_, mask.buffer, mask.layout(),
-                        camera, survivors_, p_);
-        }
+        forMaskedCameras([&](int first, int count, DeviceRows mask) {
+            job_.launch(kernel::listSurvivors, {count}, found_, mask.buffer, mask.layout(), first, survivors_,
+                        p_);
+        });
     }
 
     void rejectOutliers() {
@@ -126,7 +123,15 @@ public:
         p.points = p.refined = {{sizeof(TrackHeader), sizeof(TrackRow)}, p_.laterStride};
         p.range = offsetof(TrackHeader, firstNew);
         p.hasRange = true;
-        job_.launch(kernel::refineCornersInBytes, {p_.laterCapacity, cameras_}, later_, later_, later_, p);
+        // Otherwise neighbours could slide onto one corner.
+        if (settings_.minDistance >= 1)
+            p.farthest = static_cast<float>(settings_.minDistance / 4);
+        forMaskedCameras([&](int first, int count, DeviceRows mask) {
+            p.firstCamera = first;
+            p.mask = mask.layout();
+            job_.launch(kernel::refineCornersInBytes, {p_.laterCapacity, count}, later_, mask.buffer, later_,
+                        later_, p);
+        });
     }
 
     void followIntoRightImages() {
@@ -137,6 +142,15 @@ public:
     }
 
 private:
+    /// Each mask is a buffer of its own, so cameras share a launch only if there are none.
+    template <class Launch>
+    void forMaskedCameras(const Launch& launch) {
+        if (std::all_of(masks_.begin(), masks_.end(), [](const Array& mask) { return mask.empty(); }))
+            return launch(0, cameras_, DeviceRows());
+        for (int camera = 0; camera < cameras_; ++camera)
+            launch(camera, 1, masks_[camera].bind(job_));
+    }
+
     static DevicePoints pointsIn(DeviceBytes tracks, size_t stride,
                                  size_t field = offsetof(TrackRow, point)) {
         return {{tracks, sizeof(TrackHeader) + field, sizeof(TrackRow)}, stride};

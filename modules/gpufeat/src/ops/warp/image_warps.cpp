@@ -44,8 +44,11 @@ void resample(const Resampler& resampler, std::vector<Array> inputs, Mapping map
     GPUFEAT_REQUIRE(dst.needed(), "dst is noArray(); it must be given");
     mapping.width = size.width;
     mapping.height = size.height;
-    inputs.insert(inputs.begin(), resampler.source());
-    runCall({}, inputs, {dst}, [&](Call& call) {
+    // A camera's frame on the host goes to where its maps, or else its result, are kept.
+    const bool isOnHost = resampler.source().residence() == Residence::host;
+    const Target chosen = targetFor({}, isOnHost ? inputs : std::vector{resampler.source()}, {dst});
+    inputs.push_back(resampler.source());
+    runCallOn(chosen, inputs, [&](Call& call) {
         const DeviceRows target = resampler.outputOf(call, dst, size);
         const MapBuffers maps = bindMaps(call.job(), mapping.maps);
         resampler.enqueue(call.job(), mapping, target, {}, maps);
@@ -88,8 +91,8 @@ bool fitsFixedPoint(const Matx33d& m, Size size) {
 
 void transform(InputArray src, OutputArray dst, InputArray M, int rows, Size dsize, int flags, int borderMode,
                const Scalar& borderValue) {
-    const Resampler resampler(Array(src, "src"), flags & ~WARP_INVERSE_MAP, borderMode, borderValue,
-                              {"the interpolation in flags", "borderMode"});
+    const Resampler resampler(Array(src, "src"), flags & ~(WARP_INVERSE_MAP | WARP_FILL_OUTLIERS), borderMode,
+                              borderValue, {"the interpolation in flags", "borderMode"});
     const Size size = dsize.empty() ? resampler.source().size() : dsize;
     checkSize(size, "dsize");
     const Matx33d matrix = backwardMatrixOf(M, rows, flags);

@@ -10,8 +10,9 @@ enum {
     FLOW_LEVEL_THREADS = 256,
     FLOW_TILE_WORDS = 32,
     FLOW_TILE_ROWS = 16,
-    FLOW_RUN =
-        8, // the samples of a window's row that a thread takes, as one step of OpenCV's vector code does
+    // The samples of a window's row that a thread takes, as one step of OpenCV's vector code does.
+    FLOW_RUN = 8,
+    FLOW_USUAL_WINDOW = 21,
     FLOW_MOST_THREADS = 256
 };
 

@@ -37,8 +37,6 @@ DEVICE void loadSamples(GLOBAL const uchar* samples, uint at, int channels, uint
         words[i] = bytesAcross(loaded[i], loaded[i + 1], at % 4);
 }
 
-DEVICE int byteAt(const uint* words, int i) { return (int)pickBytes(words[i / 4], 0, 0x4440 + i % 4); }
-
 /// In 32nds of a grey level.
 DEVICE void interpolateRun(GLOBAL const uchar* samples, WindowPlace place, int offset, int pitch,
                            int channels, int* values) {
@@ -51,10 +49,15 @@ DEVICE void interpolateRun(GLOBAL const uchar* samples, WindowPlace place, int o
         loadSamples(samples, place.first + offset + row * pitch, channels, own);
         const uint next[2] = {channels == 4 ? own[1] : bytesAcross(own[0], own[1], channels),
                               channels == 4 ? own[2] : bytesAcross(own[1], own[2], channels)};
+        const uint weights =
+            pickBytes((uint)place.weights[2 * row], (uint)place.weights[2 * row + 1], 0x5410);
         UNROLL
-        for (int i = 0; i < FLOW_RUN; ++i)
-            values[i] += place.weights[2 * row] * byteAt(own, i) +
-                         place.weights[2 * row + 1] * (channels == 1 ? byteAt(own, i + 1) : byteAt(next, i));
+        for (int i = 0; i < FLOW_RUN; ++i) {
+            // Each half of the word has a sample and the one to its right.
+            const uint pairs = channels == 1 ? (i % 2 == 0 ? own[i / 4] : next[i / 4])
+                                             : pickBytes(own[i / 4], next[i / 4], 0x6240 + i % 2 * 0x1111);
+            values[i] = addDotOfShorts(weights, pairs, i % 4 >= 2, values[i]);
+        }
     }
     UNROLL
     for (int i = 0; i < FLOW_RUN; ++i)

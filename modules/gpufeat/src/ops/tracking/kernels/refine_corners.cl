@@ -5,6 +5,7 @@
 #include "primitives/image/kernels/source_samples.cl"
 
 enum { XX, XY, YY, ALONG_X, ALONG_Y, CORNER_SUMS };
+enum { KEPT_PIXELS = 4 };
 
 DEVICE bool isInImage(float x, float y, SourceImage image) {
     return x >= 0.0f && x < (float)image.width && y >= 0.0f && y < (float)image.height;
@@ -12,54 +13,99 @@ DEVICE bool isInImage(float x, float y, SourceImage image) {
 
 DEVICE float between(float first, float second, float share) { return fma(second - first, share, first); }
 
-/// Adds the thread's share of the window around (x, y). Pixels beyond the image repeat its edge.
+typedef struct {
+    int column, row;
+    float weight; // 0 beyond the window's last pixel
+} WindowPixel;
+
+DEVICE WindowPixel windowPixelAt(SubpixelParams p, int number) {
+    const int columns = 2 * p.halfWidth + 1;
+    WindowPixel pixel = {number % columns, min(number / columns, 2 * p.halfHeight), 0.0f};
+    const float px = (float)(pixel.column - p.halfWidth);
+    const float py = (float)(pixel.row - p.halfHeight);
+    if (number / columns == pixel.row && (fabs(px) > (float)p.zeroWidth || fabs(py) > (float)p.zeroHeight))
+        pixel.weight = native_exp2(-1.442695041f * (px * px / (float)(p.halfWidth * p.halfWidth) +
+                                                    py * py / (float)(p.halfHeight * p.halfHeight)));
+    return pixel;
+}
+
+/// Where the window is, with its ring of neighbours.
+typedef struct {
+    int column, row;
+    float across, down;
+} WindowCorner;
+
+/// Bytes are subtracted as integers, which halves the conversions.
+DEVICE float sampleDifference(GLOBAL const uchar* const* lines, const int* columns, int depth, int row,
+                              int column, int alongX) {
+    GLOBAL const uchar* before = lines[row - 1 + alongX];
+    GLOBAL const uchar* after = lines[row + 1 - alongX];
+    if (depth == SAMPLE_8U)
+        return convert_float_rte((int)after[columns[column + alongX]] -
+                                 (int)before[columns[column - alongX]]);
+    return floatSample(after, depth, columns[column + alongX]) -
+           floatSample(before, depth, columns[column - alongX]);
+}
+
+/// Pixels beyond the image repeat its edge.
+DEVICE void addGradient(GLOBAL const uchar* pixels, SubpixelParams p, int depth, WindowCorner corner,
+                        bool isInside, WindowPixel pixel, float* sums) {
+    const int left = corner.column + pixel.column;
+    const int top = corner.row + pixel.row;
+    GLOBAL const uchar* lines[4];
+    int columns[4];
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        lines[i] =
+            isInside ? (i == 0 ? pixels + (uint)top * p.image.step + (uint)left * (depth == SAMPLE_8U ? 1 : 4)
+                               : lines[max(i - 1, 0)] + p.image.step)
+                     : pixels + clamp(top + i, 0, p.image.height - 1) * p.image.step;
+        columns[i] = isInside ? i : clamp(left + i, 0, p.image.width - 1);
+    }
+    float gradient[2];
+    UNROLL
+    for (int alongX = 0; alongX < 2; ++alongX) {
+        float near[4];
+        UNROLL
+        for (int i = 0; i < 4; ++i)
+            near[i] = sampleDifference(lines, columns, depth, 1 + i / 2, 1 + i % 2, alongX);
+        gradient[alongX] = between(between(near[0], near[1], corner.across),
+                                   between(near[2], near[3], corner.across), corner.down);
+    }
+    const float gx = gradient[1];
+    const float gy = gradient[0];
+    const float along = fma(gx, (float)(pixel.column - p.halfWidth), gy * (float)(pixel.row - p.halfHeight));
+    sums[XX] = fma(pixel.weight * gx, gx, sums[XX]);
+    sums[XY] = fma(pixel.weight * gx, gy, sums[XY]);
+    sums[YY] = fma(pixel.weight * gy, gy, sums[YY]);
+    sums[ALONG_X] = fma(pixel.weight * gx, along, sums[ALONG_X]);
+    sums[ALONG_Y] = fma(pixel.weight * gy, along, sums[ALONG_Y]);
+}
+
+/// Adds the thread's share of the window around (x, y).
+/// @param kept Its first pixels, which are all of them for the usual window.
 DEVICE void addGradients(GLOBAL const uchar* pixels, SubpixelParams p, int depth, float x, float y,
-                         float* sums) {
+                         const WindowPixel* kept, float* sums) {
     const float left = x - (float)(p.halfWidth + 1);
     const float top = y - (float)(p.halfHeight + 1);
-    const int firstColumn = (int)floor(left);
-    const int firstRow = (int)floor(top);
+    WindowCorner corner = {(int)floor(left), (int)floor(top), left - floor(left), top - floor(top)};
     const int columns = 2 * p.halfWidth + 1;
     const int rows = 2 * p.halfHeight + 1;
-    const bool isInside = firstColumn >= 0 && firstColumn + columns + 2 < p.image.width && firstRow >= 0 &&
-                          firstRow + rows + 2 < p.image.height;
-    // OpenCV's code for bytes divides by this share.
-    const float across = fmax(left - (float)firstColumn, isInside && depth == SAMPLE_8U ? 1e-4f : 0.0f);
-    const float down = top - (float)firstRow;
-    const float toExponent[2] = {-1.442695041f / (float)(p.halfWidth * p.halfWidth),
-                                 -1.442695041f / (float)(p.halfHeight * p.halfHeight)};
-    UNROLL_BY(2)
-    for (int i = threadIndex(); i < columns * rows; i += SUBPIXEL_THREADS) {
-        const int row = i / columns;
-        const int column = i - row * columns;
-        float around[4][4];
+    const bool isInside = corner.column >= 0 && corner.column + columns + 2 < p.image.width &&
+                          corner.row >= 0 && corner.row + rows + 2 < p.image.height;
+    if (isInside) {
+        // OpenCV's code for bytes divides by this share.
+        corner.across = fmax(corner.across, depth == SAMPLE_8U ? 1e-4f : 0.0f);
         UNROLL
-        for (int j = 0; j < 4; ++j) {
-            GLOBAL const uchar* line =
-                pixels + clamp(firstRow + row + j, 0, p.image.height - 1) * p.image.step;
-            UNROLL
-            for (int k = 0; k < 4; ++k)
-                around[j][k] =
-                    floatSample(line, depth, clamp(firstColumn + column + k, 0, p.image.width - 1));
-        }
-        const float gx =
-            between(between(around[1][2] - around[1][0], around[1][3] - around[1][1], across),
-                    between(around[2][2] - around[2][0], around[2][3] - around[2][1], across), down);
-        const float gy =
-            between(between(around[2][1] - around[0][1], around[2][2] - around[0][2], across),
-                    between(around[3][1] - around[1][1], around[3][2] - around[1][2], across), down);
-        const float px = (float)(column - p.halfWidth);
-        const float py = (float)(row - p.halfHeight);
-        const bool isLeftOut = fabs(px) <= (float)p.zeroWidth && fabs(py) <= (float)p.zeroHeight;
-        const float weight =
-            isLeftOut ? 0.0f : native_exp2(fma(px * px, toExponent[0], py * py * toExponent[1]));
-        const float along = fma(gx, px, gy * py);
-        sums[XX] = fma(weight * gx, gx, sums[XX]);
-        sums[XY] = fma(weight * gx, gy, sums[XY]);
-        sums[YY] = fma(weight * gy, gy, sums[YY]);
-        sums[ALONG_X] = fma(weight * gx, along, sums[ALONG_X]);
-        sums[ALONG_Y] = fma(weight * gy, along, sums[ALONG_Y]);
+        for (int i = 0; i < KEPT_PIXELS; ++i)
+            addGradient(pixels, p, depth, corner, true, kept[i], sums);
+    } else {
+        UNROLL
+        for (int i = 0; i < KEPT_PIXELS; ++i)
+            addGradient(pixels, p, depth, corner, false, kept[i], sums);
     }
+    for (int i = KEPT_PIXELS * SUBPIXEL_THREADS + threadIndex(); i < columns * rows; i += SUBPIXEL_THREADS)
+        addGradient(pixels, p, depth, corner, false, windowPixelAt(p, i), sums);
 }
 
 /// a * b - c * d, without the cancellation.
@@ -67,20 +113,25 @@ DEVICE float crossDifference(float a, float b, float c, float d) {
     return fma(a, b, -(c * d)) - fma(c, d, -(c * d));
 }
 
-DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* points, GLOBAL uchar* refined,
-                         SubpixelParams p, int depth, LOCAL int* scratch) {
-    refined += groupY() * p.refined.stride;
+DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* mask, GLOBAL const uchar* points,
+                         GLOBAL uchar* refined, SubpixelParams p, int depth, LOCAL int* scratch) {
+    const int camera = p.firstCamera + groupY();
+    refined += camera * p.refined.stride;
     GLOBAL const int* range = (GLOBAL const int*)(refined + p.range);
     GLOBAL const float* given =
-        (GLOBAL const float*)(points + p.points.rows.offset + groupY() * p.points.stride +
+        (GLOBAL const float*)(points + p.points.rows.offset + camera * p.points.stride +
                               groupX() * p.points.rows.step);
     const float start[2] = {given[0], given[1]};
     float x = start[0];
     float y = start[1];
     bool goesOn = isInImage(x, y, p.image) && (!p.hasRange || (groupX() >= range[0] && groupX() < range[1]));
+    WindowPixel kept[KEPT_PIXELS];
+    UNROLL
+    for (int i = 0; i < KEPT_PIXELS; ++i)
+        kept[i] = windowPixelAt(p, i * SUBPIXEL_THREADS + threadIndex());
     for (int iteration = 0; goesOn && iteration < p.maxIterations; ++iteration) {
         float sums[CORNER_SUMS] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-        addGradients(images + p.image.offset + groupY() * p.imageStride, p, depth, x, y, sums);
+        addGradients(images + p.image.offset + camera * p.imageStride, p, depth, x, y, kept, sums);
         UNROLL
         for (int i = 0; i < CORNER_SUMS; ++i)
             sums[i] = subgroupFloatSum(sums[i], scratch);
@@ -95,8 +146,11 @@ DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* points,
         y = moves ? nextY : y;
     }
     // One that has left its window has not converged.
-    const bool hasStrayed =
-        fabs(x - start[0]) > (float)p.halfWidth || fabs(y - start[1]) > (float)p.halfHeight;
+    bool hasStrayed = fabs(x - start[0]) > fmin((float)p.halfWidth, p.farthest) ||
+                      fabs(y - start[1]) > fmin((float)p.halfHeight, p.farthest);
+    if (p.mask.step > 0 && isInImage(x, y, p.image))
+        hasStrayed |= mask[p.mask.offset + min(convert_int_rte(y), p.image.height - 1) * p.mask.step +
+                           min(convert_int_rte(x), p.image.width - 1)] == 0;
     syncGroupGlobally();
     if (threadIndex() == 0) {
         GLOBAL float* result =
@@ -107,10 +161,10 @@ DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* points,
 }
 
 #define CORNER_KERNEL(name, depth)                                                                           \
-    KERNEL(name, SUBPIXEL_THREADS)(GLOBAL const uchar* images, GLOBAL const uchar* points,                   \
-                                   GLOBAL uchar* refined, SubpixelParams p) {                                \
+    KERNEL(name, SUBPIXEL_THREADS)(GLOBAL const uchar* images, GLOBAL const uchar* mask,                     \
+                                   GLOBAL const uchar* points, GLOBAL uchar* refined, SubpixelParams p) {    \
         SHARED int scratch[SUBPIXEL_THREADS];                                                                \
-        refineCorner(images, points, refined, p, depth, scratch);                                            \
+        refineCorner(images, mask, points, refined, p, depth, scratch);                                      \
     }
 
 CORNER_KERNEL(refineCornersInBytes, SAMPLE_8U)

@@ -13,6 +13,10 @@ typedef struct {
     PointSets refined;
     /// For a tracker. Each camera then has two ints at that offset of `refined`: the range of rows to refine.
     Offset range;
+    /// Also for a tracker. A point stays where it was if it would move further, or to where the mask is 0.
+    Rows mask;
+    float farthest;
+    int firstCamera;
     int hasRange;
     int halfWidth;
     int halfHeight;

@@ -161,7 +161,7 @@ DEVICE void storeStageTerms(Track track, Runs runs, const PatchRun* patch, Pyram
 
 /// @param isOneBand Whether the threads cover the window at once. They then keep their runs of its patch.
 DEVICE Track followed(float2 start, float2 guess, Pyramid from, Pyramid to, FlowParams p, int threads,
-                      int channels, bool isOneBand, LOCAL float* terms, LOCAL float* totals) {
+                      int channels, bool isOneBand, bool isUsual, LOCAL float* terms, LOCAL float* totals) {
     const Runs runs = runsOf(p.windowWidth * channels, p.windowHeight, threads);
     Track track = {STAGE_DONE, p.topLevel + 1, 0, false, 0.0f};
     track.start = start;
@@ -184,8 +184,8 @@ DEVICE Track followed(float2 start, float2 guess, Pyramid from, Pyramid to, Flow
                 storeStageTerms(track, runs, &patch, to, top + runs.row, channels, terms);
             }
             syncGroup();
-            if (threadIndex() < (isPatch ? 3 : 2) * CHAINS)
-                totals[threadIndex()] = total = extendedChain(total, runs, rows, !isPatch, terms);
+            total = extendedChain(total, runs, rows, !isPatch, isUsual ? KNOWN_CHAIN_STEP : CHAIN_STEP, terms,
+                                  totals);
             syncGroup();
         }
         const float sums[MOST_SUMS] = {joinedChains(totals, 0), joinedChains(totals, 1),
@@ -215,8 +215,10 @@ DEVICE float2 pointAt(GLOBAL const uchar* row) {
         GLOBAL const uchar *guesses, GLOBAL uchar *found, GLOBAL uchar *status, GLOBAL uchar *errors,        \
         FlowParams p
 
-DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand, LOCAL float* terms,
-                       LOCAL float* totals, LOCAL FlowLevel* levels) {
+DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand, bool isUsual,
+                       LOCAL float* terms, LOCAL float* totals, LOCAL FlowLevel* levels) {
+    if (isUsual)
+        p.windowWidth = p.windowHeight = FLOW_USUAL_WINDOW;
     // An index that is not a constant would move the arguments to slow memory.
     UNROLL
     for (int level = 0; level < FLOW_LEVELS; ++level)
@@ -236,7 +238,7 @@ DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand
     for (int leg = 0; isFound && leg < (p.maxBackwardError > 0.0f ? 2 : 1); ++leg) {
         const Track track =
             followed(leg == 0 ? start : place, place, leg == 0 ? first : second, leg == 0 ? second : first, p,
-                     threads, channels, isOneBand, terms, totals);
+                     threads, channels, isOneBand, isUsual, terms, totals);
         const float2 miss = {track.place.x - start.x, track.place.y - start.y};
         isFound = track.isFound &&
                   (leg == 0 || miss.x * miss.x + miss.y * miss.y <= p.maxBackwardError * p.maxBackwardError);
@@ -256,15 +258,16 @@ DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand
         *(GLOBAL float*)(errors + p.errors.offset + groupX() * p.errors.step) = error;
 }
 
-#define FLOW_KERNEL(name, threads, channels, isOneBand, resident)                                            \
+#define FLOW_KERNEL(name, threads, channels, isOneBand, isUsual, resident)                                   \
     TUNED_KERNEL(name, threads, resident)(FLOW_ARGUMENTS) {                                                  \
         SHARED float terms[TERM_FLOATS(threads)];                                                            \
         SHARED float totals[MOST_SUMS * CHAINS];                                                             \
         SHARED FlowLevel levels[2 * FLOW_LEVELS];                                                            \
         trackPoint(fromPyramids, toPyramids, points, guesses, found, status, errors, p, threads, channels,   \
-                   isOneBand, terms, totals, levels);                                                        \
+                   isOneBand, isUsual, terms, totals, levels);                                               \
     }
 
-FLOW_KERNEL(trackSmallGreyWindows, 64, 1, true, 10)
-FLOW_KERNEL(trackGreyWindows, 128, 1, true, 5)
-FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, p.channels, false, 2)
+FLOW_KERNEL(trackUsualWindows, 64, 1, true, true, 12)
+FLOW_KERNEL(trackSmallGreyWindows, 64, 1, true, false, 10)
+FLOW_KERNEL(trackGreyWindows, 128, 1, true, false, 5)
+FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, p.channels, false, false, 2)

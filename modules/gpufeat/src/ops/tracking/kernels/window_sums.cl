@@ -7,7 +7,7 @@
 
 #include "ops/tracking/kernels/flow.h"
 
-enum { CHAIN_LANES = 4, CHAINS = CHAIN_LANES + 1, MOST_SUMS = 3, CHAIN_STEP = 16 };
+enum { CHAIN_LANES = 4, CHAINS = CHAIN_LANES + 1, MOST_SUMS = 3, CHAIN_STEP = 16, KNOWN_CHAIN_STEP = 108 };
 
 /// The floats of local memory for the terms of one sum. The padding spreads the chains over the banks.
 #define SUM_FLOATS(threads) (FLOW_RUN * (threads) + 12 * CHAINS + CHAIN_STEP)
@@ -40,34 +40,27 @@ DEVICE Runs runsOf(int rowSamples, int rows, int threads) {
 /// @param joinsHalves Whether terms i and i + 4 of a run are added as integers first.
 DEVICE void storeTerms(Runs runs, int sum, const int* values, bool joinsHalves, LOCAL float* terms) {
     terms += sum * runs.sumFloats;
-    if (runs.run == runs.wholeRuns) {
-        UNROLL
-        for (int i = 0; i < FLOW_RUN - 1; ++i)
-            if (i < runs.tailLength)
-                terms[CHAIN_LANES * runs.laneFloats + runs.row * runs.tailLength + i] =
-                    convert_float_rte(values[i]);
-        return;
-    }
+    const bool isTail = runs.run == runs.wholeRuns;
     const int place = runs.row * runs.wholeRuns + runs.run;
+    // The two kinds of run share their stores, since a subgroup has both.
+    terms += isTail        ? CHAIN_LANES * runs.laneFloats + runs.row * runs.tailLength
+             : joinsHalves ? place
+                           : 2 * place;
+    const int laneStep = isTail ? 1 : runs.laneFloats;
     UNROLL
     for (int lane = 0; lane < CHAIN_LANES; ++lane) {
-        LOCAL float* chain = terms + lane * runs.laneFloats;
-        if (joinsHalves) {
-            chain[place] = convert_float_rte(values[lane] + values[lane + 4]);
-        } else {
-            chain[2 * place] = convert_float_rte(values[lane]);
-            chain[2 * place + 1] = convert_float_rte(values[lane + 4]);
-        }
+        if (!isTail || lane < runs.tailLength)
+            terms[lane * laneStep] =
+                convert_float_rte(values[lane] + (joinsHalves && !isTail ? values[lane + 4] : 0));
+        if (isTail ? lane + 4 < runs.tailLength : !joinsHalves)
+            terms[lane * laneStep + (isTail ? 4 : 1)] = convert_float_rte(values[lane + 4]);
     }
 }
 
-/// Adds a band's terms to the chain with the thread's number.
-DEVICE float extendedChain(float total, Runs runs, int rows, bool joinsHalves, LOCAL const float* terms) {
-    const int chain = threadIndex() % CHAINS;
-    LOCAL const float4* quads =
-        (LOCAL const float4*)(terms + threadIndex() / CHAINS * runs.sumFloats + chain * runs.laneFloats);
-    int left = rows * (chain == CHAIN_LANES ? runs.tailLength : runs.wholeRuns * (joinsHalves ? 1 : 2));
-    for (; left >= CHAIN_STEP; left -= CHAIN_STEP, quads += CHAIN_STEP / 4) {
+/// @param step With a constant `count` below it, all loads start at once and no addition is conditional.
+DEVICE float withTermsAdded(float total, LOCAL const float* terms, int count, int step) {
+    LOCAL const float4* quads = (LOCAL const float4*)terms;
+    for (; count >= step; count -= step, quads += step / 4) {
         UNROLL
         for (int i = 0; i < CHAIN_STEP / 4; ++i) {
             const float4 quad = quads[i];
@@ -75,13 +68,41 @@ DEVICE float extendedChain(float total, Runs runs, int rows, bool joinsHalves, L
         }
     }
     UNROLL
-    for (int i = 0; i < CHAIN_STEP / 4; ++i) {
-        const float4 quad = quads[i];
-        total += 4 * i < left ? quad.x : 0.0f;
-        total += 4 * i + 1 < left ? quad.y : 0.0f;
-        total += 4 * i + 2 < left ? quad.z : 0.0f;
-        total += 4 * i + 3 < left ? quad.w : 0.0f;
-    }
+    for (int i = 0; i < KNOWN_CHAIN_STEP / 4; ++i)
+        if (4 * i < (step == CHAIN_STEP ? CHAIN_STEP : count)) {
+            const float4 quad = quads[i];
+            total = 4 * i < count ? total + quad.x : total;
+            total = 4 * i + 1 < count ? total + quad.y : total;
+            total = 4 * i + 2 < count ? total + quad.z : total;
+            total = 4 * i + 3 < count ? total + quad.w : total;
+        }
+    return total;
+}
+
+/// Adds a band's terms to the thread's chain. The first subgroup has the tails, and the second the lanes.
+/// @param step CHAIN_STEP, or KNOWN_CHAIN_STEP if the window is a constant.
+DEVICE float extendedChain(float total, Runs runs, int rows, bool joinsHalves, int step,
+                           LOCAL const float* terms, LOCAL float* totals) {
+    const bool isTail = threadIndex() < 32;
+    const int sum = isTail ? threadIndex() : (threadIndex() - 32) / CHAIN_LANES;
+    const int chain = isTail ? CHAIN_LANES : threadIndex() % CHAIN_LANES;
+    if (sum >= (joinsHalves ? 2 : MOST_SUMS))
+        return total;
+    terms += sum * runs.sumFloats + chain * runs.laneFloats;
+    const int laneTerms = rows * runs.wholeRuns;
+    if (step == CHAIN_STEP)
+        total = withTermsAdded(total, terms,
+                               isTail        ? rows * runs.tailLength
+                               : joinsHalves ? laneTerms
+                                             : 2 * laneTerms,
+                               step);
+    else if (isTail)
+        total = withTermsAdded(total, terms, rows * runs.tailLength, step);
+    else if (joinsHalves)
+        total = withTermsAdded(total, terms, laneTerms, step);
+    else
+        total = withTermsAdded(total, terms, 2 * laneTerms, step);
+    totals[sum * CHAINS + chain] = total;
     return total;
 }
 
