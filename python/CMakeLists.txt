@@ -15,7 +15,8 @@ target_compile_definitions(gpufeat PRIVATE GPUFEAT_OPENCL_THROUGH_OPENCV)
 target_include_directories(gpufeat SYSTEM PRIVATE "${OPENCV_SOURCE}/3rdparty/include/opencl/1.2")
 
 set(_module "${PROJECT_SOURCE_DIR}/../modules/gpufeat")
-file(GLOB_RECURSE _inputs CONFIGURE_DEPENDS "${_module}/include/*.hpp" generator/*.py generator/*.pyi)
+file(GLOB_RECURSE _inputs CONFIGURE_DEPENDS "${_module}/include/*.hpp" generator/*.py generator/*.pyi
+     src/stitcher.hpp)
 add_custom_command(
   OUTPUT "${PROJECT_BINARY_DIR}/generated.cpp" "${PROJECT_BINARY_DIR}/_core.pyi"
   COMMAND Python::Interpreter -B -m generator "${_module}/include" "${OPENCV_SOURCE}" "${PROJECT_BINARY_DIR}"
@@ -31,7 +32,7 @@ set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties("${PROJECT_BINARY_DIR}/generated.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(_core PRIVATE GPUFEAT_VERSION="${SKBUILD_PROJECT_VERSION}")
 target_include_directories(_core PRIVATE src $<TARGET_PROPERTY:gpufeat,INCLUDE_DIRECTORIES>)
-target_link_libraries(_core PRIVATE gpufeat opencv_imgcodecs)
+target_link_libraries(_core PRIVATE gpufeat opencv_imgcodecs opencv_stitching)
 target_link_options(_core PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
 gpufeat_enable_warnings(_core)
 

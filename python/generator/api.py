@@ -8,6 +8,7 @@ from .forms import Form, forms_of
 from .headers import Argument, Declaration, Headers
 
 _OURS = "cv.gpufeat"
+_STITCHER = Path(__file__).parents[1] / "src" / "stitcher.hpp"
 _OPENCV_HEADERS = ["core.hpp", "core/base.hpp", "imgproc.hpp", "features2d.hpp"]
 _OPENCV_CONSTANTS = r"cv\.(NORM_|BORDER_|DFT_ROWS|TM_|INTER_|WARP_(INVERSE|RELATIVE)_MAP|FILTER_SCHARR|ORB\.|FastFeatureDetector\.TYPE)"
 _DEPTHS = ["CV_8U", "CV_8S", "CV_16U", "CV_16S", "CV_32S", "CV_32F", "CV_64F", "CV_16F"]
@@ -111,7 +112,7 @@ def _constants(headers: Headers, class_names: list[str]) -> dict[str, str]:
     constants = {depth: depth for depth in _DEPTHS}
     for full_name in headers.constants + _CRITERIA:
         if full_name.startswith(_OURS) or re.match(_OPENCV_CONSTANTS, full_name) or full_name in _CRITERIA:
-            owner, _, name = full_name.removeprefix(_OURS).removeprefix("cv")[1:].rpartition(".")
+            owner, _, name = re.sub(r"^cv\.(gpufeat\.(python\.)?)?", "", full_name).rpartition(".")
             in_capitals = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", owner).upper()
             spellings = [f"{owner}_{name}", f"{in_capitals}_{name}"] if owner else [name]
             spellings += [f"{owner}.{name}"] * (owner in class_names)
@@ -124,7 +125,7 @@ def read_api(include: Path, opencv: Path) -> Api:
     for name in _OPENCV_HEADERS:
         module = re.split(r"[./]", name)[0]
         headers.read(opencv / "modules" / module / "include" / "opencv2" / name, opencv)
-    for header in sorted(include.glob("opencv2/gpufeat/*.hpp")):
+    for header in *sorted(include.glob("opencv2/gpufeat/*.hpp")), _STITCHER:
         headers.read(header, opencv)
     names = _BASES + [name for name in headers.classes if name.startswith(_OURS)]
     classes = [_class_of(headers, name) for name in names]

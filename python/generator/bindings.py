@@ -36,7 +36,7 @@ def _variable(form: Form, argument: Argument, position: int | None) -> str:
     if argument.type in ARRAYS:
         plural = "List" * (argument.type == "vector_Mat")
         if argument.is_output:
-            return f"Output{plural} {name}(call, {position});"
+            return f"Output{plural} {name}(call, {position}{', true' * (argument.is_input and not plural)});"
         return f"const Input{plural} {name}(call, {position}, {_axes(form, argument)});"
     if argument.type in _FILLED:
         held = f"{argument.name}Object"
@@ -101,15 +101,15 @@ def _body(form: Form) -> Iterator[str]:
         yield f"return nb::cast({owner}({passed}));"
         return
     callee = f"{owner}::{declared.cpp_name}"
-    if declared.is_static:
-        yield f"Ptr<Algorithm> made; call.site.run([&] {{ made = {callee}({passed}); }});"
-        yield f"return hold<Held{kind.cpp}>(made);"
-        return
-    if declared.owner != "cv.gpufeat":
+    if declared.owner != "cv.gpufeat" and not declared.is_static:
         yield f"auto& self = selfOf<{owner}>(call);"
         if declared.name == "match" and declared.arguments[1].name == "trainDescriptors":
             yield "refuseAmbiguousNone(call);"
         callee = f"self.{declared.cpp_name}"
+    if declared.returns.startswith("Ptr_"):
+        yield f"Ptr<Algorithm> made; call.site.run([&] {{ made = {callee}({passed}); }});"
+        yield f"return hold<Held{kind.cpp}>(made);"
+        return
     results = [_result(form, argument) for argument in form.results]
     if declared.returns != "void":
         yield f"{kind.cpp} retval{{}};"

@@ -10,7 +10,7 @@ from .kinds import RECORD_LISTS
 
 ARRAYS = ("Mat", "vector_Mat")
 # The library reads these few numbers on the host.
-_HOST_MATRICES = re.compile(r"[KRQEM]|variances|cameraMatrix\d?|distCoeffs\d?|cameras|trainCameras")
+_HOST_MATRICES = re.compile(r"[KRQEM]|variances|cameraMatrix\d?|distCoeffs\d?|cameras|trainCameras|corners")
 _QUEUE = Argument("Queue", "queue", "Queue()")
 _LIKE = Argument("Mat", "like")
 

@@ -33,7 +33,7 @@ KINDS = {
     "Path": Kind("Path", "str | os.PathLike[str]", "a file's name"),
     "Size": Kind("Size", "tuple[int, int]", "(width, height), in integers", "Sequence[int]"),
     "Size2f": Kind("Size2f", "tuple[float, float]", "(width, height)"),
-    "Point": Kind("Point", "tuple[int, int]"),
+    "Point": Kind("Point", "tuple[int, int]", "(x, y), in integers", "Sequence[int]"),
     "Point2f": Kind("Point2f", "tuple[float, float]", "(x, y)", "Sequence[float]"),
     "Point2d": Kind("Point2d", "tuple[float, float]", "(x, y)", "Sequence[float]"),
     "Vec2d": Kind("Vec2d", "tuple[float, float]"),
@@ -45,6 +45,7 @@ KINDS = {
     "Rect": Kind("Rect", "tuple[int, int, int, int]", "(x, y, width, height), in integers", "Sequence[int]"),
     "RotatedRect": Kind("RotatedRect", "tuple[tuple[float, float], tuple[float, float], float]"),
     "TermCriteria": Kind("TermCriteria", "tuple[int, int, float]", "(type, maxCount, epsilon)"),
+    "vector_int": Kind("std::vector<int>", "tuple[int, ...]"),
     "vector_float": Kind("std::vector<float>", "tuple[float, ...]"),
     "vector_Vec2i": Kind(
         "std::vector<Vec2i>", "Sequence[Sequence[int]] | _Array", "a list of pairs of integers"
@@ -59,6 +60,7 @@ KINDS = {
     "FastFeatureDetector_DetectorType": _enum("cv::FastFeatureDetector::DetectorType"),
     "SIFT_LevelKind": _enum("SIFT::LevelKind"),
     "SIFT_LimitKind": _enum("SIFT::LimitKind"),
+    "ImageBlender_Kind": _enum("ImageBlender::Kind"),
     "Warper_Projection": _enum("Warper::Projection"),
     "Queue": Kind("Queue", "_Queue", "a Queue, a CUDA stream or a stream's address"),
     "MatchFilter": Kind("MatchFilter", "MatchFilter", "a MatchFilter"),

@@ -1,19 +1,17 @@
 """OpenCV's features on the GPU, with the CPU's answers."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import gpufeat
-from gpufeat import _core, _video
+from gpufeat import _core, _panorama, _video
+from gpufeat._pictures import ANYDEPTH, COLOR, GRAYSCALE, protect, read_with_alpha
 from gpufeat.collection import command as collect_command
 
 _ORB_FEATURES = 2000
 _RATIO = 0.75
-# OpenCV's flags for reading an image.
-_UNCHANGED, _GRAYSCALE, _COLOR, _ANYDEPTH = -1, 0, 1, 2
 _POLARITIES = {
     "kept": gpufeat.POLARITY_KEPT,
     "global": gpufeat.POLARITY_IGNORED_GLOBALLY,
@@ -35,15 +33,10 @@ def _info(_arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _protect(output: Path, *inputs: Path | None) -> None:
-    if output.exists() and any(path and os.path.samefile(path, output) for path in inputs):
-        raise gpufeat.error(f"{output} is one of the photographs; name another file with --output")
-
-
 def _match(arguments: argparse.Namespace) -> int:
     paths = arguments.first, arguments.second
-    photos = [_core._read_image(path, _COLOR) for path in paths]
-    _protect(arguments.output, *paths)
+    photos = [_core._read_image(path, COLOR) for path in paths]
+    protect(arguments.output, *paths)
     detector = gpufeat.SIFT() if arguments.features == "sift" else gpufeat.ORB(_ORB_FEATURES)
     (first, query), (second, train) = map(detector.detectAndComputeArrays, photos)
     tests = gpufeat.MatchFilter(_RATIO, mutual=True)
@@ -60,21 +53,15 @@ def _match(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _read_part(path: Path) -> Any:
-    # Only the first way keeps alpha, and only the second turns a photograph upright.
-    stored = _core._read_image(path, _UNCHANGED)
-    return stored if stored.shape[2:] == (4,) else _core._read_image(path, _COLOR | _ANYDEPTH)
-
-
 def _as_floats(image: Any) -> Any:
     bits = 8 * image.itemsize - (image.dtype.kind == "i")
     return image.astype("float32") / (2**bits - 1 if image.dtype.kind in "iu" else 1)
 
 
 def _find(arguments: argparse.Namespace) -> int:
-    image, part = _core._read_image(arguments.image, _COLOR | _ANYDEPTH), _read_part(arguments.part)
-    mask = _core._read_image(arguments.mask, _GRAYSCALE | _ANYDEPTH) != 0 if arguments.mask else None
-    _protect(arguments.output, arguments.image, arguments.part, arguments.mask)
+    image, part = _core._read_image(arguments.image, COLOR | ANYDEPTH), read_with_alpha(arguments.part)
+    mask = _core._read_image(arguments.mask, GRAYSCALE | ANYDEPTH) != 0 if arguments.mask else None
+    protect(arguments.output, arguments.image, arguments.part, arguments.mask)
     searched, part = (image, part) if image.dtype == part.dtype else map(_as_floats, (image, part))
     finder = gpufeat.TemplateSearch(arguments.max_matches, arguments.min_score)
     finder.setAngleRange(*arguments.angles)
@@ -127,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
     match.set_defaults(run=_match)
     _describe_find(commands.add_parser("find", help="find a part in an image, and list and draw the matches"))
     _video.describe(commands.add_parser("track", help="follow corners through a video, and draw the tracks"))
+    _panorama.describe(commands.add_parser("stitch", help="stitch photographs into a panorama"))
     collect_command.describe(
         commands.add_parser("collect", help="make a verified COLMAP database from a folder of photos")
     )

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "objects.hpp"
+#include "stitcher.hpp"
 
 namespace cv::gpufeat::python {
 

@@ -16,7 +16,10 @@ String fileNameOf(nb::handle path) {
 
 nb::object readImage(nb::handle path, int flags) {
     const String name = fileNameOf(path);
-    const Mat image = imread(name, flags);
+    const Mat image = [&] {
+        const nb::gil_scoped_release unlocked;
+        return imread(name, flags);
+    }();
     GPUFEAT_REQUIRE(!image.empty(), "%s cannot be read as an image; it must be a JPEG, PNG, TIFF or BMP file",
                     name.c_str());
     return toNumpy(image);
@@ -84,6 +87,9 @@ void writeOutlines(nb::handle path, nb::handle image, const nb::tuple& matches) 
 
 void definePictures(nb::module_& module) {
     module.def("_read_image", readImage);
+    module.def("_write_image", [](nb::handle path, nb::handle image) {
+        writeImage(path, borrowInput(image, "image", Axes::image).mat);
+    });
     module.def("_write_matches", writeMatches, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
                nb::arg().none());
     module.def("_write_outlines", writeOutlines);

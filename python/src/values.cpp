@@ -71,6 +71,10 @@ bool fromPython(nb::handle object, Strictness /*strictness*/, Size2f& value) {
     return fromSequence(object, value.width, value.height);
 }
 
+bool fromPython(nb::handle object, Strictness /*strictness*/, Point& value) {
+    return fromSequence(object, value.x, value.y);
+}
+
 bool fromPython(nb::handle object, Strictness /*strictness*/, Point2f& value) {
     return fromSequence(object, value.x, value.y);
 }

@@ -23,6 +23,7 @@ bool fromPython(nb::handle object, Strictness strictness, double& value);
 bool fromPython(nb::handle object, Strictness strictness, float& value);
 bool fromPython(nb::handle object, Strictness strictness, Size& value);
 bool fromPython(nb::handle object, Strictness strictness, Size2f& value);
+bool fromPython(nb::handle object, Strictness strictness, Point& value);
 bool fromPython(nb::handle object, Strictness strictness, Point2f& value);
 bool fromPython(nb::handle object, Strictness strictness, Point2d& value);
 bool fromPython(nb::handle object, Strictness strictness, Rect& value);

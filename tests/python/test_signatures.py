@@ -34,6 +34,7 @@ NUMBERS = {
         map1=SPECTRA[0], map2=None, interpolation=0, borderMode=1, borderValue=7, dsize=(50, 40), fx=2, fy=3
     ),
     **dict(windows=np.c_[POINTS, POINTS], rightImages=None),
+    **dict(tl=(3, 4)),
     **dict(a=SPECTRA[0], b=SPECTRA[1], src1=SPECTRA[0], src2=SPECTRA[1]),
 }
 TAKES_ARRAYS = re.compile(
@@ -77,6 +78,14 @@ def arguments_for(owner, name, parameters, results, image):
     known |= dict(models=[gpufeat.TemplateModel(known["templ"])], region=(10, 20, 80, 70))
     if "Backward" in name and owner is gpufeat.Warper:
         known["src"] = gpufeat.Warper(scale=100).warp(image, known["K"], known["R"], 1, 2)[1]
+    if name in ("findGains", "findSeams"):
+        known |= dict(
+            images=[image, image // 2], corners=[(0, 0), (50, 3)], masks=[image | 255] * 2, costType=1
+        )
+        known |= dict(blockSize=(20, 30), perChannel=True, feeds=2, smoothings=3, similarityThreshold=0.4)
+        known |= dict(terminalCost=900, badRegionPenalty=70)
+    if name == "applyGains":
+        known["gains"] = np.float32([[1.5, 0.5]])
     if "Harris" in name or "Features" in name:
         known["k"] = 0.05
     for parameter, is_optional in parameters:
@@ -90,6 +99,10 @@ def made(owner):
         instance.add(list(ROWS))
     if owner is gpufeat.TemplateMatcher:
         instance.setTemplates(ROWS[0])
+    if owner is gpufeat.Rig:
+        instance.addCamera((120, 100), NUMBERS["K"], NUMBERS["R"])
+    if owner is gpufeat.ImageBlender:
+        instance.prepare((0, 0, 130, 110))
     return instance
 
 
@@ -103,7 +116,9 @@ def test_by_position_as_by_name(owner, name, parameters, results, photo):
         return result.copy() if name == "cornerSubPix" else result
 
     arguments = dict(arguments_for(owner, name, parameters, results, photo[:100, :120]))
-    if owner in (gpufeat.FastFeatureDetector, gpufeat.GFTTDetector) and "ompute" in name:
+    if owner in (gpufeat.FastFeatureDetector, gpufeat.GFTTDetector, gpufeat.Stitcher) and re.search(
+        "omp[uo]", name
+    ):
         with pytest.raises(gpufeat.error):
             function(*arguments.values())
         return

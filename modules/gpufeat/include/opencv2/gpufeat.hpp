@@ -22,6 +22,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/mean_shift.hpp"
 #include "opencv2/gpufeat/optical_flow.hpp"
 #include "opencv2/gpufeat/orb.hpp"
+#include "opencv2/gpufeat/panorama.hpp"
 #include "opencv2/gpufeat/point_tracker.hpp"
 #include "opencv2/gpufeat/recycling.hpp"
 #include "opencv2/gpufeat/residuals.hpp"

@@ -163,6 +163,28 @@ public:
     CV_WRAP_PHANTOM(ORB());
 };
 
+class ImageBlender {
+public:
+    CV_WRAP virtual void feed(const cuda::GpuMat& img, const cuda::GpuMat& mask, Point tl) = 0;
+    CV_WRAP virtual void blend(CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& dst_mask = cuda::GpuMat()) = 0;
+    CV_WRAP_PHANTOM(ImageBlender());
+};
+
+class Rig {
+public:
+    CV_WRAP virtual void addCamera(Size size, InputArray K, InputArray R, const cuda::GpuMat& gains = cuda::GpuMat(), const cuda::GpuMat& seamMask = cuda::GpuMat()) = 0;
+    CV_WRAP virtual void compose(const std::vector<cuda::GpuMat>& images, CV_OUT cuda::GpuMat& pano, CV_OUT cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void compose(InputArray images, OutputArray pano, OutputArray mask = noArray()) const = 0;
+    CV_WRAP virtual void compose(const cuda::GpuMat& images, CV_OUT cuda::GpuMat& pano, CV_OUT cuda::GpuMat& mask = cuda::GpuMat()) const = 0;
+    CV_WRAP virtual void composeAsync(const std::vector<cuda::GpuMat>& images, CV_OUT cuda::GpuMat& pano, CV_OUT cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void composeAsync(InputArray images, OutputArray pano, OutputArray mask = noArray(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP virtual void composeAsync(const cuda::GpuMat& images, CV_OUT cuda::GpuMat& pano, CV_OUT cuda::GpuMat& mask = cuda::GpuMat(), const Queue& queue = Queue()) const = 0;
+    CV_WRAP_PHANTOM(Rig());
+};
+CV_EXPORTS_W void findGains(const std::vector<cuda::GpuMat>& images, const cuda::GpuMat& corners, const std::vector<cuda::GpuMat>& masks, CV_OUT std::vector<cuda::GpuMat>& gains, Size blockSize = Size(32, 32), bool perChannel = false, int feeds = 1, int smoothings = 2, double similarityThreshold = 1);
+CV_EXPORTS_W void applyGains(const cuda::GpuMat& src, const cuda::GpuMat& gains, CV_OUT cuda::GpuMat& dst);
+CV_EXPORTS_W void findSeams(const std::vector<cuda::GpuMat>& images, const cuda::GpuMat& corners, const std::vector<cuda::GpuMat>& masks, CV_OUT std::vector<cuda::GpuMat>& seamMasks, int costType = SEAM_COST_COLOR, float terminalCost = 10000.f, float badRegionPenalty = 1000.f);
+
 class PointTracker {
 public:
     CV_WRAP virtual gpufeat::TrackedPoints track(const cuda::GpuMat& image, const cuda::GpuMat& mask = cuda::GpuMat()) = 0;

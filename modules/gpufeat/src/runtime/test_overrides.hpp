@@ -16,6 +16,8 @@ struct TestOverrides {
     bool emulatesTensorCores = false;
     /// Makes remap and the warps follow the other major release of OpenCV.
     bool warpsAsOtherRelease = false;
+    /// The width of the sheets that a large panorama is made in.
+    int sheetSide = 8192;
 };
 
 inline thread_local TestOverrides testOverrides;

@@ -26,6 +26,7 @@ using MemoryCap = Override<&cv::gpufeat::impl::TestOverrides::deviceBytes>;
 using SharedKernelsOnly = Override<&cv::gpufeat::impl::TestOverrides::usesSharedKernelsOnly>;
 using AsIfWithTensorCores = Override<&cv::gpufeat::impl::TestOverrides::emulatesTensorCores>;
 using WarpsAsOtherRelease = Override<&cv::gpufeat::impl::TestOverrides::warpsAsOtherRelease>;
+using SheetSide = Override<&cv::gpufeat::impl::TestOverrides::sheetSide>;
 
 struct FailingStep : Override<&cv::gpufeat::impl::TestOverrides::stepsBeforeFailure> {
     using Override::Override;

@@ -73,6 +73,18 @@ inline std::vector<PublicClass> publicClasses() {
                                 }),
         rowFor<gpufeat::MeanShift>("MeanShift", [](auto& shift, InputArray image,
                                                    OutputArray result) { shift.filter(image, result); }),
+        rowFor<gpufeat::ImageBlender>("ImageBlender",
+                                      [](auto& blender, InputArray image, OutputArray result) {
+                                          blender.prepare({{}, image.size()});
+                                          blender.feed(image, image, {});
+                                          blender.blend(result);
+                                      }),
+        rowFor<gpufeat::Rig>("Rig",
+                             [](auto& rig, InputArray image, OutputArray result) {
+                                 rig.clear();
+                                 rig.addCamera(image.size(), Matx33f::eye(), Matx33f::eye());
+                                 rig.compose(image, result);
+                             }),
         rowFor<gpufeat::PointTracker>("PointTracker",
                                       [](auto& tracker, InputArray image, OutputArray result) {
                                           tracker.reset();

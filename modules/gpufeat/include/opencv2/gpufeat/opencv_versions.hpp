@@ -25,7 +25,7 @@
 #define GPUFEAT_CONFIDENCE_OF_DUPLICATES 3
 #else
 #define GPUFEAT_OVERRIDES_BATCH_MATCH CV_OVERRIDE
-#define GPUFEAT_CONFIDENCE_OF_DUPLICATES matches_confindece_thresh_
+#define GPUFEAT_CONFIDENCE_OF_DUPLICATES this->matches_confindece_thresh_
 #endif
 #ifndef CV_ND // tells the Python generator not to take one array for a list of its rows
 #define CV_ND

@@ -1,16 +1,22 @@
 #ifndef OPENCV_GPUFEAT_STITCHING_HPP
 #define OPENCV_GPUFEAT_STITCHING_HPP
 
-// Parts for cv::Stitcher. They are all inline, so only a program that includes this links the stitching
+// Stitcher and its parts. They are all inline, so only a program that includes this links the stitching
 // module. OpenCV's build includes every header, so without that module this one is empty.
 
 #include "opencv2/opencv_modules.hpp"
 
 #ifdef HAVE_OPENCV_STITCHING
 
-#include "opencv2/gpufeat/two_view_verifier.hpp"
-#include "opencv2/gpufeat/warper.hpp"
-#include "opencv2/stitching.hpp"
+#include "opencv2/core/ocl.hpp"
+#include "opencv2/gpufeat/orb.hpp"
+#include "opencv2/gpufeat/scope.hpp"
+#include "opencv2/gpufeat/stitching_matchers.hpp"
+#include "opencv2/gpufeat/stitching_parts.hpp"
+#include "opencv2/imgproc.hpp"
+
+#include <functional>
+#include <numeric>
 
 namespace cv {
 namespace gpufeat {
@@ -18,262 +24,329 @@ namespace gpufeat {
 //! @addtogroup gpufeat
 //! @{
 
-//! A Warper behind the stitching module's interface.
-class RotationWarper : public cv::detail::RotationWarper {
-public:
-    explicit RotationWarper(const Ptr<Warper>& warper) : warper_(warper) { CV_Assert(warper); }
+/** @brief cv::Stitcher with gpufeat's parts, whose images go to the device once.
 
-    Point2f warpPoint(const Point2f& pt, InputArray K, InputArray R) CV_OVERRIDE {
-        return warper_->warpPoint(pt, K, R);
-    }
-    Point2f warpPointBackward(const Point2f& pt, InputArray K, InputArray R) CV_OVERRIDE {
-        return warper_->warpPointBackward(pt, K, R);
-    }
-    Rect warpRoi(Size src_size, InputArray K, InputArray R) CV_OVERRIDE {
-        return warper_->warpRoi(src_size, K, R);
-    }
-    Rect buildMaps(Size src_size, InputArray K, InputArray R, OutputArray xmap,
-                   OutputArray ymap) CV_OVERRIDE {
-        return warper_->buildMaps(src_size, K, R, xmap, ymap);
-    }
-    Point warp(InputArray src, InputArray K, InputArray R, int interp_mode, int border_mode,
-               OutputArray dst) CV_OVERRIDE {
-        return warper_->warp(src, K, R, interp_mode, border_mode, dst);
-    }
-    void warpBackward(InputArray src, InputArray K, InputArray R, int interp_mode, int border_mode,
-                      Size dst_size, OutputArray dst) CV_OVERRIDE {
-        warper_->warpBackward(src, K, R, interp_mode, border_mode, dst_size, dst);
-    }
-    float getScale() const CV_OVERRIDE { return warper_->getScale(); }
-    void setScale(float scale) CV_OVERRIDE { warper_->setScale(scale); }
-
-private:
-    Ptr<Warper> warper_;
-};
-
-//! For cv::Stitcher::setWarper, under the three names below.
-template <Warper::Projection projection>
-class WarperCreatorFor : public cv::WarperCreator {
-public:
-    //! @param backend As in Warper::setBackend.
-    //! @param device As in Warper::setDevice.
-    explicit WarperCreatorFor(Backend backend = BACKEND_AUTO, int device = ANY_DEVICE)
-        : backend_(backend), device_(device) {}
-
-    Ptr<cv::detail::RotationWarper> create(float scale) const CV_OVERRIDE {
-        const Ptr<Warper> warper = Warper::create(projection, scale);
-        warper->setBackend(backend_);
-        warper->setDevice(device_);
-        return makePtr<gpufeat::RotationWarper>(warper);
-    }
-
-private:
-    Backend backend_;
-    int device_;
-};
-
-using PlaneWarper = WarperCreatorFor<Warper::PLANE>;             //!< Replaces cv::PlaneWarper.
-using CylindricalWarper = WarperCreatorFor<Warper::CYLINDRICAL>; //!< Replaces cv::CylindricalWarper.
-using SphericalWarper = WarperCreatorFor<Warper::SPHERICAL>;     //!< Replaces cv::SphericalWarper.
-
-/** @brief cv::detail::BestOf2NearestMatcher with exact neighbours, for all pairs of images in a batch.
-
-Bytes are compared by Hamming distance and floats by L2. A TwoViewVerifier finds the homographies.
+OpenCV's methods are not virtual. Through a `Ptr<cv::Stitcher>` they use the same parts one by one, which is
+slower. A DeviceScope chooses the device.
 */
-class BestOf2NearestMatcher : public cv::detail::BestOf2NearestMatcher {
-    using Stock = cv::detail::BestOf2NearestMatcher;
-    using Features = cv::detail::ImageFeatures;
-    using MatchesInfo = cv::detail::MatchesInfo;
-
+class Stitcher : public cv::Stitcher {
 public:
-    /** @param try_use_gpu Ignored; it keeps stock's order of arguments.
-    @param match_conf From 0 to below 1: how much nearer than the second neighbour a match must be.
-    @param thresholds The further arguments of the stock class, which differ between releases.
+    static Ptr<gpufeat::Stitcher> create(Mode mode = PANORAMA) {
+        const Ptr<gpufeat::Stitcher> made = makePtr<gpufeat::Stitcher>();
+        static_cast<cv::Stitcher&>(*made) = *cv::Stitcher::create(mode);
+        made->setFeaturesFinder(gpufeat::ORB::create());
+        made->setSeamFinder(makePtr<gpufeat::GraphCutSeamFinder>(SEAM_COST_COLOR));
+        made->setBlender(makePtr<gpufeat::MultiBandBlender>());
+        if (mode == SCANS) {
+            made->setFeaturesMatcher(makePtr<gpufeat::AffineBestOf2NearestMatcher>());
+            made->setWarper(makePtr<gpufeat::AffineWarper>());
+        } else {
+            made->setFeaturesMatcher(makePtr<gpufeat::BestOf2NearestMatcher>());
+            made->setWarper(makePtr<gpufeat::SphericalWarper>());
+            made->setExposureCompensator(makePtr<gpufeat::BlocksGainCompensator>());
+        }
+        return made;
+    }
+
+    /** @brief Finds the cameras, and keeps the images for composePanorama() and rig().
+
+    @param images They have 1, 3 or 4 channels of `CV_8U`, in any container. Transparent pixels are left out.
+    @param masks Where each image may have features.
     */
-    template <class... Thresholds>
-    explicit BestOf2NearestMatcher(bool try_use_gpu = false, float match_conf = 0.3f,
-                                   Thresholds... thresholds)
-        : Stock(false, match_conf, thresholds...), filter_(1.f - match_conf) {
-        CV_UNUSED(try_use_gpu);
-        if (!(match_conf >= 0 && match_conf < 1))
-            CV_Error(Error::StsBadArg, format("match_conf is %g; it must be from 0 to below 1", match_conf));
+    Status estimateTransform(InputArrayOfArrays images, InputArrayOfArrays masks = noArray()) {
+        Transform found = startedWith(images, registrationResol());
+        const int count = found.images.count();
+        const DeviceImages given(masks);
+        if (given.count() != 0 && given.count() != count)
+            CV_Error(Error::StsBadArg, format("there are %d images and %d masks", count, given.count()));
+        const SmallImagesOnHost scope(found.images);
+        std::vector<Mat> small(count);
+        std::vector<Mat> allowed(count);
+        for (int i = 0; i < count; ++i) {
+            splitAlpha(found.images.scaled(i, found.workScale), small[i], allowed[i]);
+            if (given.count() == 0)
+                continue;
+            if (given.size(i) != found.images.size(i))
+                CV_Error(Error::StsBadArg, format("mask %d must have the size of its image", i));
+            allowed[i] &= given.scaled(i, found.workScale, INTER_NEAREST);
+        }
+        cv::Stitcher registration = *this;
+        registration.setRegistrationResol(ORIG_RESOL);
+        const Status status = count < 2 ? ERR_NEED_MORE_IMGS : registration.estimateTransform(small, allowed);
+        if (count >= 2)
+            found.component = registration.component();
+        if (status == OK)
+            found.cameras = registration.cameras();
+        transform_ = found;
+        return status;
     }
 
-    //! Takes the constructor's arguments.
-    template <class... Arguments>
-    static Ptr<gpufeat::BestOf2NearestMatcher> create(Arguments... arguments) {
-        return makePtr<gpufeat::BestOf2NearestMatcher>(arguments...);
+    //! Takes known cameras instead, one for each image of `component`, at the scale of registrationResol().
+    Status setTransform(InputArrayOfArrays images, const std::vector<cv::detail::CameraParams>& cameras,
+                        const std::vector<int>& component) {
+        Transform given = startedWith(images, registrationResol());
+        if (given.images.subset(component).count() < 2)
+            return ERR_NEED_MORE_IMGS;
+        if (cameras.size() != component.size())
+            CV_Error(Error::StsBadArg,
+                     format("there are %zu cameras for %zu images", cameras.size(), component.size()));
+        given.cameras = cameras;
+        given.component = component;
+        transform_ = given;
+        return OK;
+    }
+    //! @overload
+    Status setTransform(InputArrayOfArrays images, const std::vector<cv::detail::CameraParams>& cameras) {
+        std::vector<int> all(cameras.size());
+        std::iota(all.begin(), all.end(), 0);
+        return setTransform(images, cameras, all);
     }
 
-    //! Fixes the back end, as BFMatcher::setBackend does.
-    void setBackend(Backend backend) { backend_ = backend; }
-    //! @see setBackend
-    Backend getBackend() const { return backend_; }
-    //! Binds it to a device, as BFMatcher::setDevice does.
-    void setDevice(int device) { device_ = device; }
-    //! @see setDevice
-    int getDevice() const { return device_; }
-
-    using Stock::operator();
-    //! Matches all pairs that the mask allows in a batch, also where stock's operator is not virtual.
-    void operator()(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
-                    const UMat& mask = UMat()) {
-        match(features, pairwise_matches, mask);
+    //! The panorama is `CV_8UC3`, or `CV_8UC1` if all images are grey. It may be composed any number of
+    //! times.
+    Status composePanorama(OutputArray pano) {
+        requireCameras();
+        if (!composesAsRig())
+            return composeWithParts(pano);
+        const double scale = scaleFor(compositingResol(), transform_.images.size(transform_.component[0]));
+        DeviceImages used = transform_.images.subset(transform_.component);
+        if (scale != 1) {
+            std::vector<Mat> shrunk(used.count());
+            for (int i = 0; i < used.count(); ++i)
+                shrunk[i] = used.scaled(i, scale);
+            used = DeviceImages(shrunk);
+        }
+        const Ptr<Rig> made = rigFor(used, scale);
+        made->setRoundsAsOpenCV(true);
+        made->composeHeld(used, pano, noArray());
+        fillMask_ = [=](OutputArray mask) { made->composeHeld(used, noArray(), mask); };
+        return OK;
     }
 
-protected:
-    void match(const Features& features1, const Features& features2, MatchesInfo& matches_info) CV_OVERRIDE {
-        const std::vector<Features> two{features1, features2};
-        matches_info = matchPairs(two, {Vec2i(0, 1)})[1];
+    //! The same for new images from the same cameras, in the order that estimateTransform() was given.
+    Status composePanorama(InputArrayOfArrays images, OutputArray pano) {
+        requireCameras();
+        const DeviceImages next(images);
+        for (int i = 0; next.count() > 0 && i < std::max(next.count(), transform_.images.count()); ++i)
+            if (next.count() != transform_.images.count() || next.size(i) != transform_.images.size(i))
+                CV_Error(Error::StsBadArg,
+                         "images must have the number and the sizes of those that gave the cameras");
+        if (next.count() > 0)
+            transform_.images = next;
+        return composePanorama(pano);
     }
 
-    void match(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
-               const UMat& mask) GPUFEAT_OVERRIDES_BATCH_MATCH {
-        const int count = static_cast<int>(features.size());
-        if (!mask.empty() && (mask.type() != CV_8UC1 || mask.size() != Size(count, count)))
-            CV_Error(Error::StsBadArg, format("mask must be empty, or %dx%d CV_8UC1", count, count));
-        Mat allowed;
-        mask.copyTo(allowed);
-        std::vector<Vec2i> pairs;
-        for (int i = 0; i < count; ++i)
-            for (int j = i + 1; j < count; ++j)
-                if (allowed.empty() || allowed.at<uchar>(i, j) != 0)
-                    pairs.emplace_back(i, j);
-        pairwise_matches.clear();
-        FoundPairs(features, matchPairs(features, pairs))(features, pairwise_matches, mask);
+    //! estimateTransform() and then composePanorama().
+    Status stitch(InputArrayOfArrays images, InputArrayOfArrays masks, OutputArray pano) {
+        const Status status = estimateTransform(images, masks);
+        return status == OK ? composePanorama(pano) : status;
+    }
+    //! @overload
+    Status stitch(InputArrayOfArrays images, OutputArray pano) { return stitch(images, noArray(), pano); }
+
+    //! Finds the gains and the seams, and returns a rig with a camera for each image of component().
+    Ptr<Rig> rig() {
+        requireCameras();
+        if (!composesAsRig())
+            CV_Error(Error::StsBadArg,
+                     "a rig needs gpufeat's warper, a MultiBandBlender of up to 12 bands with float weights, "
+                     "INTER_LINEAR, and one of OpenCV's or gpufeat's exposure compensators");
+        const Ptr<Rig> made = rigFor(transform_.images.subset(transform_.component), 1);
+        made->setScale(
+            static_cast<float>(made->getScale() * scaleFor(compositingResol(),
+                                                           transform_.images.size(transform_.component[0]))));
+        return made;
+    }
+
+    //! The numbers of the images that are in the panorama.
+    std::vector<int> component() const { return transform_.component; }
+    //! The numbers of the others.
+    std::vector<int> leftOut() const {
+        std::vector<int> others;
+        for (int i = 0; i < transform_.images.count(); ++i)
+            if (std::count(transform_.component.begin(), transform_.component.end(), i) == 0)
+                others.push_back(i);
+        return others;
+    }
+    std::vector<cv::detail::CameraParams> cameras() const { return transform_.cameras; }
+    double workScale() const { return transform_.workScale; }
+
+    //! 255 where the last panorama has an image. It is made on request, which takes a part of that one's
+    //! time.
+    void resultMask(OutputArray mask) const {
+        if (fillMask_)
+            fillMask_(mask);
+        else
+            mask.release();
+    }
+    //! @overload
+    UMat resultMask() const {
+        UMat mask;
+        resultMask(mask);
+        return mask;
     }
 
 private:
-    //! Hands the results of a batch to OpenCV's loop over the pairs, which adds the opposite direction.
-    class FoundPairs : public cv::detail::FeaturesMatcher {
-    public:
-        FoundPairs(const std::vector<Features>& features, std::vector<MatchesInfo> infos)
-            : first_(features.data()), count_(features.size()), infos_(std::move(infos)) {}
-
-    protected:
-        using FeaturesMatcher::match;
-        void match(const Features& from, const Features& to, MatchesInfo& info) CV_OVERRIDE {
-            info = infos_[(&from - first_) * count_ + (&to - first_)];
-        }
-
-    private:
-        const Features* first_;
-        size_t count_;
-        std::vector<MatchesInfo> infos_;
+    struct Transform {
+        DeviceImages images;
+        double workScale = 1;
+        std::vector<int> component;
+        std::vector<cv::detail::CameraParams> cameras;
     };
 
-    //! A square table, by rows, with the matches from each image of a pair to the other.
-    std::vector<std::vector<DMatch>> findNeighbours(const std::vector<Features>& features,
-                                                    const std::vector<Vec2i>& pairs) const {
-        std::vector<UMat> descriptors;
-        descriptors.reserve(features.size());
-        int norm = NORM_HAMMING;
-        for (const Features& image : features) {
-            if (static_cast<size_t>(image.descriptors.rows) != image.keypoints.size())
-                CV_Error(Error::StsBadArg, "features must have one descriptor for each keypoint");
-            descriptors.push_back(image.descriptors);
-            if (!image.descriptors.empty() && image.descriptors.depth() != CV_8U)
-                norm = NORM_L2;
+    //! OpenCV's stages pass UMats. Small ones are best kept on the host, and worked on where the images are.
+    class SmallImagesOnHost {
+    public:
+        explicit SmallImagesOnHost(const DeviceImages& images)
+            : device_(images.backend(), Scope::current().device), usedOpenCl_(ocl::useOpenCL()) {
+            ocl::setUseOpenCL(false);
         }
-        // As in stock, a match needs a second neighbour to be compared with.
-        std::vector<Vec2i> searches;
-        for (const Vec2i& pair : pairs)
-            for (const Vec2i& search : {pair, Vec2i(pair[1], pair[0])})
-                if (descriptors[search[0]].rows > 0 && descriptors[search[1]].rows > 1)
-                    searches.push_back(search);
-        gpufeat::BFMatcher matcher(norm);
-        matcher.setBackend(backend_);
-        matcher.setDevice(device_);
-        std::vector<std::vector<DMatch>> lists(features.size() * features.size());
-        // Batches of this length fill any device, and bound the memory.
-        const size_t batchLength = 1024;
-        for (size_t start = 0; start < searches.size(); start += batchLength) {
-            const std::vector<Vec2i> batch(searches.data() + start,
-                                           searches.data() + std::min(start + batchLength, searches.size()));
-            std::vector<std::vector<DMatch>> found;
-            matcher.matchFilteredBatch(descriptors, descriptors, batch, found, filter_);
-            for (size_t i = 0; i < batch.size(); ++i)
-                lists[batch[i][0] * features.size() + batch[i][1]].swap(found[i]);
+        ~SmallImagesOnHost() { ocl::setUseOpenCL(usedOpenCl_); }
+
+    private:
+        DeviceScope device_;
+        bool usedOpenCl_;
+    };
+
+    static double scaleFor(double megapixels, Size size) {
+        return megapixels > 0 ? std::min(1.0, std::sqrt(megapixels * 1e6 / size.area())) : 1;
+    }
+
+    static Transform startedWith(InputArrayOfArrays images, double megapixels) {
+        Transform started;
+        started.images = DeviceImages(images);
+        if (started.images.count() > 0)
+            started.workScale = scaleFor(megapixels, started.images.size(0));
+        return started;
+    }
+
+    //! OpenCV's parts want three channels.
+    static void splitAlpha(const Mat& image, Mat& colours, Mat& opaque) {
+        colours = image;
+        opaque = Mat(image.size(), CV_8UC1, Scalar(255));
+        if (image.channels() != 3)
+            cvtColor(image, colours, image.channels() == 1 ? COLOR_GRAY2BGR : COLOR_BGRA2BGR);
+        if (image.channels() == 4) {
+            extractChannel(image, opaque, 3);
+            opaque = opaque >= 128;
         }
-        return lists;
     }
 
-    //! The matches from the first image, then those from the second that are new.
-    static std::vector<DMatch> joined(std::vector<DMatch> forwards, const std::vector<DMatch>& backwards,
-                                      size_t firstKeypoints) {
-        std::vector<int> partners(firstKeypoints, -1);
-        for (const DMatch& forward : forwards)
-            partners[forward.queryIdx] = forward.trainIdx;
-        for (const DMatch& back : backwards)
-            if (partners[back.trainIdx] != back.queryIdx)
-                forwards.emplace_back(back.trainIdx, back.queryIdx, back.distance);
-        return forwards;
+    void requireCameras() const {
+        if (transform_.cameras.empty())
+            CV_Error(Error::StsBadArg,
+                     "there are no cameras; estimateTransform or setTransform must succeed first");
     }
 
-    //! OpenCV goes by the confidence alone, and so can lose clean views that are well apart.
-    bool areDuplicates(const MatchesInfo& info, Size size) const {
-        const std::vector<Point2d> corners{{-0.5 * size.width, -0.5 * size.height},
-                                           {0.5 * size.width, -0.5 * size.height},
-                                           {-0.5 * size.width, 0.5 * size.height},
-                                           {0.5 * size.width, 0.5 * size.height}};
-        std::vector<Point2d> moved;
-        perspectiveTransform(corners, moved, info.H);
-        return info.confidence > GPUFEAT_CONFIDENCE_OF_DUPLICATES &&
-               cv::norm(corners, moved, NORM_INF) < 0.01 * std::max(size.width, size.height);
+    template <class Class, class Part>
+    static bool isA(const Ptr<Part>& part) {
+        return dynamic_cast<const Class*>(part.get()) != nullptr;
     }
 
-    void takeGeometry(const TwoViewGeometry& found, Size size, MatchesInfo& info) const {
-        info.H = found.H;
-        info.inliers_mask.assign(info.matches.size(), 0);
-        for (size_t i = 0; i < info.matches.size() && info.num_inliers < found.inliers.rows; ++i) {
-            const DMatch& match = info.matches[i];
-            info.inliers_mask[i] =
-                *found.inliers.ptr<Vec2i>(info.num_inliers) == Vec2i(match.queryIdx, match.trainIdx);
-            info.num_inliers += info.inliers_mask[i];
+    bool composesAsRig() {
+        using namespace cv::detail;
+        const Ptr<ExposureCompensator> exposure = exposureCompensator();
+        return isA<gpufeat::RotationWarper>(warper()->create(1)) && interpolationFlags() == INTER_LINEAR &&
+               isA<gpufeat::MultiBandBlender>(blender()) && multiBand().numBands() <= 12 &&
+               multiBand().weightType() == CV_32F &&
+               (isA<NoExposureCompensator>(exposure) || isA<cv::detail::GainCompensator>(exposure) ||
+                isA<cv::detail::ChannelsCompensator>(exposure) || isA<BlocksCompensator>(exposure));
+    }
+
+    gpufeat::MultiBandBlender& multiBand() { return *blender().staticCast<gpufeat::MultiBandBlender>(); }
+
+    //! The median focal length, times `zoom`.
+    float surfaceScale(double zoom) const {
+        std::vector<double> focals(transform_.cameras.size());
+        for (size_t i = 0; i < focals.size(); ++i)
+            focals[i] = transform_.cameras[i].focal;
+        std::sort(focals.begin(), focals.end());
+        const auto median =
+            static_cast<float>((focals[focals.size() / 2] + focals[(focals.size() - 1) / 2]) / 2);
+        return static_cast<float>(median * zoom);
+    }
+
+    //! @param used The component's images, which are `scale` times as large as the given ones.
+    Ptr<Rig> rigFor(const DeviceImages& used, double scale) {
+        const SmallImagesOnHost scope(used);
+        const int count = used.count();
+        const double seamScale = scaleFor(seamEstimationResol(), transform_.images.size(0));
+        const double seamZoom = seamScale / transform_.workScale;
+        const Ptr<cv::detail::RotationWarper> smallWarper = warper()->create(surfaceScale(seamZoom));
+        std::vector<Point> corners(count);
+        std::vector<UMat> warped(count);
+        std::vector<UMat> masks(count);
+        bool isGrey = true;
+        for (int i = 0; i < count; ++i) {
+            const Mat small = transform_.images.scaled(transform_.component[i], seamScale);
+            isGrey &= small.channels() == 1;
+            Mat colours;
+            Mat opaque;
+            splitAlpha(small, colours, opaque);
+            const cv::detail::CameraParams& camera = transform_.cameras[i];
+            const auto zoom = static_cast<float>(seamZoom);
+            const Matx33f intrinsics = Matx33f::diag({zoom, zoom, 1}) * Matx33f(camera.K());
+            corners[i] =
+                smallWarper->warp(colours, intrinsics, camera.R, INTER_LINEAR, BORDER_REFLECT, warped[i]);
+            smallWarper->warp(opaque, intrinsics, camera.R, INTER_NEAREST, BORDER_CONSTANT, masks[i]);
         }
-        // Brown and Lowe's measure, as in OpenCV.
-        info.confidence = info.num_inliers / (8 + 0.3 * static_cast<double>(info.matches.size()));
-        if (!info.H.empty() && areDuplicates(info, size))
-            info.confidence = 0;
-    }
-
-    //! A square table, by rows, in which those pairs are filled.
-    std::vector<MatchesInfo> matchPairs(const std::vector<Features>& features,
-                                        const std::vector<Vec2i>& pairs) const {
-        const size_t count = features.size();
-        const std::vector<std::vector<DMatch>> lists = findNeighbours(features, pairs);
-        std::vector<MatchesInfo> infos(count * count);
-        std::vector<Vec2i> tried;
-        std::vector<std::vector<Vec2i>> indices;
-        for (const Vec2i& pair : pairs) {
-            std::vector<DMatch>& matches = infos[pair[0] * count + pair[1]].matches;
-            matches = joined(lists[pair[0] * count + pair[1]], lists[pair[1] * count + pair[0]],
-                             features[pair[0]].keypoints.size());
-            if (static_cast<int>(matches.size()) < num_matches_thresh1_)
-                continue;
-            tried.push_back(pair);
-            indices.emplace_back();
-            for (const DMatch& match : matches)
-                indices.back().emplace_back(match.queryIdx, match.trainIdx);
+        std::vector<Mat> gains;
+        exposureCompensator()->feed(corners, warped, masks);
+        exposureCompensator()->getMatGains(gains);
+        gains.resize(count);
+        for (int i = 0; i < count; ++i) {
+            exposureCompensator()->apply(i, corners[i], warped[i], masks[i]);
+            warped[i].convertTo(warped[i], CV_32F);
         }
-        // The stitching module's homographies have their origins at the images' centres.
-        std::vector<std::vector<Point2f>> points(count);
-        for (size_t i = 0; i < count; ++i)
-            for (const KeyPoint& keypoint : features[i].keypoints)
-                points[i].push_back(keypoint.pt - Point2f(Size2f(features[i].img_size)) / 2);
-        const Ptr<TwoViewVerifier> verifier = TwoViewVerifier::create(MODEL_HOMOGRAPHY, 3, 4, 0.995, 2000);
-        verifier->setBackend(backend_);
-        verifier->setDevice(device_);
-        std::vector<TwoViewGeometry> found;
-        verifier->verify(points, tried, indices, found);
-        for (size_t i = 0; i < tried.size(); ++i)
-            takeGeometry(found[i], features[tried[i][0]].img_size, infos[tried[i][0] * count + tried[i][1]]);
-        return infos;
+        seamFinder()->find(warped, corners, masks);
+
+        const double zoom = scale / transform_.workScale;
+        const Ptr<Rig> made = Rig::create(smallWarper.staticCast<gpufeat::RotationWarper>()->getProjection(),
+                                          surfaceScale(zoom), multiBand().numBands());
+        for (int i = 0; i < count; ++i) {
+            const cv::detail::CameraParams& camera = transform_.cameras[i];
+            Mat map = gainMapOf(gains[i]);
+            if (isGrey && !map.empty())
+                extractChannel(map.clone(), map, 0);
+            made->addCamera(used.size(i), Matx33d::diag({zoom, zoom, 1}) * Matx33d(camera.K()), camera.R, map,
+                            masks[i]);
+        }
+        return made;
     }
 
-    MatchFilter filter_;
-    Backend backend_ = BACKEND_AUTO;
-    int device_ = ANY_DEVICE;
+    Status composeWithParts(OutputArray pano) {
+        std::vector<Mat> colours(transform_.images.count());
+        bool isGrey = true;
+        for (int i = 0; i < transform_.images.count(); ++i) {
+            const Mat image = transform_.images.scaled(i, 1);
+            Mat opaque;
+            splitAlpha(image, colours[i], opaque);
+            isGrey &= image.channels() == 1;
+            if (countNonZero(opaque) < opaque.size().area())
+                CV_Error(Error::StsBadArg,
+                         "transparent pixels need the default kinds of warper, blender and interpolation");
+        }
+        cv::Stitcher byParts = *this;
+        byParts.setTransform(colours, transform_.cameras, transform_.component);
+        Mat result;
+        const Status status = byParts.composePanorama(result);
+        if (isGrey)
+            extractChannel(result.clone(), result, 0);
+        deliver(result, pano);
+        const UMat mask = byParts.resultMask();
+        fillMask_ = [mask](OutputArray to) { deliver(mask, to); };
+        return status;
+    }
+
+    static void deliver(InputArray from, OutputArray to) {
+        if (to.isGpuMat())
+            to.getGpuMatRef().upload(from);
+        else
+            from.copyTo(to);
+    }
+
+    Transform transform_;
+    std::function<void(OutputArray)> fillMask_;
 };
 
 //! @}

@@ -17,8 +17,9 @@ Images are of any type that cv::remap takes. Any number of threads may call one 
 */
 class CV_EXPORTS_W Warper : public Algorithm {
 public:
-    //! The surface that images are projected onto.
-    enum Projection { PLANE = 0, CYLINDRICAL = 1, SPHERICAL = 2 };
+    //! The surface that images are projected onto. `AFFINE` is a plane for flat scans, and its `R` is the
+    //! affine transform that cv::detail::AffineWarper takes.
+    enum Projection { PLANE = 0, CYLINDRICAL = 1, SPHERICAL = 2, AFFINE = 3 };
 
     /** @brief Creates a warper.
 

@@ -24,7 +24,16 @@ bool isInvertible(const Matx33d& m) {
     return std::abs(determinant(m)) > 4 * FLT_EPSILON * terms;
 }
 
-Matx33f checkedMatrix(InputArray argument, const char* name) {
+/// Through cv::gemm, whose rounding depends on the build, and not Matx's operator.
+Matx33f productAsStock(const Matx33f& a, const Matx33f& b) {
+    Matx33f product;
+    gemm(a, b, 1, noArray(), 0, product);
+    return product;
+}
+
+} // namespace
+
+Matx33f checkedCameraMatrix(InputArray argument, const char* name) {
     const Array given(argument, name);
     GPUFEAT_REQUIRE(given.size() == Size(3, 3) && (given.type() == CV_32FC1 || given.type() == CV_64FC1),
                     "%s is %dx%d %s; it must be 3x3 CV_32FC1 or CV_64FC1", name, given.size().width,
@@ -35,24 +44,22 @@ Matx33f checkedMatrix(InputArray argument, const char* name) {
     return matrix;
 }
 
-/// Through cv::gemm, whose rounding depends on the build, and not Matx's operator.
-Matx33f productAsStock(const Matx33f& a, const Matx33f& b) {
-    Matx33f product;
-    gemm(a, b, 1, noArray(), 0, product);
-    return product;
-}
-
-} // namespace
-
 Projector::Projector(const WarperSettings& settings, InputArray intrinsics, InputArray rotation)
     : projection_(settings.projection), scale_(static_cast<float>(settings.scale)),
       plane_(settings.translation) {
     GPUFEAT_REQUIRE(projection_ == Warper::PLANE || plane_ == Vec3f(),
                     "translation is (%g, %g, %g); it must be 0 unless the projection is PLANE", plane_[0],
                     plane_[1], plane_[2]);
+    const Matx33f k = checkedCameraMatrix(intrinsics, "K");
+    Matx33f r = checkedCameraMatrix(rotation, "R");
+    if (projection_ == Warper::AFFINE) {
+        const Matx33f shift(r(0, 2), 0, 0, r(1, 2), 0, 0, 0, 0, 0);
+        r(0, 2) = r(1, 2) = 0;
+        r = r.t();
+        plane_ = -Vec3f(productAsStock(r, shift).col(0).val);
+        projection_ = Warper::PLANE;
+    }
     plane_[2] = 1 - plane_[2];
-    const Matx33f k = checkedMatrix(intrinsics, "K");
-    const Matx33f r = checkedMatrix(rotation, "R");
     Matx33f inverse;
     const bool hasInverse = invert(k, inverse) != 0;
     toRay_ = productAsStock(r, inverse);

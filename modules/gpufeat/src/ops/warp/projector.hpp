@@ -5,6 +5,9 @@
 
 namespace cv::gpufeat::impl {
 
+/// Refuses all but an invertible 3x3 matrix of finite numbers.
+Matx33f checkedCameraMatrix(InputArray argument, const char* name);
+
 /// A checked camera and its surface. The arithmetic is that of OpenCV's stitching warpers, to the last bit.
 class Projector {
 public:

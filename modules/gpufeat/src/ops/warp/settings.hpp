@@ -22,8 +22,8 @@ struct WarperSettings : Placement {
     }
 
     void checkEach() const {
-        GPUFEAT_REQUIRE(projection >= Warper::PLANE && projection <= Warper::SPHERICAL,
-                        "projection is %d; it must be PLANE, CYLINDRICAL or SPHERICAL", projection);
+        GPUFEAT_REQUIRE(projection >= Warper::PLANE && projection <= Warper::AFFINE,
+                        "projection is %d; it must be PLANE, CYLINDRICAL, SPHERICAL or AFFINE", projection);
         GPUFEAT_REQUIRE(scale >= 1e-20 && scale <= 1e20,
                         "scale is %g; it must be positive, from 1e-20 to 1e20", scale);
         GPUFEAT_REQUIRE(norm(translation) <= FLT_MAX, "translation is (%g, %g, %g); it must be finite",

@@ -95,12 +95,6 @@ struct TapWeights {
     DeviceTable<float> table;
 };
 
-/// See Sampling::innerWidth.
-unsigned innerSteps(int length, int pixelsRead, int interpolation) {
-    const int stepsPerPixel = interpolation == INTER_NEAREST ? 1 : INTER_TAB_SIZE;
-    return std::clamp((length - pixelsRead + 1) * stepsPerPixel, 0, (1 << 22) - stepsPerPixel);
-}
-
 /// Tall tiles share their sines among more pixels, and low ones spread a small image over the device.
 Grid chooseTiles(const Job& job, Mapping& mapping) {
     const auto gridFor = [&] {
@@ -114,6 +108,11 @@ Grid chooseTiles(const Job& job, Mapping& mapping) {
 }
 
 } // namespace
+
+unsigned innerSteps(int length, int pixelsRead, int interpolation) {
+    const int stepsPerPixel = interpolation == INTER_NEAREST ? 1 : INTER_TAB_SIZE;
+    return std::clamp((length - pixelsRead + 1) * stepsPerPixel, 0, (1 << 22) - stepsPerPixel);
+}
 
 Resampler::Resampler(Array source, int interpolation, int border, const Scalar& fill, Names names)
     : source_(std::move(source)),

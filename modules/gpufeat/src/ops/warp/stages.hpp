@@ -37,6 +37,9 @@ private:
     Scalar fill_;
 };
 
+/// See Sampling::innerWidth.
+unsigned innerSteps(int length, int pixelsRead, int interpolation);
+
 void enqueueMaps(Job& job, Mapping mapping, DeviceRows xMap, DeviceRows yMap);
 
 } // namespace cv::gpufeat::impl

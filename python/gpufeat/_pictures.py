@@ -1,0 +1,22 @@
+"""The commands' image files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import gpufeat
+from gpufeat import _core
+
+# OpenCV's flags for reading an image.
+UNCHANGED, GRAYSCALE, COLOR, ANYDEPTH = -1, 0, 1, 2
+
+
+def protect(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(path and os.path.samefile(path, output) for path in inputs):
+        raise gpufeat.error(f"{output} is one of the photographs; name another file with --output")
+
+
+def read_with_alpha(path: Path) -> Any:
+    # Only the first way keeps alpha, and only the second turns a photograph upright.
+    stored = _core._read_image(path, UNCHANGED)
+    return stored if stored.shape[2:] == (4,) else _core._read_image(path, COLOR | ANYDEPTH)
