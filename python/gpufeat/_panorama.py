@@ -47,6 +47,8 @@ def largest_rectangle(mask: Any) -> tuple[slice, slice]:
 
 def _stitch(arguments: argparse.Namespace) -> int:
     paths = arguments.photos
+    if len(set(paths)) < 2:
+        raise gpufeat.error("a panorama needs at least two different photographs")
     with ThreadPoolExecutor() as threads:
         threads.submit(gpufeat.available)
         photos = list(threads.map(_read, paths))
@@ -76,8 +78,9 @@ def describe(stitch: argparse.ArgumentParser) -> None:
     stitch.add_argument("photos", type=Path, nargs="+")
     stitch.add_argument("-o", "--output", type=Path, default="panorama.jpg", help="the picture (%(default)s)")
     stitch.add_argument("--crop", action="store_true", help="keep the largest rectangle that has no gaps")
-    stitch.add_argument("--scans", action="store_true", help="for a flat subject, such as a map or a slide")
-    stitch.add_argument(
+    subject = stitch.add_mutually_exclusive_group()
+    subject.add_argument("--scans", action="store_true", help="for a flat subject, such as a map or a slide")
+    subject.add_argument(
         "--surface", choices=_SURFACES, default="sphere", help="of the panorama (%(default)s)"
     )
     stitch.add_argument(

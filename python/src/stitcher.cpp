@@ -1,5 +1,6 @@
 #include "stitcher.hpp"
 
+#include "ops/warp/projector.hpp"
 #include "runtime/array.hpp"
 #include "runtime/configurable.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 
 struct StitcherSettings : impl::Placement {
     int mode = Stitcher::PANORAMA;
+    int exposure = Stitcher::GAIN_BLOCKS;
     bool waveCorrection = true;
     double registrationResol = 0.6;
     double seamEstimationResol = 0.1;
@@ -24,6 +26,7 @@ struct StitcherSettings : impl::Placement {
     template <class Visit>
     void forEachField(Visit visit) {
         visit("mode", mode);
+        visit("exposure", exposure);
         visit("waveCorrection", waveCorrection);
         visit("registrationResol", registrationResol);
         visit("seamEstimationResol", seamEstimationResol);
@@ -37,6 +40,7 @@ struct StitcherSettings : impl::Placement {
 
     void checkEach() const {
         impl::requireInRange("mode", mode, Stitcher::PANORAMA, Stitcher::SCANS);
+        impl::requireInRange("exposure", exposure, Stitcher::NO, Stitcher::CHANNELS_BLOCKS);
         impl::requireInRange("interp_flags", interpolationFlags, INTER_NEAREST, INTER_LANCZOS4);
         impl::requireInRange("projection", projection, Warper::PLANE, Warper::SPHERICAL);
         impl::requireInRange("numBands", numBands, 0, 12);
@@ -47,8 +51,12 @@ struct StitcherSettings : impl::Placement {
 
     void applyTo(cv::Stitcher& stitcher) const {
         stitcher = *gpufeat::Stitcher::create(static_cast<cv::Stitcher::Mode>(mode));
-        stitcher.setWaveCorrection(waveCorrection);
-        stitcher.setWaveCorrectKind(cv::detail::WAVE_CORRECT_HORIZ);
+        stitcher.setWaveCorrection(waveCorrection && mode == Stitcher::PANORAMA);
+        const Ptr<cv::detail::ExposureCompensator> compensators[] = {
+            makePtr<cv::detail::NoExposureCompensator>(), makePtr<GainCompensator>(),
+            makePtr<BlocksGainCompensator>(), makePtr<ChannelsCompensator>(),
+            makePtr<BlocksChannelsCompensator>()};
+        stitcher.setExposureCompensator(compensators[exposure]);
         stitcher.setRegistrationResol(registrationResol);
         stitcher.setSeamEstimationResol(seamEstimationResol);
         stitcher.setCompositingResol(compositingResol);
@@ -86,6 +94,28 @@ public:
 
     int estimateTransform(InputArrayOfArrays images, InputArrayOfArrays masks) override {
         return locked([&] { return stitcher_.estimateTransform(images, masks); });
+    }
+    int setTransform(InputArrayOfArrays images, InputArrayOfArrays intrinsics,
+                     InputArrayOfArrays rotations) override {
+        const auto ks = impl::Array::listOf(intrinsics, "intrinsics");
+        const auto rs = impl::Array::listOf(rotations, "rotations");
+        GPUFEAT_REQUIRE(
+            ks.size() == images.total() && rs.size() == ks.size(),
+            "there are %zu images, %zu intrinsics and %zu rotations; each image needs one of each",
+            images.total(), ks.size(), rs.size());
+        std::vector<cv::detail::CameraParams> cameras(ks.size());
+        for (size_t i = 0; i < cameras.size(); ++i) {
+            const Matx33d k = impl::checkedCameraMatrix(ks[i].toHost(), "K");
+            cameras[i].focal = k(0, 0);
+            cameras[i].aspect = k(1, 1) / k(0, 0);
+            cameras[i].ppx = k(0, 2);
+            cameras[i].ppy = k(1, 2);
+            cameras[i].R = Mat(impl::checkedCameraMatrix(rs[i].toHost(), "R"));
+        }
+        return locked([&] {
+            stitcher_.setRegistrationResol(-1);
+            return stitcher_.setTransform(images, cameras);
+        });
     }
     int composePanorama(OutputArray pano) override { return composePanorama(noArray(), pano); }
     int composePanorama(InputArrayOfArrays images, OutputArray pano) override {
@@ -134,6 +164,7 @@ public:
     }
     void setWaveCorrection(bool value) override { set(&StitcherSettings::waveCorrection, value); }
     void setInterpolationFlags(int value) override { set(&StitcherSettings::interpolationFlags, value); }
+    void setExposure(int value) override { set(&StitcherSettings::exposure, value); }
     void setUseSift(bool value) override { set(&StitcherSettings::useSift, value); }
     void setProjection(Warper::Projection value) override { set(&StitcherSettings::projection, value); }
     void setNumBands(int value) override { set(&StitcherSettings::numBands, value); }
@@ -143,6 +174,7 @@ public:
     double panoConfidenceThresh() const override { return settings().panoConfidenceThresh; }
     bool waveCorrection() const override { return settings().waveCorrection; }
     int interpolationFlags() const override { return settings().interpolationFlags; }
+    int getExposure() const override { return settings().exposure; }
     bool getUseSift() const override { return settings().useSift; }
     Warper::Projection getProjection() const override {
         return static_cast<Warper::Projection>(settings().projection);
@@ -157,7 +189,8 @@ private:
 } // namespace
 
 Ptr<Stitcher> Stitcher::create(int mode) {
-    return makePtr<LockedStitcher>(StitcherSettings{{}, mode, mode == PANORAMA});
+    return makePtr<LockedStitcher>(
+        StitcherSettings{{}, mode, mode == PANORAMA ? GAIN_BLOCKS : NO, mode == PANORAMA});
 }
 
 } // namespace cv::gpufeat::python

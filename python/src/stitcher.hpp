@@ -20,6 +20,7 @@ public:
         ERR_CAMERA_PARAMS_ADJUST_FAIL = 3
     };
     enum Mode { PANORAMA = 0, SCANS = 1 };
+    enum Exposure { NO = 0, GAIN = 1, GAIN_BLOCKS = 2, CHANNELS = 3, CHANNELS_BLOCKS = 4 };
 
     //! `PANORAMA` is for a camera that turns, and `SCANS` for flat things that are seen from straight above.
     CV_WRAP static Ptr<Stitcher> create(int mode = Stitcher::PANORAMA);
@@ -27,6 +28,9 @@ public:
     //! Finds the cameras, and keeps the images. Each mask says where its image may have features.
     CV_WRAP virtual int estimateTransform(InputArrayOfArrays images,
                                           InputArrayOfArrays masks = noArray()) = 0;
+    //! Takes known cameras instead: the matrices K and R of each image, at its full size.
+    CV_WRAP virtual int setTransform(InputArrayOfArrays images, InputArrayOfArrays intrinsics,
+                                     InputArrayOfArrays rotations) = 0;
     //! Composes the images that estimateTransform() was given.
     CV_WRAP virtual int composePanorama(OutputArray pano) = 0;
     //! Composes new images from the same cameras.
@@ -63,7 +67,7 @@ public:
     //! How sure it must be that two images overlap; at first 1.
     CV_WRAP virtual void setPanoConfidenceThresh(double conf_thresh) = 0;
     CV_WRAP virtual double panoConfidenceThresh() const = 0;
-    //! Whether the horizon is made level; at first only for `PANORAMA`.
+    //! Whether the horizon is made level; at first it is. `SCANS` have none.
     CV_WRAP virtual void setWaveCorrection(bool flag) = 0;
     CV_WRAP virtual bool waveCorrection() const = 0;
     CV_WRAP virtual void setInterpolationFlags(int interp_flags) = 0;
@@ -77,6 +81,10 @@ public:
     CV_WRAP virtual void setProjection(gpufeat::Warper::Projection projection) = 0;
     //! @see setProjection
     CV_WRAP virtual gpufeat::Warper::Projection getProjection() const = 0;
+    //! How the exposure is evened out; at first `GAIN_BLOCKS` for a `PANORAMA`, and `NO` for `SCANS`.
+    CV_WRAP virtual void setExposure(int exposure) = 0;
+    //! @see setExposure
+    CV_WRAP virtual int getExposure() const = 0;
     //! As in Rig::create; at first 5.
     CV_WRAP virtual void setNumBands(int numBands) = 0;
     //! @see setNumBands

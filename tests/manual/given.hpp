@@ -127,6 +127,7 @@ struct WarpingPage : AnyPage {
 struct StitchingPage {
     std::vector<cv::Mat> images{photograph(200, cv::IMREAD_COLOR), photograph(320, cv::IMREAD_COLOR)};
     cv::Mat panorama;
+    cv::gpufeat::Queue stream;
 };
 
 struct MeanShiftPage : AnyPage {

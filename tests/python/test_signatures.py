@@ -34,7 +34,7 @@ NUMBERS = {
         map1=SPECTRA[0], map2=None, interpolation=0, borderMode=1, borderValue=7, dsize=(50, 40), fx=2, fy=3
     ),
     **dict(windows=np.c_[POINTS, POINTS], rightImages=None),
-    **dict(tl=(3, 4)),
+    **dict(tl=(3, 4), intrinsics=[np.eye(3)], rotations=[np.eye(3)]),
     **dict(a=SPECTRA[0], b=SPECTRA[1], src1=SPECTRA[0], src2=SPECTRA[1]),
 }
 TAKES_ARRAYS = re.compile(

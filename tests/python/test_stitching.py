@@ -35,6 +35,13 @@ def test_the_stitcher_keeps_its_own_copy_of_the_images(views, photo):
     del copies
     gc.collect()
     assert np.array_equal(stitcher.composePanorama()[1], expected)
+    stitcher.setTransform(views[::2], *stitcher.cameraMatrices())
+    assert np.array_equal(stitcher.composePanorama()[1], expected)
+    stitcher.setExposure(gpufeat.Stitcher_GAIN)
+    assert (
+        stitcher.composePanorama([views[0], views[2] // 2])[1][:, -40:].mean()
+        > 0.55 * expected[:, -40:].mean()
+    )
     assert stitcher.stitch(views[:2]) == (gpufeat.Stitcher_ERR_NEED_MORE_IMGS, None)
 
 

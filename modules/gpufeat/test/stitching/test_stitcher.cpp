@@ -107,6 +107,25 @@ TEST(Stitcher, NamesTheImagesThatItLeavesOut) {
     EXPECT_TRUE(refuses([&] { stitcher->composePanorama(panoramas[1]); }, {"no cameras"}));
 }
 
+TEST(Stitcher, ShowsNothingThatIsTransparentAndLeavesNoHole) {
+    Mats images = turnedViews();
+    images.resize(2);
+    const auto stitcher = quickStitcher();
+    Mats panoramas(3);
+    ASSERT_EQ(stitcher->stitch(images, panoramas[0]), Stitcher::OK);
+    const Mat whole = copyToMat(stitcher->resultMask());
+    for (int i = 0; i < 2; ++i)
+        cvtColor(images[i], images[i], COLOR_BGR2BGRA);
+    for (const int hidden : {0, 255}) {
+        const Scalar transparent(hidden, hidden, hidden, 0);
+        images[0](Rect(200, 60, 40, 50)) = images[0](Rect(130, 150, 170, 1)) = transparent;
+        stitcher->composePanorama(images, panoramas[1 + hidden / 255]);
+        EXPECT_TRUE(areEqual(stitcher->resultMask(), whole));
+    }
+    EXPECT_EQ(mismatch(panoramas[1], panoramas[2], 2), "");
+    EXPECT_GT(PSNR(panoramas[0], panoramas[1]), 30);
+}
+
 TEST(Stitcher, ClosesAWholeTurn) {
     const Mat world = sampleImage("building.jpg", IMREAD_COLOR);
     Mats images;

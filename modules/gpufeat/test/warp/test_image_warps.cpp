@@ -144,5 +144,12 @@ TEST(Transform, NamesWhatItRefuses) {
     EXPECT_TRUE(refuses([&] { gpufeat::resize(image, out, {4, 4}, 0, 0, INTER_CUBIC); }, {"INTER_AREA"}));
 }
 
+TEST(Remap, TakesTheNearestPixelOfAFixedPointPair) {
+    const Mat1b ramp({1, 7}, {0, 1, 2, 3, 4, 5, 6});
+    Mat found;
+    gpufeat::remap(ramp, found, Mat2s(1, 4, Vec2s(4, 0)), Mat1w({1, 4}, {0, 15, 16, 31}), INTER_NEAREST);
+    EXPECT_EQ(mismatch(found, Mat1b({1, 4}, {4, 4, 5, 5})), "");
+}
+
 } // namespace
 } // namespace opencv_test

@@ -56,19 +56,21 @@ public:
     Status estimateTransform(InputArrayOfArrays images, InputArrayOfArrays masks = noArray()) {
         Transform found = startedWith(images, registrationResol());
         const int count = found.images.count();
+        if (!masks.empty() && static_cast<int>(masks.total()) != count)
+            CV_Error(Error::StsBadArg, format("there are %d images and %zu masks", count, masks.total()));
+        for (int i = 0; i < count && !masks.empty(); ++i)
+            if (masks.size(i) != found.images.size(i) || masks.type(i) != CV_8UC1)
+                CV_Error(Error::StsBadArg,
+                         format("mask %d must be CV_8UC1, and have the size of its image", i));
         const DeviceImages given(masks);
-        if (given.count() != 0 && given.count() != count)
-            CV_Error(Error::StsBadArg, format("there are %d images and %d masks", count, given.count()));
         const SmallImagesOnHost scope(found.images);
         std::vector<Mat> small(count);
         std::vector<Mat> allowed(count);
         for (int i = 0; i < count; ++i) {
-            splitAlpha(found.images.scaled(i, found.workScale), small[i], allowed[i]);
-            if (given.count() == 0)
-                continue;
-            if (given.size(i) != found.images.size(i))
-                CV_Error(Error::StsBadArg, format("mask %d must have the size of its image", i));
-            allowed[i] &= given.scaled(i, found.workScale, INTER_NEAREST);
+            const Shrunk image(found.images, i, found.workScale);
+            small[i] = image.colours;
+            allowed[i] = given.count() == 0 ? image.opaque
+                                            : image.opaque & given.scaled(i, found.workScale, INTER_NEAREST);
         }
         cv::Stitcher registration = *this;
         registration.setRegistrationResol(ORIG_RESOL);
@@ -77,7 +79,7 @@ public:
             found.component = registration.component();
         if (status == OK)
             found.cameras = registration.cameras();
-        transform_ = found;
+        adopt(found);
         return status;
     }
 
@@ -92,7 +94,7 @@ public:
                      format("there are %zu cameras for %zu images", cameras.size(), component.size()));
         given.cameras = cameras;
         given.component = component;
-        transform_ = given;
+        adopt(given);
         return OK;
     }
     //! @overload
@@ -106,6 +108,7 @@ public:
     //! times.
     Status composePanorama(OutputArray pano) {
         requireCameras();
+        fillMask_ = nullptr;
         if (!composesAsRig())
             return composeWithParts(pano);
         const double scale = scaleFor(compositingResol(), transform_.images.size(transform_.component[0]));
@@ -220,16 +223,36 @@ private:
         return started;
     }
 
-    //! OpenCV's parts want three channels.
-    static void splitAlpha(const Mat& image, Mat& colours, Mat& opaque) {
-        colours = image;
-        opaque = Mat(image.size(), CV_8UC1, Scalar(255));
-        if (image.channels() != 3)
-            cvtColor(image, colours, image.channels() == 1 ? COLOR_GRAY2BGR : COLOR_BGRA2BGR);
-        if (image.channels() == 4) {
-            extractChannel(image, opaque, 3);
-            opaque = opaque >= 128;
+    //! An image as OpenCV's parts want it, with three channels and a mask.
+    struct Shrunk {
+        Shrunk(const DeviceImages& images, int index, double scale)
+            : colours(images.scaled(index, scale)), opaque(colours.size(), CV_8UC1, Scalar(255)),
+              isGrey(colours.channels() == 1) {
+            if (colours.channels() == 4 &&
+                cv::mean(alphaOf(images.scaled(index, scale, INTER_AREA)))[0] < 255) {
+                // A pixel must be opaque all over. Otherwise it could win a seam, and leave a hole.
+                cv::resize(alphaOf(images.scaled(index, 1)) >= 128, opaque, Size(), scale, scale, INTER_AREA);
+                opaque = opaque == 255;
+                colours.setTo(0, ~opaque);
+            }
+            if (colours.channels() != 3)
+                cvtColor(colours, colours, isGrey ? COLOR_GRAY2BGR : COLOR_BGRA2BGR);
         }
+
+        static Mat alphaOf(const Mat& image) {
+            Mat alpha;
+            extractChannel(image, alpha, 3);
+            return alpha;
+        }
+
+        Mat colours;
+        Mat opaque;
+        bool isGrey;
+    };
+
+    void adopt(const Transform& transform) {
+        transform_ = transform;
+        fillMask_ = nullptr;
     }
 
     void requireCameras() const {
@@ -278,17 +301,14 @@ private:
         std::vector<UMat> masks(count);
         bool isGrey = true;
         for (int i = 0; i < count; ++i) {
-            const Mat small = transform_.images.scaled(transform_.component[i], seamScale);
-            isGrey &= small.channels() == 1;
-            Mat colours;
-            Mat opaque;
-            splitAlpha(small, colours, opaque);
+            const Shrunk small(transform_.images, transform_.component[i], seamScale);
+            isGrey &= small.isGrey;
             const cv::detail::CameraParams& camera = transform_.cameras[i];
             const auto zoom = static_cast<float>(seamZoom);
             const Matx33f intrinsics = Matx33f::diag({zoom, zoom, 1}) * Matx33f(camera.K());
-            corners[i] =
-                smallWarper->warp(colours, intrinsics, camera.R, INTER_LINEAR, BORDER_REFLECT, warped[i]);
-            smallWarper->warp(opaque, intrinsics, camera.R, INTER_NEAREST, BORDER_CONSTANT, masks[i]);
+            corners[i] = smallWarper->warp(small.colours, intrinsics, camera.R, INTER_LINEAR, BORDER_REFLECT,
+                                           warped[i]);
+            smallWarper->warp(small.opaque, intrinsics, camera.R, INTER_NEAREST, BORDER_CONSTANT, masks[i]);
         }
         std::vector<Mat> gains;
         exposureCompensator()->feed(corners, warped, masks);
@@ -315,19 +335,22 @@ private:
     }
 
     Status composeWithParts(OutputArray pano) {
-        std::vector<Mat> colours(transform_.images.count());
+        std::vector<Mat> colours(transform_.component.size());
         bool isGrey = true;
-        for (int i = 0; i < transform_.images.count(); ++i) {
-            const Mat image = transform_.images.scaled(i, 1);
-            Mat opaque;
-            splitAlpha(image, colours[i], opaque);
-            isGrey &= image.channels() == 1;
-            if (countNonZero(opaque) < opaque.size().area())
+        for (size_t i = 0; i < colours.size(); ++i) {
+            const Shrunk image(transform_.images, transform_.component[i], 1);
+            colours[i] = image.colours;
+            isGrey &= image.isGrey;
+            if (countNonZero(image.opaque) < image.opaque.size().area())
                 CV_Error(Error::StsBadArg,
                          "transparent pixels need the default kinds of warper, blender and interpolation");
         }
         cv::Stitcher byParts = *this;
-        byParts.setTransform(colours, transform_.cameras, transform_.component);
+        const double megapixels = colours[0].size().area() / 1e6;
+        byParts.setRegistrationResol(megapixels * std::pow(transform_.workScale, 2));
+        byParts.setSeamEstimationResol(
+            megapixels * std::pow(scaleFor(seamEstimationResol(), transform_.images.size(0)), 2));
+        byParts.setTransform(colours, transform_.cameras);
         Mat result;
         const Status status = byParts.composePanorama(result);
         if (isGrey)

@@ -4,6 +4,9 @@
 
 #define MASK_STEP 0x1.010102p-8f // 1 / 255
 
+/// Marks a pixel without a colour: a transparent one, or one that is made from those alone.
+#define HOLE_BIT ((Offset)1 << 48)
+
 #define FOR_COLOURS(c)                                                                                       \
     UNROLL                                                                                                   \
     for (int c = 0; c < 3; ++c)
@@ -13,12 +16,12 @@ typedef struct {
 } Colour;
 
 DEVICE Colour unpackedColour(Offset bits) {
-    const Colour colour = {{(short)bits, (int)bits >> 16, (int)(bits >> 32)}};
+    const Colour colour = {{(short)bits, (int)bits >> 16, (short)(bits >> 32)}};
     return colour;
 }
 
 DEVICE Offset packedColour(Colour colour) {
-    return (Offset)(uint)colour.of[2] << 32 | ((uint)colour.of[1] << 16 | (colour.of[0] & 0xFFFF));
+    return (Offset)(colour.of[2] & 0xFFFF) << 32 | ((uint)colour.of[1] << 16 | (colour.of[0] & 0xFFFF));
 }
 
 /// The same for one of its levels, in that level's pixels.

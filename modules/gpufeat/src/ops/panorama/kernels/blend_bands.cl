@@ -7,6 +7,25 @@
 
 #define LEAST_WEIGHT 1e-5f
 
+/// The mean of the taps that are not holes, so that nothing hidden under them shows.
+DEVICE Offset reducedAroundHoles(GLOBAL const Offset* colours, BandPyramid from, int x, int y) {
+    Colour sums = {{0, 0, 0}};
+    int total = 0;
+    for (int i = 0; i < 25; ++i) {
+        const Offset bits =
+            colours[from.first +
+                    (uint)(borderIndex(2 * y + i / 5 - 2, from.height, EDGE_REFLECT_101) * from.width +
+                           borderIndex(2 * x + i % 5 - 2, from.width, EDGE_REFLECT_101))];
+        const int weight = bits & HOLE_BIT ? 0 : (0x14641 >> i / 5 * 4 & 15) * (0x14641 >> i % 5 * 4 & 15);
+        total += weight;
+        FOR_COLOURS (c)
+            sums.of[c] += weight * unpackedColour(bits).of[c];
+    }
+    FOR_COLOURS (c)
+        sums.of[c] = (sums.of[c] + total / 2) / max(total, 1);
+    return total > 0 ? packedColour(sums) : HOLE_BIT;
+}
+
 /// cv::pyrDown of each layer, to `p.level`. The weights are added in the order of its vector code.
 KERNEL(reduceLayers, BAND_THREADS)(GLOBAL const BandPyramid* layers, GLOBAL Offset* colours,
                                    GLOBAL float* weights, BandParams p) {
@@ -21,6 +40,7 @@ KERNEL(reduceLayers, BAND_THREADS)(GLOBAL const BandPyramid* layers, GLOBAL Offs
     for (int i = 0; i < 5; ++i)
         columns[i] = borderIndex(2 * cell.x + i - 2, from.width, EDGE_REFLECT_101);
     Colour rows[2 * REDUCED_ROWS + 3];
+    Offset anyBits = 0;
     float rowWeights[2 * REDUCED_ROWS + 3];
     UNROLL
     for (int j = 0; j < 2 * REDUCED_ROWS + 3; ++j) {
@@ -30,7 +50,9 @@ KERNEL(reduceLayers, BAND_THREADS)(GLOBAL const BandPyramid* layers, GLOBAL Offs
         float w[5];
         UNROLL
         for (int i = 0; i < 5; ++i) {
-            taps[i] = unpackedColour(colours[row + columns[i]]);
+            const Offset bits = colours[row + columns[i]];
+            anyBits |= bits;
+            taps[i] = unpackedColour(bits);
             w[i] = weights[row + columns[i]];
         }
         FOR_COLOURS (c)
@@ -53,6 +75,9 @@ KERNEL(reduceLayers, BAND_THREADS)(GLOBAL const BandPyramid* layers, GLOBAL Offs
             weights[index] = p.weighting == WEIGHTS_SHORT ? floor(weight + 0.5f) : weight;
         }
     }
+    if (anyBits & HOLE_BIT)
+        for (int y = top; y < min(top + REDUCED_ROWS, to.height); ++y)
+            colours[to.first + (uint)(y * to.width + cell.x)] = reducedAroundHoles(colours, from, cell.x, y);
 }
 
 /// The 2x2 pixels that cv::pyrUp makes of one.

@@ -7,6 +7,8 @@
 #include "ops/warp/kernels/surface_positions.cl"
 #include "primitives/resampling/kernels/remap.cl"
 
+enum { LEAST_OPAQUE = 128 };
+
 /// What the pixels of a column or of a row have in common.
 typedef struct {
     Position ray;
@@ -27,27 +29,45 @@ DEVICE LineTerms lineTermsAt(ViewParams p, bool isColumn, int onCanvas) {
     return terms;
 }
 
+/// Interpolates between those of the taps that are opaque. The result's alpha is their share.
+DEVICE Samples opaqueSamples(GLOBAL const uchar* source, uint step, Taps across, Taps down) {
+    Samples sums = {{0, 0, 0, 0}};
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        GLOBAL const uchar* pixel = source + (Offset)down.index[i / 2] * step + 4 * across.index[i % 2];
+        const uint weight = pixel[3] >= LEAST_OPAQUE ? down.weight[i / 2] * across.weight[i % 2] : 0;
+        sums.bits[3] += weight;
+        FOR_COLOURS (c)
+            sums.bits[c] += weight * pixel[c];
+    }
+    FOR_COLOURS (c)
+        sums.bits[c] = (sums.bits[c] + sums.bits[3] / 2) / max(sums.bits[3], 1U);
+    sums.bits[3] /= 4;
+    return sums;
+}
+
 /// Linear, with a mirrored border.
-/// @return Whether the image has that place, and is more opaque than transparent there.
+/// @return Whether the image has that place.
 DEVICE bool sampleView(GLOBAL const uchar* source, ViewParams p, Position position, int channels,
                        Samples* samples) {
     const uint step = (uint)p.image.step;
     const uint x = quickSteps(position.x, 2);
     const uint y = quickSteps(position.y, 2);
-    bool isInside = true;
     if (x < p.innerWidth && y < p.innerHeight) {
         *samples = interpolateWords(source, (uint)p.image.offset + y / 32 * step + x / 32 * channels, step,
                                     x % 32, y % 32, channels);
-    } else {
-        const Taps across = tapsAround(roundedPosition(position.x * 32.0f), 2);
-        const Taps down = tapsAround(roundedPosition(position.y * 32.0f), 2);
-        const Fill none = {{0.0f, 0.0f, 0.0f, 0.0f}};
-        *samples =
-            interpolate(source + p.image.offset, step, withBorder(across, 2, p.image.width, EDGE_REFLECT),
-                        withBorder(down, 2, p.image.height, EDGE_REFLECT), none, SAMPLE_8U, 2, channels);
-        isInside = isNearestInside(position.x, position.y, p.image.width, p.image.height);
+        if (channels < 4 || samples->bits[3] == 255)
+            return true;
     }
-    return isInside && (channels < 4 || samples->bits[3] >= 128);
+    const Taps across =
+        withBorder(tapsAround(roundedPosition(position.x * 32.0f), 2), 2, p.image.width, EDGE_REFLECT);
+    const Taps down =
+        withBorder(tapsAround(roundedPosition(position.y * 32.0f), 2), 2, p.image.height, EDGE_REFLECT);
+    const Fill none = {{0.0f, 0.0f, 0.0f, 0.0f}};
+    *samples = channels == 4
+                   ? opaqueSamples(source + p.image.offset, step, across, down)
+                   : interpolate(source + p.image.offset, step, across, down, none, SAMPLE_8U, 2, channels);
+    return isNearestInside(position.x, position.y, p.image.width, p.image.height);
 }
 
 /// In whole 255ths, as a resized mask has it.
@@ -86,11 +106,14 @@ DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
         LOCAL const LineTerms* row = lines + VIEW_TILE_COLUMNS + i;
         Colour colour = {{0, 0, 0}};
         bool isCovered = false;
+        bool isHole = false;
         if (tile.layer != TILE_BLANK) {
             Samples samples;
             isCovered =
                 sampleView(source, p, positionInImage(p.mapping, column.ray, row->ray), channels, &samples) &&
                 !(column.isMirrored | row->isMirrored);
+            isHole = channels == 4 && samples.bits[3] < LEAST_OPAQUE;
+            isCovered &= !isHole;
             const float4 gain = gainAt(gains, p.gains, &gainColumn, row->gains);
             const float factors[3] = {gain.x, gain.y, gain.z};
             FOR_COLOURS (c)
@@ -105,7 +128,7 @@ DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
             FOR_COLOURS (c)
                 colour.of[c] <<= p.fineBits;
             const Offset index = indexInLevel(level, x, tile.top + i);
-            colours[index] = packedColour(colour);
+            colours[index] = isHole ? HOLE_BIT : packedColour(colour);
             weights[index] = weight;
         }
     }

@@ -22,6 +22,9 @@ DEVICE Position positionInMaps(Mapping mapping, GLOBAL const uchar* firstMap, GL
         position.x = fma((float)(past % 32), 1.0f / 32, (float)((GLOBAL const short*)firstMap)[2 * x]);
         position.y =
             fma((float)(past / 32 % 32), 1.0f / 32, (float)((GLOBAL const short*)firstMap)[2 * x + 1]);
+        // The nearest pixel to a half is the next one, as in OpenCV 5.
+        position.x += mapping.steps == 1 ? 1.0f / 64 : 0.0f;
+        position.y += mapping.steps == 1 ? 1.0f / 64 : 0.0f;
     }
     if (maps.isRelative) {
         const float steps = (float)mapping.steps;
