@@ -37,21 +37,29 @@ public:
             }
     }
 
+    double leastCost() const { return cheapestCut(masks_[0], masks_[1], terminalCost_); }
+
     /// The cheapest cut that gives the shared pixels to the images that have them in `seamMasks`.
     double costOf(const Mats& seamMasks) const {
-        const Mat1b won[2] = {placed(seamMasks[0], 0), placed(seamMasks[1], 1)};
+        const Mat1b first = placed(seamMasks[0], 0);
+        const Mat1b second = placed(seamMasks[1], 1);
+        EXPECT_TRUE(areEqual(first ^ second, masks_[0] | masks_[1]));
+        return cheapestCut(first, second, 1e9);
+    }
+
+private:
+    double cheapestCut(const Mat1b& first, const Mat1b& second, double costOfShared) const {
         detail::GCGraph<double> graph(area_.area(), 2 * edges_.size());
         for (int i = 0; i < area_.area(); ++i) {
-            const double weight = masks_[0](i) && masks_[1](i) ? 1e9 : terminalCost_;
-            EXPECT_EQ((won[0](i) + won[1](i)) / 255, masks_[0](i) || masks_[1](i));
-            graph.addTermWeights(graph.addVtx(), won[0](i) ? weight : 0, won[1](i) ? weight : 0);
+            const double cost = masks_[0](i) && masks_[1](i) ? costOfShared : terminalCost_;
+            const int side = (first(i) != 0) - (second(i) != 0);
+            graph.addTermWeights(graph.addVtx(), side > 0 ? cost : 0, side < 0 ? cost : 0);
         }
         for (const auto& [from, to, weight] : edges_)
             graph.addEdges(from, to, weight, weight);
         return graph.maxFlow();
     }
 
-private:
     Rect regionOf(int image) const { return {scene_.corners[image], scene_.images[image].size()}; }
 
     Mat placed(const Mat& matrix, int image) const {
@@ -85,7 +93,8 @@ void expectStockCost(const WarpedScene& scene, int costType, float terminalCost 
             .empty())
         return;
     const PairGraph graph(scene, costType, terminalCost);
-    const double expected = graph.costOf(seamsOf(detail::GraphCutSeamFinder(costType, terminalCost), scene));
+    // This is OpenCV's solver. Its seam finder now and then returns a dearer cut, so that is no reference.
+    const double expected = graph.leastCost();
     // Whole numbers are exact. The quotients by gradients are rounded to 1/1024 or so.
     EXPECT_NEAR(graph.costOf(seamsOf(gpufeat::GraphCutSeamFinder(costType, terminalCost), scene)), expected,
                 costType == gpufeat::SEAM_COST_COLOR ? 0 : 1e-5 * expected);

@@ -8,8 +8,9 @@ BEGIN_SHARED_TYPES
 enum {
     FLOW_LEVELS = 16,
     FLOW_LEVEL_THREADS = 256,
-    FLOW_TILE_WORDS = 32,
-    FLOW_TILE_ROWS = 16,
+    // With its ring, a tile has one word for each thread. Small levels are bound by the slowest thread.
+    FLOW_TILE_WORDS = 14,
+    FLOW_TILE_ROWS = 14,
     // The samples of a window's row that a thread takes, as one step of OpenCV's vector code does.
     FLOW_RUN = 8,
     FLOW_USUAL_WINDOW = 21,

@@ -5,7 +5,9 @@
 
 enum { STAGED_WORDS = FLOW_TILE_WORDS + 2, STAGED_ROWS = FLOW_TILE_ROWS + 2 };
 
-DEVICE int mirrored(int index, int length) { return borderIndex(index, length, EDGE_REFLECT_101); }
+DEVICE int mirrored(int index, int length) {
+    return borderIndex(reflectedOnce(index, length, EDGE_REFLECT_101), length, EDGE_REFLECT_101);
+}
 
 /// Rounds down, also in the left margin.
 DEVICE int pixelOfSample(int sample, int channels) {

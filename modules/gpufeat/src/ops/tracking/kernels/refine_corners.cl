@@ -47,9 +47,14 @@ DEVICE float sampleDifference(GLOBAL const uchar* const* lines, const int* colum
            floatSample(before, depth, columns[column - alongX]);
 }
 
+/// Down and across, at the four pixels that a pixel of the window lies between.
+typedef struct {
+    float along[2][4];
+} Differences;
+
 /// Pixels beyond the image repeat its edge.
-DEVICE void addGradient(GLOBAL const uchar* pixels, SubpixelParams p, int depth, WindowCorner corner,
-                        bool isInside, WindowPixel pixel, float* sums) {
+DEVICE Differences differencesAt(GLOBAL const uchar* pixels, SubpixelParams p, int depth, WindowCorner corner,
+                                 bool isInside, WindowPixel pixel) {
     const int left = corner.column + pixel.column;
     const int top = corner.row + pixel.row;
     GLOBAL const uchar* lines[4];
@@ -62,18 +67,22 @@ DEVICE void addGradient(GLOBAL const uchar* pixels, SubpixelParams p, int depth,
                      : pixels + clamp(top + i, 0, p.image.height - 1) * p.image.step;
         columns[i] = isInside ? i : clamp(left + i, 0, p.image.width - 1);
     }
-    float gradient[2];
+    Differences found;
     UNROLL
-    for (int alongX = 0; alongX < 2; ++alongX) {
-        float near[4];
-        UNROLL
-        for (int i = 0; i < 4; ++i)
-            near[i] = sampleDifference(lines, columns, depth, 1 + i / 2, 1 + i % 2, alongX);
-        gradient[alongX] = between(between(near[0], near[1], corner.across),
-                                   between(near[2], near[3], corner.across), corner.down);
-    }
-    const float gx = gradient[1];
-    const float gy = gradient[0];
+    for (int i = 0; i < 8; ++i)
+        found.along[i / 4][i % 4] = sampleDifference(lines, columns, depth, 1 + i % 4 / 2, 1 + i % 2, i / 4);
+    return found;
+}
+
+DEVICE float interpolated(const float* four, WindowCorner corner) {
+    return between(between(four[0], four[1], corner.across), between(four[2], four[3], corner.across),
+                   corner.down);
+}
+
+DEVICE void addGradient(SubpixelParams p, WindowCorner corner, WindowPixel pixel,
+                        const Differences* differences, float* sums) {
+    const float gx = interpolated(differences->along[1], corner);
+    const float gy = interpolated(differences->along[0], corner);
     const float along = fma(gx, (float)(pixel.column - p.halfWidth), gy * (float)(pixel.row - p.halfHeight));
     sums[XX] = fma(pixel.weight * gx, gx, sums[XX]);
     sums[XY] = fma(pixel.weight * gx, gy, sums[XY]);
@@ -82,10 +91,17 @@ DEVICE void addGradient(GLOBAL const uchar* pixels, SubpixelParams p, int depth,
     sums[ALONG_Y] = fma(pixel.weight * gy, along, sums[ALONG_Y]);
 }
 
+/// A thread's first pixels, which are all of them for the usual window. Their differences hold for as long as
+/// the point stays between the same pixels of the image.
+typedef struct {
+    WindowPixel pixels[KEPT_PIXELS];
+    Differences differences[KEPT_PIXELS];
+    int column, row;
+} KeptPixels;
+
 /// Adds the thread's share of the window around (x, y).
-/// @param kept Its first pixels, which are all of them for the usual window.
 DEVICE void addGradients(GLOBAL const uchar* pixels, SubpixelParams p, int depth, float x, float y,
-                         const WindowPixel* kept, float* sums) {
+                         KeptPixels* kept, float* sums) {
     const float left = x - (float)(p.halfWidth + 1);
     const float top = y - (float)(p.halfHeight + 1);
     WindowCorner corner = {(int)floor(left), (int)floor(top), left - floor(left), top - floor(top)};
@@ -93,19 +109,28 @@ DEVICE void addGradients(GLOBAL const uchar* pixels, SubpixelParams p, int depth
     const int rows = 2 * p.halfHeight + 1;
     const bool isInside = corner.column >= 0 && corner.column + columns + 2 < p.image.width &&
                           corner.row >= 0 && corner.row + rows + 2 < p.image.height;
-    if (isInside) {
-        // OpenCV's code for bytes divides by this share.
-        corner.across = fmax(corner.across, depth == SAMPLE_8U ? 1e-4f : 0.0f);
+    const bool hasMoved = corner.column != kept->column || corner.row != kept->row;
+    if (hasMoved && isInside) {
         UNROLL
         for (int i = 0; i < KEPT_PIXELS; ++i)
-            addGradient(pixels, p, depth, corner, true, kept[i], sums);
-    } else {
+            kept->differences[i] = differencesAt(pixels, p, depth, corner, true, kept->pixels[i]);
+    } else if (hasMoved) {
         UNROLL
         for (int i = 0; i < KEPT_PIXELS; ++i)
-            addGradient(pixels, p, depth, corner, false, kept[i], sums);
+            kept->differences[i] = differencesAt(pixels, p, depth, corner, false, kept->pixels[i]);
     }
-    for (int i = KEPT_PIXELS * SUBPIXEL_THREADS + threadIndex(); i < columns * rows; i += SUBPIXEL_THREADS)
-        addGradient(pixels, p, depth, corner, false, windowPixelAt(p, i), sums);
+    kept->column = corner.column;
+    kept->row = corner.row;
+    // OpenCV's code for bytes divides by this share.
+    corner.across = fmax(corner.across, isInside && depth == SAMPLE_8U ? 1e-4f : 0.0f);
+    UNROLL
+    for (int i = 0; i < KEPT_PIXELS; ++i)
+        addGradient(p, corner, kept->pixels[i], &kept->differences[i], sums);
+    for (int i = KEPT_PIXELS * SUBPIXEL_THREADS + threadIndex(); i < columns * rows; i += SUBPIXEL_THREADS) {
+        const WindowPixel pixel = windowPixelAt(p, i);
+        const Differences differences = differencesAt(pixels, p, depth, corner, false, pixel);
+        addGradient(p, corner, pixel, &differences, sums);
+    }
 }
 
 /// a * b - c * d, without the cancellation.
@@ -125,13 +150,14 @@ DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* mask, G
     float x = start[0];
     float y = start[1];
     bool goesOn = isInImage(x, y, p.image) && (!p.hasRange || (groupX() >= range[0] && groupX() < range[1]));
-    WindowPixel kept[KEPT_PIXELS];
+    KeptPixels kept;
+    kept.column = kept.row = 1 << 30;
     UNROLL
     for (int i = 0; i < KEPT_PIXELS; ++i)
-        kept[i] = windowPixelAt(p, i * SUBPIXEL_THREADS + threadIndex());
+        kept.pixels[i] = windowPixelAt(p, i * SUBPIXEL_THREADS + threadIndex());
     for (int iteration = 0; goesOn && iteration < p.maxIterations; ++iteration) {
         float sums[CORNER_SUMS] = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-        addGradients(images + p.image.offset + camera * p.imageStride, p, depth, x, y, kept, sums);
+        addGradients(images + p.image.offset + camera * p.imageStride, p, depth, x, y, &kept, sums);
         UNROLL
         for (int i = 0; i < CORNER_SUMS; ++i)
             sums[i] = subgroupFloatSum(sums[i], scratch);
@@ -161,8 +187,9 @@ DEVICE void refineCorner(GLOBAL const uchar* images, GLOBAL const uchar* mask, G
 }
 
 #define CORNER_KERNEL(name, depth)                                                                           \
-    KERNEL(name, SUBPIXEL_THREADS)(GLOBAL const uchar* images, GLOBAL const uchar* mask,                     \
-                                   GLOBAL const uchar* points, GLOBAL uchar* refined, SubpixelParams p) {    \
+    TUNED_KERNEL(name, SUBPIXEL_THREADS, 16)(GLOBAL const uchar* images, GLOBAL const uchar* mask,           \
+                                             GLOBAL const uchar* points, GLOBAL uchar* refined,              \
+                                             SubpixelParams p) {                                             \
         SHARED int scratch[SUBPIXEL_THREADS];                                                                \
         refineCorner(images, mask, points, refined, p, depth, scratch);                                      \
     }

@@ -17,3 +17,11 @@ DEVICE int borderIndex(int index, int length, int border) {
     const int phase = remainder < 0 ? remainder + period : remainder;
     return phase < length ? phase : period - phase - repeatsEdge;
 }
+
+/// Spares borderIndex() its division for all but far indices.
+DEVICE int reflectedOnce(int index, int length, int border) {
+    const int repeatsEdge = border == EDGE_REFLECT;
+    const int ahead = max(index, -index - repeatsEdge);
+    return repeatsEdge || border == EDGE_REFLECT_101 ? min(ahead, 2 * (length - 1) + repeatsEdge - ahead)
+                                                     : index;
+}

@@ -62,14 +62,6 @@ DEVICE bool areAllOutside(Taps taps, int count, int length) {
     return (uint)taps.index[count - 1] >= (uint)(length + count - 1);
 }
 
-/// Spares borderIndex() its division for all but far indices.
-DEVICE int reflectedOnce(int index, int length, int border) {
-    const int repeatsEdge = border == EDGE_REFLECT;
-    const int ahead = max(index, -index - repeatsEdge);
-    return repeatsEdge || border == EDGE_REFLECT_101 ? min(ahead, 2 * (length - 1) + repeatsEdge - ahead)
-                                                     : index;
-}
-
 /// A tap on the constant loses its weight and moves to the edge.
 DEVICE Taps withBorder(Taps taps, int count, int length, int border) {
     FOR_FIRST (count, i) {
