@@ -41,7 +41,7 @@ def test_conventions_are_those_of_colmaps_extractor(photos, out, tmp_path):
         sides = {Gps.GPSLatitudeRef: "S", Gps.GPSLongitudeRef: "W", Gps.GPSAltitudeRef: b"\0"}
         exif.get_ifd(ExifTags.IFD.GPSInfo).update(place | sides)
         image.save(photos / f"turned{orientation}.jpg", exif=exif, quality=95)
-    collect(photos, out, match="none")
+    collect(photos, out, match="none", contrast=0.02)
     all_theirs, all_ours = extract_with_colmap(photos, tmp_path / "colmap"), tool.read_photos(out)
 
     assert all_ours.keys() == all_theirs.keys()

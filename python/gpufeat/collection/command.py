@@ -46,6 +46,6 @@ def _run(parser: argparse.ArgumentParser, given: argparse.Namespace) -> int:
         summary = _collect(given.photos, given.out, checked)
     except KeyboardInterrupt:
         return interruption.report()
-    print(summary, flush=True)
+    print(f"{summary}\n", end="", flush=True)
     # All is on disk. Unloading the libraries one by one would be a large part of a small run.
     os._exit(_PHOTOS_WERE_SKIPPED if summary.skipped else 0)

@@ -34,7 +34,6 @@ def _detector(settings: Extraction) -> gpufeat.ORB | gpufeat.SIFT:
         return gpufeat.ORB.create(settings.max_features, _ORB_LEVEL_STEP, _ORB_LEVELS)
     sift = gpufeat.SIFT.create(settings.max_features, 3, settings.contrast, 10, 1.6, gpufeat.CV_8U, True)
     sift.setRootSift(True)
-    sift.setNOctaves(4)
     sift.setMaxOrientations(2)
     sift.setLimitKind(gpufeat.SIFT_KEEP_COARSEST)
     return sift

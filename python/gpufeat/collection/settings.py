@@ -34,10 +34,11 @@ def _option(default: Any, meaning: str, kind: type = str, **rules: Any) -> Any:
 @dataclass(frozen=True)
 class Options:
     features: str = _option("sift", "the detector", choices=["sift", "orb"])
-    # COLMAP's limit of 8192 is a soft one, and leaves it about this many.
-    max_features: int = _option(11000, "for each photo", int, limits=(1, 2**20))
+    # COLMAP's limit of 8192 is a soft one, and leaves it nearly this many.
+    max_features: int = _option(12000, "for each photo", int, limits=(1, 2**20))
     max_size: int = _option(3200, "a longer side is shrunk to this many pixels", int, limits=(32, _LARGEST))
-    contrast: float = _option(0.02, "SIFT's threshold; lower finds more", float, limits=(0, 1))
+    # With COLMAP's 0.02, dark photos have too few features to hold their focal lengths.
+    contrast: float = _option(0.01, "SIFT's threshold; lower finds more", float, limits=(0, 1))
     masks: Path | None = _option(
         None, "a folder with NAME.png for each photo, black where it is ignored", Path
     )
