@@ -10,7 +10,10 @@ from .headers import Argument, Declaration, Headers
 _OURS = "cv.gpufeat"
 _STITCHER = Path(__file__).parents[1] / "src" / "stitcher.hpp"
 _OPENCV_HEADERS = ["core.hpp", "core/base.hpp", "imgproc.hpp", "features2d.hpp"]
-_OPENCV_CONSTANTS = r"cv\.(NORM_|BORDER_|DFT_ROWS|TM_|INTER_|WARP_(INVERSE|RELATIVE)_MAP|FILTER_SCHARR|ORB\.|FastFeatureDetector\.TYPE)"
+_OPENCV_CONSTANTS = (
+    r"cv\.(NORM_|BORDER_|DFT_ROWS|TM_|INTER_|WARP_(INVERSE|RELATIVE)_MAP|FILTER_SCHARR"
+    r"|ORB\.|FastFeatureDetector\.TYPE)"
+)
 _DEPTHS = ["CV_8U", "CV_8S", "CV_16U", "CV_16S", "CV_32S", "CV_32F", "CV_64F", "CV_16F"]
 _CRITERIA = ["cv.TermCriteria.COUNT", "cv.TermCriteria.MAX_ITER", "cv.TermCriteria.EPS"]
 # The stock classes that are Python classes too. The others lend their methods to gpufeat's class.

@@ -66,6 +66,8 @@ KINDS = {
     "MatchFilter": Kind("MatchFilter", "MatchFilter", "a MatchFilter"),
     "StereoFilter": Kind("StereoFilter", "StereoFilter", "a StereoFilter"),
     "FlowPyramid": _results("FlowPyramid"),
+    "CameraParams": Kind("CameraParams", "CameraParams"),
+    "vector_CameraParams": Kind("std::vector<CameraParams>", "tuple[CameraParams, ...]"),
     "TrackedPoints": Kind("TrackedPoints", "TrackedPoints"),
     "vector_TrackedPoints": Kind("std::vector<TrackedPoints>", "tuple[TrackedPoints, ...]"),
     "DeviceFeatures": _results("DeviceFeatures"),

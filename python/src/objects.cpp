@@ -1,4 +1,5 @@
 #include "objects.hpp"
+#include "stitcher.hpp"
 
 #include "primitives/features/device_features.hpp"
 
@@ -171,8 +172,8 @@ void definePickling(nb::module_& module) {
 
     static Imported reduceFields("gpufeat._pickling", "reduce_fields");
     for (const nb::handle type :
-         {nb::type<MatchFilter>(), nb::type<StereoFilter>(), nb::type<TemplateMatch>(),
-          nb::type<TrackedPoints>(), nb::type<TwoViewGeometry>()})
+         {nb::type<CameraParams>(), nb::type<MatchFilter>(), nb::type<StereoFilter>(),
+          nb::type<TemplateMatch>(), nb::type<TrackedPoints>(), nb::type<TwoViewGeometry>()})
         defineSpecial(type, "__reduce__", [](nb::handle self) { return reduceFields()(self); });
 }
 

@@ -139,6 +139,14 @@ public:
     std::vector<int> leftOut() const override {
         return locked([&] { return stitcher_.leftOut(); });
     }
+    std::vector<CameraParams> cameras() const override {
+        const auto found = locked([&] { return stitcher_.cameras(); });
+        std::vector<CameraParams> all;
+        all.reserve(found.size());
+        for (const cv::detail::CameraParams& camera : found)
+            all.push_back({camera.focal, camera.aspect, camera.ppx, camera.ppy, camera.R});
+        return all;
+    }
     double workScale() const override {
         return locked([&] { return stitcher_.workScale(); });
     }

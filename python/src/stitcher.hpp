@@ -7,6 +7,25 @@ namespace cv {
 namespace gpufeat {
 namespace python {
 
+//! A camera at the stitcher's workScale(), as cv2.detail.CameraParams has it.
+struct CV_EXPORTS_W_SIMPLE CameraParams {
+    CV_WRAP CameraParams() = default;
+
+    //! The intrinsic matrix that these numbers make.
+    CV_WRAP Mat K() const { return Mat(Matx33d(focal, 0, ppx, 0, focal * aspect, ppy, 0, 0, 1)); }
+
+    //! The focal length along x, in pixels.
+    CV_PROP_RW double focal = 1;
+    //! That along y, divided by it.
+    CV_PROP_RW double aspect = 1;
+    //! The x of the principal point.
+    CV_PROP_RW double ppx = 0;
+    //! The y of the principal point.
+    CV_PROP_RW double ppy = 0;
+    //! The rotation, or for scans the affine transform.
+    CV_PROP_RW Mat R;
+};
+
 /** @brief Stitches photographs into a panorama, as cv2.Stitcher does.
 
 Images have 1, 3 or 4 channels of 8 bits. A copy of the object has its settings, but no cameras.
@@ -46,6 +65,8 @@ public:
     CV_WRAP virtual std::vector<int> component() const = 0;
     //! The numbers of the others.
     CV_WRAP virtual std::vector<int> leftOut() const = 0;
+    //! The camera of each image of component().
+    CV_WRAP virtual std::vector<CameraParams> cameras() const = 0;
     //! The matrices K and R of each image of component(), at that image's full size.
     CV_WRAP virtual void cameraMatrices(OutputArrayOfArrays intrinsics,
                                         OutputArrayOfArrays rotations) const = 0;

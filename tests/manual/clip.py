@@ -5,8 +5,8 @@ import functools
 import numpy as np
 from PIL import Image
 
-WIDTH, HEIGHT = 256, 160
-CAMERA = np.array([[250, 0, 125, 0], [0, 250, 78, 0], [0, 0, 1, 0]])
+WIDTH, HEIGHT = 320, 200
+CAMERA = np.array([[190, 0, 157, 0], [0, 190, 98, 0], [0, 0, 1, 0]])
 POSES = np.array(
     [
         [[np.cos(a), 0, np.sin(a), 5 * a + 20 * a * a], [0, 1, 0, 0], [-np.sin(a), 0, np.cos(a), 12 * a]]

@@ -68,9 +68,12 @@ private:
 
 
 def test_every_public_cpp_name_has_a_python_form():
-    # cv2.Stitcher has no way to take the parts in stitching.hpp.
+    # cv2.Stitcher has no way to take the parts in these headers.
     names = {
-        name for header in HEADERS if header.stem != "stitching" for name in names_in(header.read_text())
+        name
+        for header in HEADERS
+        if not header.stem.startswith("stitching")
+        for name in names_in(header.read_text())
     }
     assert len(names) > 250
     missing = {name for name in names if not has_python_form(name)}

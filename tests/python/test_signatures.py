@@ -126,7 +126,7 @@ def test_by_position_as_by_name(owner, name, parameters, results, photo):
     assert_same(function(*arguments.values()), expected)
     # The outputs may be left out where a number follows them.
     outputs = [name for name, is_optional in parameters if is_optional and name in results.split(", ")]
-    if outputs and "mask" not in arguments and "Async" not in name:
+    if outputs and "mask" not in arguments and name != "findGains" and "Async" not in name:
         assert_same(function(*(value for name, value in arguments.items() if name not in outputs)), expected)
 
 

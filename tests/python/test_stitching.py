@@ -25,7 +25,8 @@ def test_the_stitcher_keeps_its_own_copy_of_the_images(views, photo):
     assert (status, stitcher.component(), stitcher.leftOut()) == (gpufeat.Stitcher_OK, (0, 2), (1,))
     assert np.abs(np.subtract(expected.shape[:2], photo.shape)).max() <= 2
     assert stitcher.resultMask().mean() > 250
-    shifts = [rotation[0, 2] for rotation in stitcher.cameraMatrices()[1]]
+    shifts = [camera.R[0, 2] for camera in stitcher.cameras()]
+    assert np.array_equal(stitcher.cameras()[1].K(), stitcher.cameraMatrices()[0][1])
     assert abs(shifts[1] - shifts[0]) == pytest.approx(80, abs=1)
 
     copies = [view.copy() for view in views]
@@ -53,6 +54,15 @@ def test_a_rig_survives_pickling(views):
     assert np.array_equal(pickle.loads(pickle.dumps(rig)).compose(views[::2])[0], expected)
 
 
+@pytest.fixture
+def cv2_on_the_cpu():
+    before = cv2.ocl.useOpenCL()
+    cv2.ocl.setUseOpenCL(False)
+    yield
+    cv2.ocl.setUseOpenCL(before)
+
+
+@pytest.mark.usefixtures("cv2_on_the_cpu")
 def test_the_stages_work_alone_as_those_of_cv2_do(views):
     images, corners = [views[0], views[2] // 4 * 3], [(0, 0), (80, 0)]
     masks = [np.full(image.shape[:2], 255, np.uint8) for image in images]

@@ -86,7 +86,7 @@ class _Run:
         summary.masked_photos = sum(sources.mask_of(name) is not None for name in listing.names)
         if options.masks and summary.masked_photos == 0:
             raise CollectionError(
-                f"{options.masks} has no mask for any photo; that of {listing.names[0]} is {listing.names[0]}.png"
+                f"{options.masks} has no mask for any photo, such as {listing.names[0]}.png"
             )
         cameras = Cameras(self._database, folder, options)
         decodes_on_gpu = len(names) >= _LEAST_PHOTOS_FOR_NVJPEG * self._runner.thread_count

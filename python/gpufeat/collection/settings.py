@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .._errors import error
 
 _LARGEST = 2**31 - 1
-# With its own limits, glibc returns each photo's buffers to the system, and mapping them again halves the rate.
+# Left to itself, glibc returns each photo's buffers to the system, and mapping them again halves the rate.
 MALLOC_MMAP_THRESHOLD, MALLOC_TRIM_THRESHOLD = 32 << 20, 64 << 20
 
 

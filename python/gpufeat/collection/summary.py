@@ -43,7 +43,7 @@ class Summary:
         others = f"{self.reused_photos} reused, {len(self.skipped)} skipped"
         yield f"{self.added_photos} photos ({others}), {self.features} features"
         if self.earlier_photos:
-            yield f"{self.earlier_photos} earlier photos keep their features, cameras and pairs; see --overwrite"
+            yield f"{self.earlier_photos} earlier photos keep their features and cameras; see --overwrite"
         if self.masked_photos:
             yield f"Photos with a mask: {self.masked_photos}"
         if self.featureless:
