@@ -33,7 +33,8 @@ def with_gpufeat(frames: Iterable[Array], camera: Array, max_points: int) -> Mot
 
 def with_opencv(frames: Iterable[Array], camera: Array, max_points: int) -> Motions:
     """The tracker's steps, with OpenCV's CPU code."""
-    before = points = np.empty((0, 2), np.float32)
+    points: Array = np.empty((0, 2), np.float32)
+    before = points
     for frame in frames:
         previous, motion = points, None
         if len(points):

@@ -28,7 +28,7 @@ def _describe(scene: Path, database: Path, seed: int) -> str:
     errors = 1000 * np.linalg.norm(alignment * found - true, axis=1)
     return (
         f"{len(images)} images, {model.num_points3D()} points; "
-        f"camera errors: median {np.median(errors):.1f} mm, worst {errors.max():.1f} mm"
+        f"camera errors: median {np.median(errors):.1f} mm, worst {np.max(errors):.1f} mm"
     )
 
 

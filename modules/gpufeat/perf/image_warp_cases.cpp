@@ -18,7 +18,7 @@ namespace {
 using namespace cv;
 
 void addTransform(std::vector<BenchmarkCase>& cases, const std::string& name,
-                  const std::function<Mat()>& image, int rows, ImageWarp warp = {}) {
+                  const std::function<Mat()>& image, int rows, const ImageWarp& warp = {}) {
     const Matx33d turn(0.9994, 0.0349, -13.2, -0.0349, 0.9994, 36.9, 1e-5, -2e-5, 1);
     const Mat matrix = Mat(turn).rowRange(0, rows).clone();
     TimedOperation operation{name, [=] { return warp.transformTrial(image(), matrix, {}); },

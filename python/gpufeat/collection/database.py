@@ -5,7 +5,7 @@ pycolmap makes the tables. The rows go through sqlite3, because pycolmap keeps P
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,7 +55,7 @@ def _id_of(pair: Pair) -> int:
     return pair[0] * _IDS + pair[1]
 
 
-def _pieces(rows: Array, counts: list[int], row_bytes: int) -> Iterator[memoryview | None]:
+def _pieces(rows: Array, counts: Iterable[int], row_bytes: int) -> Iterator[memoryview | None]:
     content, end = rows.reshape(-1).view(np.uint8).data, 0
     for count in counts:
         start, end = end, end + count * row_bytes

@@ -132,7 +132,7 @@ TEST(Stitcher, ClosesAWholeTurn) {
     std::vector<detail::CameraParams> cameras(8);
     for (detail::CameraParams& camera : cameras) {
         const View view(Warper::SPHERICAL, {160, 120}, 138,
-                        rotationOf(0.1 + CV_PI / 4 * images.size(), 0, 0));
+                        rotationOf(0.1 + CV_PI / 4 * static_cast<double>(images.size()), 0, 0));
         const Rect region = Warper::create(view.projection, view.scale)->warpRoi({160, 120}, view.K, view.R);
         Mat part;
         getRectSubPix(world, region.size(), Point2f(region.tl() + region.br()) / 2 + Point2f(433, 80), part);

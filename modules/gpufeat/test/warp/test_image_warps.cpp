@@ -120,7 +120,7 @@ TEST(Remap, RelativeMapsHoldOffsets) {
 TEST(Transform, RoundsPositionsOnlyForOpenCv4) {
     Mat1f ramp(20, 20);
     for (int x = 0; x < ramp.cols; ++x)
-        ramp.col(x) = x;
+        ramp.col(x) = static_cast<float>(x);
     for (const bool asOther : {false, true}) {
         const WarpsAsOtherRelease release(asOther);
         Mat1f moved;

@@ -10,10 +10,10 @@
 
 namespace cv::gpufeat {
 
-StereoFilter::StereoFilter(float leastDisparity, float greatestDisparity, float greatestDistance, float rows,
-                           int octaves, float factor)
-    : minDisparity(leastDisparity), maxDisparity(greatestDisparity), maxDistance(greatestDistance),
-      rowTolerance(rows), octaveTolerance(octaves), outlierFactor(factor) {}
+StereoFilter::StereoFilter(float minDisparity_, float maxDisparity_, float maxDistance_, float rowTolerance_,
+                           int octaveTolerance_, float outlierFactor_)
+    : minDisparity(minDisparity_), maxDisparity(maxDisparity_), maxDistance(maxDistance_),
+      rowTolerance(rowTolerance_), octaveTolerance(octaveTolerance_), outlierFactor(outlierFactor_) {}
 
 namespace impl {
 namespace {

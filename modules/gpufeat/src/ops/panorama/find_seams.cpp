@@ -43,7 +43,7 @@ void cutPair(Target target, const Atlas& atlas, DevicePointer<float> pixels, int
         return;
     // Whole numbers make the flow exact, and so the cut the same on every run.
     float scale = finestScale;
-    while (std::max(greatest, p.terminalCost) * scale > CUT_MOST_CAPACITY)
+    while (std::max<double>(greatest, p.terminalCost) * scale > CUT_MOST_CAPACITY)
         scale /= 2;
     job.launch(kernel::roundSeamWeights, groupsForNodes(p.graph), planes, p, scale);
     findMinimumCut(job, p.graph, planes);
