@@ -62,7 +62,7 @@ def test_it_names_a_file_that_it_cannot_read(sample):
     [
         ("stitch_panorama", "A.jpg B.jpg --feature=sift", 1, "unknown option --feature;"),
         ("stitch_panorama", "A.jpg B.jpg -o out.png", 1, "unknown option -o;"),
-        ("stitch_panorama", "A.jpg B.jpg --surface=spere", 1, "it must be plane, cylinder or sphere"),
+        ("stitch_panorama", "A.jpg B.jpg --surface=spere", 1, "it must be plane, cylinder, sphere or scan"),
         ("stitch_panorama", "A.jpg B.jpg --output=out", 1, "give it an ending"),
         ("stitch_panorama", "A.jpg B.jpg --help", 2, "--surface="),
         ("track_features", "vtest.avi --headles", 1, "unknown option --headles;"),

@@ -5,6 +5,7 @@
 typedef std::vector<cuda::GpuMat> vector_cuda_GpuMat;
 typedef std::vector<gpufeat::TemplateMatch> vector_TemplateMatch;
 typedef std::vector<Ptr<gpufeat::TemplateModel>> vector_Ptr_gpufeat_TemplateModel;
+typedef std::vector<gpufeat::TrackedPoints> vector_TrackedPoints;
 typedef std::vector<gpufeat::TwoViewGeometry> vector_TwoViewGeometry;
 typedef std::vector<Vec2i> vector_Vec2i;
 
@@ -42,8 +43,11 @@ static Ptr<gpufeat::BFMatcher> cv_gpufeat_BFMatcher_clone(const gpufeat::BFMatch
 GPUFEAT_REFUSE_CONSTRUCTION(CornerResponse)
 GPUFEAT_REFUSE_CONSTRUCTION(FastFeatureDetector)
 GPUFEAT_REFUSE_CONSTRUCTION(GFTTDetector)
+GPUFEAT_REFUSE_CONSTRUCTION(ImageBlender)
 GPUFEAT_REFUSE_CONSTRUCTION(MeanShift)
 GPUFEAT_REFUSE_CONSTRUCTION(ORB)
+GPUFEAT_REFUSE_CONSTRUCTION(PointTracker)
+GPUFEAT_REFUSE_CONSTRUCTION(Rig)
 GPUFEAT_REFUSE_CONSTRUCTION(SIFT)
 GPUFEAT_REFUSE_CONSTRUCTION(TemplateMatcher)
 GPUFEAT_REFUSE_CONSTRUCTION(TemplateModel)
