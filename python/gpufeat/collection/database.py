@@ -206,7 +206,7 @@ class Database:
             zip(ids, matches, _pieces(results.matches, matches, _MATCH_BYTES), strict=True),
         )
         models = results.models.reshape(-1, 9)
-        is_found = models.any(axis=1)
+        is_found = np.asarray(models.any(axis=1))
         blobs = list(_pieces(models[is_found], is_found.tolist(), models[0].nbytes))
         self._run_for_each(
             "INSERT INTO two_view_geometries (pair_id, rows, cols, data, config, F, E, H) "
