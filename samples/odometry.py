@@ -41,7 +41,7 @@ def with_opencv(frames: Iterable[Array], camera: Array, max_points: int) -> Moti
             points, found, _ = cv2.calcOpticalFlowPyrLK(before, frame, previous, previous.copy())
             back, found_back, _ = cv2.calcOpticalFlowPyrLK(frame, before, points, points.copy())
             inside = ((points >= 0) & (points < np.subtract(frame.shape[::-1], 1))).all(axis=1)
-            kept = (found & found_back).ravel().astype(bool) & inside
+            kept = np.logical_and(found, found_back).ravel() & inside
             kept &= np.linalg.norm(back - previous, axis=1) <= 0.5
             previous, points = previous[kept], points[kept]
         if len(points) >= 15:
