@@ -63,7 +63,7 @@ TEST(SoftDoubles, EqualTheHosts) {
         const auto operands = [&] { return format("%a and %a", x, y); };
         ASSERT_TRUE(holds(softSum(a, b), x + y)) << operands();
         ASSERT_TRUE(holds(softProduct(a, b), x * y)) << operands();
-        ASSERT_TRUE(!(y > 0 && std::isfinite(y)) || holds(softQuotient(a, b), x / y)) << operands();
+        ASSERT_TRUE(holds(softQuotient(a, b), x / y)) << operands();
         ASSERT_TRUE(x < 0 || holds(softRoot(a), std::sqrt(x))) << operands();
         ASSERT_TRUE(holds(softOfLong(whole), static_cast<double>(whole))) << whole;
         ASSERT_TRUE(holds(softOfFloatBits(sameBits<uint>(narrow)), narrow)) << operands();

@@ -83,10 +83,12 @@ DEVICE Offset softProduct(Offset a, Offset b) {
     return pack(product, 52, 11);
 }
 
-/// For a finite divisor above 0.
 DEVICE Offset softQuotient(Offset a, Offset b) {
-    if ((a & ~SIGN_BIT) >= INFINITE_DOUBLE)
-        return a;
+    // The inverse of 0 is infinite and the reverse, so the product knows these cases.
+    if (isZeroDouble(b) || isInfiniteDouble(b))
+        return softProduct(a, b ^ INFINITE_DOUBLE);
+    if ((a & ~SIGN_BIT) >= INFINITE_DOUBLE || isNanDouble(b))
+        return softProduct(a, b);
     const Unpacked x = unpack(a, 52, 11);
     const Unpacked y = unpack(b, 52, 11);
     Offset remainder = x.digits / 4;
@@ -96,7 +98,8 @@ DEVICE Offset softQuotient(Offset a, Offset b) {
         digits = 2 * digits + fits;
         remainder = 2 * (remainder - (fits ? y.digits / 4 : 0));
     }
-    const Unpacked quotient = {x.isNegative, digits | (remainder != 0), x.exponent - y.exponent - 59};
+    const Unpacked quotient = {x.isNegative != y.isNegative, digits | (remainder != 0),
+                               x.exponent - y.exponent - 59};
     return pack(quotient, 52, 11);
 }
 
