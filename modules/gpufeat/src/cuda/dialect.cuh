@@ -122,6 +122,8 @@ DEVICE Element* opaqueGlobal(Element* pointer) {
     return pointer;
 }
 
+#define guarded(base) (base) // only llvmpipe needs more
+
 // Byte addresses in local memory as numbers, so that an array's start can be added in ahead of time.
 DEVICE uint localAddress(const uint* array) { return __cvta_generic_to_shared(array); }
 DEVICE void addAtAddress(uint* /*array*/, uint address, uint value) {

@@ -22,11 +22,8 @@ inline bool isOutOfMemory(cl_int status) {
            status == CL_INVALID_BUFFER_SIZE;
 }
 
-inline void checkCl(cl_int status, const char* action) {
-    if (status != CL_SUCCESS)
-        CV_Error(isOutOfMemory(status) ? Error::StsNoMem : Error::OpenCLApiCallError,
-                 format("OpenCL could not %s: error %d", action, status));
-}
+/// Throws unless the status is CL_SUCCESS. `action` completes "OpenCL could not".
+void checkCl(cl_int status, const char* action);
 
 /// A fixed-size property through one of the clGet...Info functions.
 template <class Value, class Query, class Object>

@@ -23,10 +23,18 @@
 typedef long Long;
 typedef ulong Offset;
 
+// Mesa's llvmpipe runs a load whose address is the same for all threads even in a branch or a loop that none
+// of them takes. There, addresses get a zero that it cannot tell to be the same for all.
+#ifdef RUNS_UNIFORM_LOADS_ALWAYS
+#define guarded(base) ((base) + get_local_id(0) * (get_work_dim() - 3))
+#else
+#define guarded(base) (base)
+#endif
+
 DEVICE int threadIndex(void) { return get_local_id(0); }
-DEVICE int groupX(void) { return get_group_id(0); }
-DEVICE int groupY(void) { return get_group_id(1); }
-DEVICE int groupZ(void) { return get_group_id(2); }
+DEVICE int groupX(void) { return guarded(get_group_id(0)); }
+DEVICE int groupY(void) { return guarded(get_group_id(1)); }
+DEVICE int groupZ(void) { return guarded(get_group_id(2)); }
 DEVICE int groupsInX(void) { return get_num_groups(0); }
 DEVICE void syncGroup(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 DEVICE void syncGroupGlobally(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }

@@ -1,3 +1,4 @@
+#include "opencl/driver_check.hpp"
 #include "opencl/opencl_device.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/fork.hpp"
@@ -117,8 +118,7 @@ void requireLiveDriver(cl_context context, cl_device_id device) {
     clReleaseCommandQueue(queue);
 }
 
-/// Null if the driver gives no context.
-Device* openDevice(int number) {
+DeviceSearch openDevice(int number) {
     cl_device_id device = rankedDevices()[number];
     const cl_context_properties properties[] = {
         CL_CONTEXT_PLATFORM,
@@ -126,14 +126,17 @@ Device* openDevice(int number) {
     const ClOwner<_cl_context> context(clCreateContext(properties, 1, &device, nullptr, nullptr, nullptr),
                                        clReleaseContext);
     if (!context)
-        return nullptr;
+        return {nullptr,
+                format("the driver of %s gives no context", clDeviceText(device, CL_DEVICE_NAME).c_str())};
     requireLiveDriver(context.get(), device);
-    return Device::keptForEver(makeOpenClDevice(context.get(), device, number, false));
+    if (std::string problem = driverProblem(context.get(), device); !problem.empty())
+        return {nullptr, std::move(problem)};
+    return {Device::keptForEver(makeOpenClDevice(context.get(), device, number, false)), ""};
 }
 
-Device* ownDevice(int number) {
+const DeviceSearch& ownDevice(int number) {
     static std::mutex mutex;
-    static auto& opened = *new std::map<int, Device*>;
+    static auto& opened = *new std::map<int, DeviceSearch>;
     const std::lock_guard lock(mutex);
     const auto found = opened.find(number);
     return found != opened.end() ? found->second : opened.emplace(number, openDevice(number)).first->second;
@@ -216,12 +219,17 @@ DeviceSearch findOpenClDevice(int number) {
     const int count = openClDeviceCount();
     if (count > 0 && number >= count)
         return {nullptr, format("no device %d; the numbers go from 0 to %d", number, count - 1)};
+    if (count == 0)
+        return {nullptr,
+                format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
+                       "on the CPU",
+                       requirements)};
+    if (number != ANY_DEVICE)
+        return ownDevice(number);
     for (int candidate = 0; candidate < count; ++candidate)
-        if (Device* device = number == ANY_DEVICE || number == candidate ? ownDevice(candidate) : nullptr)
-            return {device, ""};
-    return {nullptr, format("no device with %s; install the GPU's OpenCL driver, or pocl-opencl-icd to run "
-                            "on the CPU",
-                            requirements)};
+        if (const DeviceSearch& search = ownDevice(candidate); search.device)
+            return search;
+    return ownDevice(0);
 }
 
 DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
@@ -235,7 +243,10 @@ DeviceSearch findOpenClDeviceOf(QueueHandle queue) {
     if (numberOf(id) == openClDeviceCount() && !canRunKernels(id))
         return {nullptr,
                 format("%s lacks one of %s", clDeviceText(id, CL_DEVICE_NAME).c_str(), requirements)};
-    return {&BorrowedDevices::instance().open(context, id), ""};
+    Device& device = BorrowedDevices::instance().open(context, id);
+    if (std::string problem = driverProblem(context, id); !problem.empty())
+        return {nullptr, std::move(problem)};
+    return {&device, ""};
 }
 
 void releaseBorrowedContexts() {

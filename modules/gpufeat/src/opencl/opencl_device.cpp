@@ -114,7 +114,9 @@ public:
             return clEnqueueNDRangeKernel(queueOf(queue), loaded.function, 3, nullptr, items,
                                           loaded.groupSize, waitCount, waitList, event);
         };
-        checkCl(isPocl_ ? launchOnPocl(context_, enqueue) : enqueue(0, nullptr, nullptr), "launch a kernel");
+        const cl_int status = isPocl_ ? launchOnPocl(context_, enqueue) : enqueue(0, nullptr, nullptr);
+        if (status != CL_SUCCESS)
+            reportFailedLaunch(status, kernel, loaded);
     }
 
     void upload(QueueHandle queue, BufferHandle to, size_t offset, const void* from, size_t bytes) override {
@@ -239,6 +241,22 @@ private:
                                          sizeof(loaded.groupSize), loaded.groupSize, nullptr),
                 "read a kernel's group size");
         loaded.function = function;
+    }
+
+    /// A kernel that needs many registers may be allowed smaller groups than its device is. That limit is
+    /// read only now, because some drivers state a lower one than they keep.
+    void reportFailedLaunch(cl_int status, const KernelCode& kernel, const LoadedKernel& loaded) const {
+        size_t limit = SIZE_MAX;
+        clGetKernelWorkGroupInfo(loaded.function, device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof(limit), &limit,
+                                 nullptr);
+        if (limit < loaded.groupSize[0])
+            CV_Error(
+                Error::GpuNotSupported,
+                format("gpufeat's kernel %s needs groups of %zu threads, but %s allows it only %zu; update "
+                       "its driver, or choose another device",
+                       kernel.name, loaded.groupSize[0], clDeviceText(device_, CL_DEVICE_NAME).c_str(),
+                       limit));
+        checkCl(status, format("launch the kernel %s", kernel.name).c_str());
     }
 
     cl_context context_;

@@ -13,10 +13,15 @@ cl_uint nvidiaGenerationOf(cl_device_id device) {
     return clProperty<cl_uint>(clGetDeviceInfo, device, computeCapability);
 }
 
+bool isLlvmpipe(cl_device_id device) {
+    return clDeviceText(device, CL_DEVICE_NAME).rfind("llvmpipe", 0) == 0;
+}
+
 std::string buildOptionsFor(cl_device_id device) {
     return std::string("-cl-std=CL1.2 -w") +
            (nvidiaGenerationOf(device) >= 7 ? " -DHAS_PTX_BYTE_INSTRUCTIONS" : "") +
-           (compilesTensorCores(device) ? " -DHAS_TENSOR_CORES" : "");
+           (compilesTensorCores(device) ? " -DHAS_TENSOR_CORES" : "") +
+           (isLlvmpipe(device) ? " -DRUNS_UNIFORM_LOADS_ALWAYS" : "");
 }
 
 ClProgram loadBinary(cl_context context, cl_device_id device, const std::string& binary) {
@@ -65,12 +70,15 @@ ClProgram compileProgram(cl_context context, cl_device_id device, const char* na
     return program;
 }
 
-ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
+std::string cacheKeyOf(cl_device_id device, std::string_view source) {
     std::string key = buildOptionsFor(device);
     for (const cl_device_info property : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION})
         key += "\n" + clDeviceText(device, property);
-    key += source;
+    return key += source;
+}
 
+ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
+    const std::string key = cacheKeyOf(device, source);
     const DiskCache cache = DiskCache::ofUser();
     if (const std::optional<std::string> binary = cache.load(key))
         if (ClProgram program = loadBinary(context, device, *binary))

@@ -12,6 +12,9 @@ bool compilesTensorCores(cl_device_id device);
 /// Throws with the driver's log if it fails.
 ClProgram compileProgram(cl_context context, cl_device_id device, const char* name, std::string_view source);
 
+/// All that a compiled program depends on.
+std::string cacheKeyOf(cl_device_id device, std::string_view source);
+
 /// Loads a kernel's program from the disk cache, or compiles it and stores it there.
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view source);
 

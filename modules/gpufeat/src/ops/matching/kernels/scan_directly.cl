@@ -60,7 +60,7 @@ DEVICE RowSets whatIsLeft(RowSets sets, GLOBAL const uchar* reduced, GLOBAL TwoN
         *blurred = 0;
     syncGroup();
     const int query = sets.query.begin + threadIndex();
-    if (reduced && query < sets.query.end && !((GLOBAL const ReducedHeader*)reduced)->isWhole)
+    if (reduced && query < sets.query.end && !((GLOBAL const ReducedHeader*)guarded(reduced))->isWhole)
         atomic_add(blurred, blurredParts(sets, query, reduced, parts, p));
     syncGroupGlobally();
     if (reduced && *blurred <= MOST_BLURRED_PARTS)

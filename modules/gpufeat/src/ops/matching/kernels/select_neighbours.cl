@@ -177,7 +177,7 @@ DEVICE void selectNeighbours(int threads, RowSets sets, GLOBAL const uchar* redu
     NeighbourRow row = listOfQuery(query, starts, indices, distances, p);
     row.k = exists ? row.k : 0;
 
-    const bool isWhole = reduced && ((GLOBAL const ReducedHeader*)reduced)->isWhole;
+    const bool isWhole = reduced && ((GLOBAL const ReducedHeader*)guarded(reduced))->isWhole;
     Selection s;
     s.sets = isWhole ? inReducedForm(sets, reduced, true, p) : sets;
     s.parts = partsOfQuery(parts, query, p);

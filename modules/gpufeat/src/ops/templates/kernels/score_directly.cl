@@ -102,7 +102,8 @@ DEVICE void scoreTile(Sweep s, GLOBAL const TemplateTerms* terms, GLOBAL uchar* 
      WindowParams p, ScoreRules rules) {                                                                     \
         SHARED uint flags[TILE_FLAGS];                                                                       \
         DECLARE_SWEEP(image, templ, mask, p);                                                                \
-        scoreTile(s, terms, scores, p, rules, kind, rules.repairs != 0 && *needsRepair == 0, flags);         \
+        scoreTile(s, guarded(terms), scores, p, rules, kind,                                                 \
+                  rules.repairs != 0 && *guarded(needsRepair) == 0, flags);                                  \
     }
 
 DIRECT_KERNEL(scorePlainDifferences, SWEEP_PLAIN_DIFFERENCES, 4)
