@@ -23,8 +23,9 @@
 typedef long Long;
 typedef ulong Offset;
 
-// Mesa's llvmpipe runs a load whose address is the same for all threads even in a branch or a loop that none
-// of them takes. There, addresses get a zero that it cannot tell to be the same for all.
+// Mesa's llvmpipe runs a load whose address is the same for all threads, even in a branch or a loop that none
+// of them takes. So guarded() adds an offset that seems to depend on the thread. It is always 0, because
+// every launch has three dimensions.
 #ifdef RUNS_UNIFORM_LOADS_ALWAYS
 #define guarded(base) ((base) + get_local_id(0) * (get_work_dim() - 3))
 #else

@@ -82,7 +82,7 @@ std::string driverProblem(cl_context context, cl_device_id device) {
     try {
         if (!verdicts.count(device))
             verdicts.emplace(device, isTrusted(context, device));
-    } catch (const Exception& error) { // no verdict: memory may be short only now
+    } catch (const Exception& error) { // not stored on disk: the next process may have the memory
         return error.err;
     }
     if (verdicts.at(device))

@@ -4,8 +4,8 @@
 
 namespace cv::gpufeat::impl {
 
-/// Why the device's driver cannot be trusted, or nothing. The first time that a driver is met, it has to give
-/// a kernel's known answers, and the verdict is kept on disk.
+/// Why the device's driver cannot be trusted, or an empty string. The first time that a driver is met, it
+/// runs a kernel whose results are compared with the host's. The verdict is kept on disk.
 std::string driverProblem(cl_context context, cl_device_id device);
 
 } // namespace cv::gpufeat::impl

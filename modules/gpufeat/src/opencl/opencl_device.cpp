@@ -243,8 +243,8 @@ private:
         loaded.function = function;
     }
 
-    /// A kernel that needs many registers may be allowed smaller groups than its device is. That limit is
-    /// read only now, because some drivers state a lower one than they keep.
+    /// A kernel that needs many registers can have a lower limit on its group size than the device has. That
+    /// limit is read only after a failure, because some drivers run larger groups than they report.
     void reportFailedLaunch(cl_int status, const KernelCode& kernel, const LoadedKernel& loaded) const {
         size_t limit = SIZE_MAX;
         clGetKernelWorkGroupInfo(loaded.function, device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof(limit), &limit,
