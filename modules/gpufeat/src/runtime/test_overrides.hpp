@@ -14,6 +14,10 @@ struct TestOverrides {
     bool usesSharedKernelsOnly = false;
     /// Runs the shared kernels for tensor cores on any device, with a plain loop for the instruction.
     bool emulatesTensorCores = false;
+    /// Multiplies bits as bytes on tensor cores, as GPUs from Blackwell on must.
+    bool multipliesBitsAsBytes = false;
+    /// Below 1, it cuts long work into more launches.
+    double launchBudgetScale = 1;
     /// Makes remap and the warps follow the other major release of OpenCV.
     bool warpsAsOtherRelease = false;
     /// The width of the sheets that a large panorama is made in.

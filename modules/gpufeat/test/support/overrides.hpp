@@ -25,6 +25,8 @@ private:
 using MemoryCap = Override<&cv::gpufeat::impl::TestOverrides::deviceBytes>;
 using SharedKernelsOnly = Override<&cv::gpufeat::impl::TestOverrides::usesSharedKernelsOnly>;
 using AsIfWithTensorCores = Override<&cv::gpufeat::impl::TestOverrides::emulatesTensorCores>;
+using BitsAsBytes = Override<&cv::gpufeat::impl::TestOverrides::multipliesBitsAsBytes>;
+using LaunchBudgetScale = Override<&cv::gpufeat::impl::TestOverrides::launchBudgetScale>;
 using WarpsAsOtherRelease = Override<&cv::gpufeat::impl::TestOverrides::warpsAsOtherRelease>;
 using SheetSide = Override<&cv::gpufeat::impl::TestOverrides::sheetSide>;
 
