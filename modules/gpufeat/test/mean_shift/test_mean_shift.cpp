@@ -1,5 +1,6 @@
 #include "mean_shift/mean_shift_trials.hpp"
 #include "support/operation_checks.hpp"
+#include "support/overrides.hpp"
 
 namespace opencv_test {
 namespace {
@@ -44,6 +45,23 @@ Mat photograph() { return sampleImage("fruits.jpg", IMREAD_COLOR)(Rect(200, 150,
 TEST(MeanShiftKernels, ReachASecondBandAndEveryRoundOfMerging) {
     EXPECT_EQ(faultOf(modesTrial(noiseImage({2, 2}, 1, CV_8UC4), {33, 120})), "");
     EXPECT_EQ(faultOf(segmentationTrial(photograph()(Rect(0, 0, 35, 17)), {2, 5, 20})), "");
+}
+
+TEST(MeanShiftKernels, ResumeWalksInLaterLaunches) {
+    const LaunchBudgetScale tiny(1e-9);
+    EXPECT_EQ(faultOf(modesTrial(photograph()(Rect(0, 0, 35, 5)), {2, 30, 0, 4, 0})), "");
+}
+
+TEST(MeanShift, CutsLongWorkIntoLaunches) {
+    const auto stepsOfCall = [] {
+        const FailingStep counter(INT_MAX);
+        EXPECT_EQ(faultOf(modesTrial(photograph(), {4, 30, 0, 20, 0})), "");
+        return INT_MAX - gpufeat::impl::testOverrides.stepsBeforeFailure;
+    };
+    stepsOfCall();
+    const int whole = stepsOfCall();
+    const LaunchBudgetScale small(2e-4);
+    EXPECT_GT(stepsOfCall(), whole + 5);
 }
 
 TEST(MeanShift, IsRightOnAPhotograph) {

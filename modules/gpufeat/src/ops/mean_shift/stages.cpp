@@ -1,6 +1,7 @@
 #include "ops/mean_shift/stages.hpp"
 
 #include "ops/mean_shift/kernels.hpp"
+#include "runtime/slices.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -93,17 +94,35 @@ void enqueueModes(Job& job, const MeanShiftSettings& settings, const DeviceImage
                {divUp(strips.stripCount, PACKED_STRIPS) * divUp(strips.stripRows, PACKED_ROWS)},
                image.rows.buffer, image.rows.layout(), quads, strips);
 
-    const ShiftParams params{strips,
-                             image.rows.layout(),
-                             colours.layout(),
-                             positions.layout(),
-                             settings.squaredColourRadius(),
-                             settings.maxSteps,
-                             static_cast<int>(std::min<double>(settings.epsilon, INT_MAX))};
+    ShiftParams params{};
+    params.strips = strips;
+    params.source = image.rows.layout();
+    params.colours = colours.layout();
+    params.positions = positions.layout();
+    params.squaredColourRadius = settings.squaredColourRadius();
+    params.smallMove = static_cast<int>(std::min<double>(settings.epsilon, INT_MAX));
     const bool isSmall = settings.radius >= 1 && settings.radius <= SMALL_SIDE / 2;
-    job.launch(isSmall ? kernel::seekModesNearby : kernel::seekModes,
-               {divUp(strips.width, SHIFT_TILE) * divUp(strips.height, SHIFT_TILE)}, quads, image.rows.buffer,
-               colours.buffer, positions.buffer, params);
+
+    // With a wide window, one tile's steps alone can be too long for a launch.
+    constexpr double operationsOfPixel = 7;
+    const double side = 2 * settings.radius + 1;
+    const double operationsOfStep = operationsOfPixel * side * side * SHIFT_THREADS;
+    const double operationsOfTile = operationsOfStep * settings.maxSteps;
+    const double tileBudget = groupBudget(job.device());
+    DevicePointer<Walk> paused = nullptr;
+    const auto seekTiles = [&](Range tiles) {
+        if (operationsOfTile > tileBudget && !paused) // later slices have at most one tile more
+            paused = job.scratch<Walk>(size_t{SHIFT_THREADS} * (tiles.size() + 1));
+        params.firstTile = tiles.start;
+        forEachSlice(settings.maxSteps, operationsOfStep, tileBudget, [&](Range steps) {
+            params.steps = steps.size();
+            params.resumes = steps.start > 0;
+            job.launch(isSmall ? kernel::seekModesNearby : kernel::seekModes, {tiles.size()}, quads,
+                       image.rows.buffer, colours.buffer, positions.buffer, paused, params);
+        });
+    };
+    forEachSlice(divUp(strips.width, SHIFT_TILE) * divUp(strips.height, SHIFT_TILE),
+                 std::min(operationsOfTile, tileBudget), launchBudget(job.device()), seekTiles);
 }
 
 void enqueueSegmentation(Job& job, const MeanShiftSettings& settings, const DeviceImage& image,

@@ -26,9 +26,20 @@ typedef struct {
     Rows colours;
     Rows positions; // a step of 0 if there are none
     int squaredColourRadius;
-    int maxSteps;
     int smallMove; // the greatest at which a walk ends
+    int firstTile; // of this launch
+    int steps;     // the most that a walk takes in this launch
+    int resumes;   // whether an earlier launch has begun the walks
 } ShiftParams;
+
+enum { WALK_ENDED = -1 };
+
+typedef struct {
+    int x;
+    int y;
+    unsigned int colour;
+    int start; // the pixel's place in the tile, or WALK_ENDED
+} Walk;
 
 /// What is known of a region, kept at the index of its first pixel.
 typedef struct {

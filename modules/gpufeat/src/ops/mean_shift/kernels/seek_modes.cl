@@ -3,13 +3,6 @@
 
 #include "ops/mean_shift/kernels/keep_from_window.cl"
 
-typedef struct {
-    int x;
-    int y;
-    uint colour;
-    int start; // the pixel's place in the tile
-} Walk;
-
 /// origin + sum / count, truncated toward zero.
 DEVICE int meanPosition(int origin, uint sum, uint count) {
     const int below = origin + (int)(sum / count);
@@ -52,17 +45,23 @@ typedef struct {
     uint goingCounts[3];
 } TileWalks;
 
+/// @param paused Null, or a walk for each thread, which a later launch resumes.
 DEVICE void seekTile(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBAL uchar* colours,
-                     GLOBAL uchar* positions, ShiftParams params, LOCAL TileWalks* tile, bool isSmall) {
+                     GLOBAL uchar* positions, GLOBAL Walk* paused, ShiftParams params, LOCAL TileWalks* tile,
+                     bool isSmall) {
     const int channels = params.strips.channels;
     const int tilesAcross = (params.strips.width + SHIFT_TILE - 1) / SHIFT_TILE;
-    const int x = groupX() % tilesAcross * SHIFT_TILE + columnOfStart(threadIndex());
-    const int y = groupX() / tilesAcross * SHIFT_TILE + rowOfStart(threadIndex());
+    const int x = (params.firstTile + groupX()) % tilesAcross * SHIFT_TILE + columnOfStart(threadIndex());
+    const int y = (params.firstTile + groupX()) / tilesAcross * SHIFT_TILE + rowOfStart(threadIndex());
     const bool isInside = x < params.strips.width && y < params.strips.height;
     GLOBAL const uchar* original = image + placeOfPixel(params.source, x, y, channels);
 
     Walk walk = {x, y, isInside ? colourAt(original, channels) : 0, threadIndex()};
-    bool goesOn = isInside;
+    if (isInside && params.resumes) {
+        walk = paused[groupX() * SHIFT_THREADS + threadIndex()];
+        tile->walks[threadIndex()] = walk;
+    }
+    bool goesOn = isInside && walk.start != WALK_ENDED;
     if (threadIndex() == 0)
         tile->goingCounts[0] = 0;
     syncGroup();
@@ -71,7 +70,8 @@ DEVICE void seekTile(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBA
     do {
         if (goesOn) {
             goesOn = takeStep(&walk, quads, params, isSmall);
-            tile->walks[walk.start] = walk;
+            const Walk moved = {walk.x, walk.y, walk.colour, goesOn ? walk.start : WALK_ENDED};
+            tile->walks[walk.start] = moved;
         }
         if (goesOn)
             tile->going[steps & 1][atomic_inc(&tile->goingCounts[steps % 3])] = walk.start;
@@ -82,11 +82,13 @@ DEVICE void seekTile(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBA
         goesOn = threadIndex() < goingCount;
         if (goesOn)
             walk = tile->walks[tile->going[steps & 1][threadIndex()]];
-    } while (++steps < params.maxSteps && goingCount > 0);
+    } while (++steps < params.steps && goingCount > 0);
 
     if (!isInside)
         return;
     const Walk mode = tile->walks[threadIndex()];
+    if (paused)
+        paused[groupX() * SHIFT_THREADS + threadIndex()] = mode;
     storeColour(colours + placeOfPixel(params.colours, x, y, channels), mode.colour, original, channels);
     if (params.positions.step > 0) {
         GLOBAL ushort* position = (GLOBAL ushort*)(positions + placeOfPixel(params.positions, x, y, 4));
@@ -97,9 +99,9 @@ DEVICE void seekTile(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBA
 
 #define SEEKING_KERNEL(name, isSmall)                                                                        \
     KERNEL(name, SHIFT_THREADS)(GLOBAL const uint4* quads, GLOBAL const uchar* image, GLOBAL uchar* colours, \
-                                GLOBAL uchar* positions, ShiftParams params) {                               \
+                                GLOBAL uchar* positions, GLOBAL Walk* paused, ShiftParams params) {          \
         SHARED TileWalks tile;                                                                               \
-        seekTile(quads, image, colours, positions, params, &tile, isSmall);                                  \
+        seekTile(quads, image, colours, positions, paused, params, &tile, isSmall);                          \
     }
 
 SEEKING_KERNEL(seekModes, false)
