@@ -90,7 +90,7 @@ GPUFEAT_APPROXIMATE(native_cos, "cos")
 #define FIXED_SECOND_SCALE 0x1p-74f
 DEVICE uint fixedPoint(float a, float b) { return as_uint(a * b); }
 
-// Groups start in order, so one may wait for an earlier one (see Device::groupsCanWait). One thread calls
+// A group may wait for one that took an earlier ticket (see Device::groupsCanWait). One thread calls
 // these for its group, with a barrier after the wait and before the signal.
 DEVICE void awaitCount(const uint* counter, uint count) {
     uint seen = 0;

@@ -57,7 +57,7 @@ ScaleSpacePlan::ScaleSpacePlan(Device& device, const Key& shape) : key(shape) {
 ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vector<Array>& images,
                          const InputRange& range, int tallyWords, float threshold)
     : plan(job.plan<ScaleSpacePlan>({shape, fusedUnitsFor(job, images.size())})),
-      counterStride(tallyWords + static_cast<int>(alignSize(plan->tileCounters + 1, 32))) {
+      counterStride(tallyWords + static_cast<int>(alignSize(plan->tileCounters + 2, 32))) {
     const int imageCount = static_cast<int>(images.size());
     levels = job.scratch<float>(plan->spaceStride * imageCount);
     marks = job.scratch<ushort>(plan->markStride * imageCount);

@@ -17,14 +17,28 @@ DEVICE GLOBAL uint* tilesDoneOf(GLOBAL uint* counters, int image, const BlurPara
     return counters + (image * p->counterStride + p->firstCounter);
 }
 
+/// The group's place in the launch. Groups need not start in order, so those that may wait take tickets.
+DEVICE uint takePlace(GLOBAL uint* counters, const BlurParams* p) {
+#ifdef GROUPS_CAN_WAIT
+    SHARED uint ticket; // earlier launches have taken one for each of their groups
+    if (threadIndex() == 0)
+        ticket = atomic_inc(tilesDoneOf(counters, 0, p) + p->ticketCounter + 1);
+    syncGroup();
+    return ticket - p->firstTile * p->imageCount;
+#else
+    return groupX();
+#endif
+}
+
 /// Copies the tile's pass to local memory, and waits for the tiles that it reads.
 DEVICE BlurTask beginTask(GLOBAL const BlurTile* tiles, GLOBAL const BlurPass* passes, GLOBAL uint* counters,
                           const BlurParams* p, LOCAL BlurPass* pass) {
+    const uint place = takePlace(counters, p);
     // Images take turns, so that one's small octaves run beside another's.
-    const uint turn = p->imageCount == 1 ? groupX() : (uint)groupX() / p->imageCount;
+    const uint turn = p->imageCount == 1 ? place : place / p->imageCount;
     GLOBAL const BlurTile* tile = tiles + (p->firstTile + turn);
     BlurTask task = {
-        (int)(groupX() - turn * p->imageCount), tile->row, tile->left, tile->top, tile->height, false};
+        (int)(place - turn * p->imageCount), tile->row, tile->left, tile->top, tile->height, false};
     if (threadIndex() < (int)sizeof(BlurPass) / 8)
         ((LOCAL Offset*)pass)[threadIndex()] = ((GLOBAL const Offset*)(passes + tile->pass))[threadIndex()];
     if (threadIndex() >= BLUR_THREADS - 32) {

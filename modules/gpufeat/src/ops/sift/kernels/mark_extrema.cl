@@ -14,10 +14,11 @@ DEVICE uint extremeInRun(const float* differences, float threshold) {
     uint failed = 0;
     UNROLL
     for (int i = BLUR_RUN - 1; i >= 0; --i) {
-        // Each test fails by being negative. Adding 0 turns the -0 of a tie into 0.
+        // Each test fails by being negative. Adding the least float makes the -0 of a tie positive. Mesa
+        // would drop an addition of 0.
         const float value = differences[i];
-        const float rise = i > 0 ? fma(value - differences[i - 1], value, 0.0f) : 0.0f;
-        const float fall = i + 1 < BLUR_RUN ? fma(-(differences[i + 1] - value), value, 0.0f) : 0.0f;
+        const float rise = i > 0 ? fma(value - differences[i - 1], value, 0x1p-126f) : 0.0f;
+        const float fall = i + 1 < BLUR_RUN ? fma(-(differences[i + 1] - value), value, 0x1p-126f) : 0.0f;
         failed = failed << 1 | (as_uint(rise) | as_uint(fall) | as_uint(fabs(value) - threshold)) >> 31;
     }
     return ~failed;

@@ -97,7 +97,7 @@ typedef struct {
     int imageCount;
     int firstTile;
     int endTile;
-    int ticketCounter; // beyond the first image's counts of tiles
+    int ticketCounter; // beyond the first image's counts of tiles; the next one is for unfused tiles
     float threshold;
 } BlurParams;
 
