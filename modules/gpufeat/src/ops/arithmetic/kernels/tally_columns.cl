@@ -173,11 +173,12 @@ DEVICE void tallySamples(GLOBAL const uchar* source, GLOBAL const uchar* mask, G
     handOverTallies(own, ofGroups, target, p, cells);
 }
 
-// Its uses are spread over several files, as OpenCL compiles all of a file on its first call.
+// Its uses are spread over several files, as OpenCL compiles all of a file on its first call. Signed
+// bytes need more registers than the rest.
 #define TALLY_KERNEL(name, bytes, number)                                                                    \
-    TUNED_KERNEL(name, STATISTICS_THREADS, 4)(GLOBAL const uchar* source, GLOBAL const uchar* mask,          \
-                                              GLOBAL Sum* ofGroups, GLOBAL uchar* target,                    \
-                                              StatisticsParams p) {                                          \
+    TUNED_KERNEL(name, STATISTICS_THREADS, bytes == 1 && number == NUMBER_SIGNED ? 2 : 4)(                   \
+        GLOBAL const uchar* source, GLOBAL const uchar* mask, GLOBAL Sum* ofGroups, GLOBAL uchar* target,    \
+        StatisticsParams p) {                                                                                \
         SHARED Sum cells[2 * MOST_SLOTS * TRADE_PITCH];                                                      \
         tallySamples(source, mask, ofGroups, target, p, cells, bytes, number);                               \
     }
