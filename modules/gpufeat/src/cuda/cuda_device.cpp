@@ -17,7 +17,8 @@ public:
         : memory_(ordinal, properties.totalGlobalMem), ordinal_(ordinal),
           description_(std::move(description)), memoryBytes_(properties.totalGlobalMem),
           mostLocalBytes_(properties.sharedMemPerBlockOptin),
-          multiprocessors_(properties.multiProcessorCount), compiledFor_(compiledFor) {
+          multiprocessors_(properties.multiProcessorCount), generation_(properties.major),
+          compiledFor_(compiledFor) {
         check(
             cudaDeviceGetAttribute(&slownessOfDoubles_, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal),
             "describe the device");
@@ -32,6 +33,7 @@ public:
     bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     int cudaArchitecture() const override { return compiledFor_; }
+    int nvidiaGeneration() const override { return generation_; }
     size_t mostLocalBytes() const override { return mostLocalBytes_; }
     int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
@@ -194,6 +196,7 @@ private:
     size_t mostLocalBytes_;
     int multiprocessors_;
     int slownessOfDoubles_ = 0;
+    int generation_;
     int compiledFor_; // the architecture of the code that it runs, as in 90
 };
 

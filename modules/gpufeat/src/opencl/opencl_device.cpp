@@ -49,7 +49,8 @@ class OpenClDevice final : public Device {
 public:
     OpenClDevice(cl_context context, cl_device_id device, int number, bool isBorrowed)
         : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
-          isBorrowed_(isBorrowed), hasTensorCores_(compilesTensorCores(device)) {
+          isBorrowed_(isBorrowed), nvidiaGeneration_(nvidiaGenerationOf(device)),
+          hasTensorCores_(compilesTensorCores(device)) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
@@ -85,6 +86,7 @@ public:
 
     bool isBorrowed() const override { return isBorrowed_; }
     bool groupsCanWait() const override { return false; }
+    int nvidiaGeneration() const override { return nvidiaGeneration_; }
     bool hasTensorCores() const override { return hasTensorCores_; }
 
     int computeUnits() const override {
@@ -132,6 +134,13 @@ public:
     }
 
     void copy(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) override {
+        // Mesa 26.1 copies the gaps between the rows too if both steps equal the number of rows.
+        if (to.step == rows && from.step == rows && rowBytes < rows) {
+            copy(queue, to, from, rowBytes, 1);
+            to.offset += to.step;
+            from.offset += from.step;
+            --rows;
+        }
         const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
         const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
         const size_t region[] = {rowBytes, rows, 1};
@@ -264,6 +273,7 @@ private:
     int number_;
     bool isPocl_;
     bool isBorrowed_;
+    int nvidiaGeneration_;
     bool hasTensorCores_;
     std::mutex kernelsMutex_;
     std::unordered_map<std::string_view, LoadedKernel> kernels_;

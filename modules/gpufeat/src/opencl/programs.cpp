@@ -5,14 +5,6 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-/// The major compute capability, or 0 for another maker's device.
-cl_uint nvidiaGenerationOf(cl_device_id device) {
-    constexpr cl_device_info computeCapability = 0x4000;
-    if (clDeviceText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") == std::string::npos)
-        return 0;
-    return clProperty<cl_uint>(clGetDeviceInfo, device, computeCapability);
-}
-
 bool isLlvmpipe(cl_device_id device) {
     return clDeviceText(device, CL_DEVICE_NAME).rfind("llvmpipe", 0) == 0;
 }
@@ -48,6 +40,13 @@ std::string binaryOf(cl_program program) {
 }
 
 } // namespace
+
+int nvidiaGenerationOf(cl_device_id device) {
+    constexpr cl_device_info computeCapability = 0x4000;
+    if (clDeviceText(device, CL_DEVICE_EXTENSIONS).find("cl_nv_device_attribute_query") == std::string::npos)
+        return 0;
+    return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device, computeCapability));
+}
 
 bool compilesTensorCores(cl_device_id device) { return nvidiaGenerationOf(device) >= 8; }
 

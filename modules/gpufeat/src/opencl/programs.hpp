@@ -6,6 +6,9 @@
 
 namespace cv::gpufeat::impl {
 
+/// The major compute capability, or 0 for another maker's device.
+int nvidiaGenerationOf(cl_device_id device);
+
 /// Whether the device is NVIDIA's, from sm_80 on.
 bool compilesTensorCores(cl_device_id device);
 

@@ -202,6 +202,8 @@ void convertToMat(Job& job, const Result& result, int type, OutputArray output) 
 void copyToOutput(const Mat& from, OutputArray output) {
     if (output.isGpuMat())
         uploadGpuMat(from, output);
+    else if (output.isUMat() && !from.isContinuous()) // see OpenClDevice::copy for what Mesa does to gaps
+        from.clone().copyTo(output);
     else if (output.needed())
         from.copyTo(output);
 }

@@ -62,7 +62,7 @@ public:
     virtual bool isBorrowed() const { return false; }
     /// False once its memory and queues are gone, as after cudaDeviceReset().
     virtual bool isAlive() const { return true; }
-    /// Whether a group may wait for an earlier group of the same launch.
+    /// Whether a group may wait for a group of the same launch that has started.
     virtual bool groupsCanWait() const = 0;
     /// Whether a kernel can take the address of pinned memory as a buffer.
     virtual bool writesPinnedMemory() const { return false; }
@@ -70,6 +70,8 @@ public:
     virtual int computeUnits() const = 0;
     /// The CUDA architecture that its code was compiled for, as in 90. It is 0 on OpenCL.
     virtual int cudaArchitecture() const { return 0; }
+    /// The GPU's own major compute capability, which can be above its code's. It is 0 for another maker's.
+    virtual int nvidiaGeneration() const = 0;
     /// Whether its kernels are compiled with HAS_TENSOR_CORES, which NVIDIA's OpenCL also allows.
     virtual bool hasTensorCores() const { return cudaArchitecture() >= 80; }
     /// The most local memory that a group can have. Shared kernels use no more than the default.

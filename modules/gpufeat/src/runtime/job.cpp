@@ -16,6 +16,10 @@ bool Job::hasTensorCores() const {
            (!testOverrides.usesSharedKernelsOnly && device().hasTensorCores());
 }
 
+bool Job::hasBitProducts() const {
+    return !testOverrides.multipliesBitsAsBytes && device().nvidiaGeneration() < 10;
+}
+
 Job::~Job() {
     try {
         const auto isEmpty = [](const std::vector<Buffer>& buffers) { return buffers.empty(); };

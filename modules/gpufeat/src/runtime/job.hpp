@@ -45,6 +45,8 @@ public:
     /// Whether it can launch the CUDA-only kernels that need that architecture.
     bool hasCudaKernels(int architecture = 80) const;
     bool hasTensorCores() const;
+    /// Whether those multiply single bits. Blackwell's do not.
+    bool hasBitProducts() const;
 
     template <class Plan>
     std::shared_ptr<const Plan> plan(const typename Plan::Key& key) {

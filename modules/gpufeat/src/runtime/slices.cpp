@@ -7,8 +7,7 @@ namespace {
 
 /// What OpenCL calls a compute unit has 8 lanes on Intel's GPUs. NVIDIA's multiprocessors have 64 or more.
 double unitBudget(const Device& device) {
-    const bool hasWideUnits = device.backend() == BACKEND_CUDA || device.hasTensorCores();
-    return (hasWideUnits ? 8e9 : 1e9) * testOverrides.launchBudgetScale;
+    return (device.nvidiaGeneration() > 0 ? 8e9 : 1e9) * testOverrides.launchBudgetScale;
 }
 
 } // namespace

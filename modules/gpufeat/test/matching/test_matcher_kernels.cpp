@@ -113,6 +113,28 @@ TEST(MatcherKernels, EachProductEqualsDirectSums) {
     expectSameNearest(NORM_HAMMING, orbKind.random(2, 1), orbKind.random(64, 2), 2, randomMask(2, 64));
 }
 
+TEST(MatcherKernels, BitsAsBytesEqualDirectSums) {
+    const BitsAsBytes asOnBlackwell;
+    for (const int k : {2, 3})
+        expectSameNearest(NORM_HAMMING, orbKind.random(32, 1), orbKind.random(70, 2), k);
+}
+
+TEST(MatcherProducts, BitsAsBytesOfAnyLengthAndDensity) {
+    const BitsAsBytes asOnBlackwell;
+    for (const int norm : {NORM_HAMMING, NORM_HAMMING2})
+        for (const int length : {17, 32, 64, 300}) {
+            const DescriptorKind kind{norm, Values::bytes, length};
+            Mat query = kind.random(130, 1);
+            Mat train = kind.random(200, 2);
+            query.row(3) = 255;
+            train.row(5) = 255;
+            query.row(4) = 0;
+            train.row(6) = 0;
+            expectSameNearest(norm, query, train);
+            expectSameNearest(norm, query, train, 5, randomMask(130, 200));
+        }
+}
+
 TEST(MatcherProducts, AnyLengthKMaskAndRadius) {
     for (const int length : {17, 64, 129, 256, 300})
         for (const DescriptorKind& kind : kindsOfLength(length)) {
@@ -201,6 +223,13 @@ TEST(CudaMatcherKernels, NarrowAndWideEqualDirectSums) {
         expectSameNearest(kind.norm, kind.random(33, 1), kind.random(4200, 2));
         expectSameNearest(kind.norm, kind.random(wideQueries, 1), kind.random(70, 2));
     }
+}
+
+TEST(CudaMatcherKernels, WideBitsAsBytesEqualDirectSums) {
+    const BitsAsBytes asOnBlackwell;
+    const int wideQueries = cudaTarget().device->computeUnits() * 32 + 33;
+    for (const int norm : {NORM_HAMMING, NORM_HAMMING2})
+        expectSameNearest(norm, orbKind.random(wideQueries, 1), orbKind.random(600, 2));
 }
 
 TEST(CudaMatcherKernels, QueriesInDoubtEqualDirectSums) {

@@ -183,6 +183,8 @@ TEST_F(CudaPrimitiveKernels, TensorCoresGiveDotProductsWhereThereAreAny) {
         }
     multiply(bytes, 0);
     EXPECT_EQ(read(products, 128), ofBits);
+    multiply(bytes, 3);
+    EXPECT_EQ(read(products, 128), ofBits);
     multiply(bytes, 1);
     EXPECT_EQ(read(products, 128), ofBytes);
     multiply(fp16, 2);

@@ -1,8 +1,9 @@
-// Uploads and downloads that are large enough to travel in bands.
+// Uploads, downloads and copies of rows.
 
 #include "test_precomp.hpp"
 
 #include "support/sample_images.hpp"
+#include "support/trial.hpp"
 
 #include "runtime/call.hpp"
 
@@ -29,6 +30,28 @@ TEST(Transfers, KeepEveryByteWhateverTheBands) {
         EXPECT_EQ(cv::norm(view, sent, NORM_INF), 0) << size;
         EXPECT_EQ(countNonZero(parent), countNonZero(sent)) << size;
     }
+}
+
+TEST(Transfers, KeepTheGapsOfAViewWithAsManyRowsAsItsStep) {
+    const Rect column(5, 1, 4, 24);
+    const Mat sent = noiseImage({24, 26}, 1);
+    const Mat before = noiseImage({24, 26}, 2);
+    const Mat expected = before.clone();
+    sent(column).copyTo(expected(column));
+
+    const UMat from = copyAs(UMat(), sent);
+    const UMat copied = copyAs(UMat(), before);
+    const Array source(from(column), "from");
+    const UMat view = copied(column);
+    runCall({}, {source}, {view}, [&](Call& call) {
+        call.job().copy(call.output(view, column.size(), CV_8U), source.bind(call.job()), column.width,
+                        column.height);
+    });
+    EXPECT_EQ(cv::norm(copied, expected, NORM_INF), 0);
+
+    const UMat uploaded = copyAs(UMat(), before);
+    copyToOutput(sent(column), uploaded(column));
+    EXPECT_EQ(cv::norm(uploaded, expected, NORM_INF), 0);
 }
 
 } // namespace

@@ -10,6 +10,7 @@ struct CudaScan {
     int rowBytes; // the longest
     ScanKernel narrow;
     ScanKernel wide;
+    bool takesBitsAsBytes = false;
 };
 
 namespace {
@@ -18,6 +19,8 @@ namespace {
 constexpr CudaScan cudaScans[] = {
     {METRIC_BITS, 32, kernel::nearestBits256Narrow, kernel::nearestBits256Wide},
     {METRIC_BITS, 64, kernel::nearestBits512Narrow, kernel::nearestBits512Wide},
+    {METRIC_BITS, 32, kernel::nearestBits256AsBytesNarrow, kernel::nearestBits256AsBytesWide, true},
+    {METRIC_BITS, 64, kernel::nearestBits512AsBytesNarrow, kernel::nearestBits512AsBytesWide, true},
     {METRIC_BYTES_L2, 128, kernel::nearestBytes128Narrow, kernel::nearestBytes128Wide},
     {METRIC_FLOATS_L2, 512, kernel::nearestFloats128Narrow, kernel::nearestFloats128Wide},
     {METRIC_FLOATS_L2, 1024, kernel::nearestFloats256Narrow, kernel::nearestFloats256Wide}};
@@ -47,7 +50,7 @@ TiledKernel scanFor(const Comparison& comparison) {
     if (!comparison.usesProducts)
         return directScan;
     if (comparison.metric == METRIC_BITS)
-        return {kernel::scanBits, PRODUCT_QUERIES};
+        return {comparison.takesBitsAsBytes ? kernel::scanBitsAsBytes : kernel::scanBits, PRODUCT_QUERIES};
     return {comparison.metric == METRIC_BYTES_L2 ? kernel::scanBytes : kernel::scanFloats, PRODUCT_QUERIES};
 }
 
@@ -68,7 +71,7 @@ int cudaSplitsFor(MatchShape shape, int tileQueries, int computeUnits) {
 }
 
 TiledKernel cudaScanFor(const CudaScan& cudaScan, MatchShape shape, int computeUnits) {
-    const int wide = WIDE_QUERIES(cudaScan.rowBytes);
+    const int wide = WIDE_QUERIES(cudaScan.rowBytes, cudaScan.takesBitsAsBytes);
     const double wideGroups = queryTilesOf(shape, wide) * cudaSplitsFor(shape, wide, computeUnits);
     return shape.queries > NARROW_QUERIES && 2 * wideGroups >= computeUnits
                ? TiledKernel{cudaScan.wide, wide}
@@ -130,9 +133,11 @@ Comparison::Comparison(const Job& job, int norm, DescriptorFormat format, MatchS
       sourceBytes(format.length * CV_ELEM_SIZE(format.depth)),
       rowBytes(roundUp(finish == FINISH_HALF ? 2 * sourceBytes : sourceBytes, QUAD_BYTES)),
       byteQuads(divUp(format.length, QUAD_BYTES)),
-      usesProducts(job.hasTensorCores() && suitsProducts(metric, format.length, shape)) {
+      usesProducts(job.hasTensorCores() && suitsProducts(metric, format.length, shape)),
+      takesBitsAsBytes(metric == METRIC_BITS && !job.hasBitProducts()) {
     const auto fits = [&](const CudaScan& scan) {
-        return scan.metric == metric && scan.rowBytes >= rowBytes;
+        return scan.metric == metric && scan.rowBytes >= rowBytes &&
+               scan.takesBitsAsBytes == takesBitsAsBytes;
     };
     const CudaScan* found = std::find_if(std::begin(cudaScans), std::end(cudaScans), fits);
     if (!isPlain || !usesProducts || !job.hasCudaKernels() || found == std::end(cudaScans))

@@ -29,6 +29,7 @@ struct Comparison {
     int rowBytes;  // as the kernels read them
     int byteQuads; // of a row of floats, if they are reduced
     bool usesProducts;
+    bool takesBitsAsBytes; // in those products
     const CudaScan* cudaScan = nullptr;
 };
 

@@ -24,7 +24,7 @@ enum {
 };
 
 /// Queries of a group in the CUDA-only kernels for many: as many as its registers hold.
-#define WIDE_QUERIES(rowBytes) ((rowBytes) > 512 ? 32 : 64)
+#define WIDE_QUERIES(rowBytes, takesBitsAsBytes) ((rowBytes) > 512 || (takesBitsAsBytes) ? 32 : 64)
 
 /// What is summed along two rows.
 enum { METRIC_BITS, METRIC_BYTES_L1, METRIC_BYTES_L2, METRIC_FLOATS_L1, METRIC_FLOATS_L2 };

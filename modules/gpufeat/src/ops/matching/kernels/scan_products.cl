@@ -147,17 +147,16 @@ DEVICE void scanProducts(int product, RowSets sets, GLOBAL TwoNearest* parts, Sc
     } while (tile < sets.train.end);
 }
 
-TUNED_KERNEL(scanBits, MATCH_THREADS, 3)(SCAN_ARGUMENTS) {
-    SHARED ProductMemory memory;
-    const RowSets whole = SETS_OF_PAIR;
-    scanProducts(PRODUCT_OF_BITS, shareOfGroup(whole, PRODUCT_QUERIES, p), parts, p, &memory);
-}
+#define WHOLE_PRODUCT_KERNEL(name, product, resident)                                                        \
+    TUNED_KERNEL(name, MATCH_THREADS, resident)(SCAN_ARGUMENTS) {                                            \
+        SHARED ProductMemory memory;                                                                         \
+        const RowSets whole = SETS_OF_PAIR;                                                                  \
+        scanProducts(product, shareOfGroup(whole, PRODUCT_QUERIES, p), parts, p, &memory);                   \
+    }
 
-TUNED_KERNEL(scanBytes, MATCH_THREADS, 3)(SCAN_ARGUMENTS) {
-    SHARED ProductMemory memory;
-    const RowSets whole = SETS_OF_PAIR;
-    scanProducts(PRODUCT_OF_BYTES, shareOfGroup(whole, PRODUCT_QUERIES, p), parts, p, &memory);
-}
+WHOLE_PRODUCT_KERNEL(scanBits, PRODUCT_OF_BITS, 3)
+WHOLE_PRODUCT_KERNEL(scanBitsAsBytes, PRODUCT_OF_BITS_AS_BYTES, 2)
+WHOLE_PRODUCT_KERNEL(scanBytes, PRODUCT_OF_BYTES, 3)
 
 TUNED_KERNEL(scanFloats, MATCH_THREADS, 3)(SCAN_ARGUMENTS) {
     SHARED ProductMemory memory;

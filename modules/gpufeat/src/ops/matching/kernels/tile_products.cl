@@ -16,7 +16,7 @@ typedef struct {
 
 /// For bits and bytes.
 DEVICE uint addDotOfQuads(int product, uint sum, uint4 a, uint4 b) {
-    if (product == PRODUCT_OF_BITS)
+    if (product != PRODUCT_OF_BYTES)
         return sum + popcount(a.x & b.x) + popcount(a.y & b.y) + popcount(a.z & b.z) + popcount(a.w & b.w);
     return addDotOfBytes(a.w, b.w,
                          addDotOfBytes(a.z, b.z, addDotOfBytes(a.y, b.y, addDotOfBytes(a.x, b.x, sum))));
@@ -49,6 +49,8 @@ DEVICE void addProducts(int product, ProductSums* sums, LOCAL const uint4* queri
     // One branch for the whole tile, not one for each instruction.
     if (product == PRODUCT_OF_BITS)
         multiplyTile(PRODUCT_OF_BITS, sums, ofQueries, ofTrains);
+    else if (product == PRODUCT_OF_BITS_AS_BYTES)
+        multiplyTile(PRODUCT_OF_BITS_AS_BYTES, sums, ofQueries, ofTrains);
     else if (product == PRODUCT_OF_BYTES)
         multiplyTile(PRODUCT_OF_BYTES, sums, ofQueries, ofTrains);
     else

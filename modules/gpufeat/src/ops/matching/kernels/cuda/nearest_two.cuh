@@ -11,7 +11,7 @@
 
 #ifdef HAS_TENSOR_CORES
 
-template <int metric, int rowBytes, int queries>
+template <int metric, bool takesBitsAsBytes, int rowBytes, int queries>
 DEVICE void nearestTwoInRegisters(SCAN_ARGUMENTS) {
     constexpr int warpQueries = queries / (MATCH_THREADS / 32);
     SHARED TwoNearest ownParts[queries * PART_SLOTS];
@@ -27,7 +27,8 @@ DEVICE void nearestTwoInRegisters(SCAN_ARGUMENTS) {
         constexpr int wholeMetric = isReduced ? METRIC_BYTES_L2 : metric;
         constexpr int wholeBytes = isReduced ? rowBytes / 4 : rowBytes;
         const RowSets whole = isReduced ? inReducedForm(sets, reduced, true, p) : sets;
-        scanTrainRows<queries>(WholeProduct<wholeMetric, wholeBytes>{whole.query, whole.train}, ownParts);
+        scanTrainRows<queries>(
+            WholeProduct<wholeMetric, wholeBytes, takesBitsAsBytes>{whole.query, whole.train}, ownParts);
         syncGroup();
         nearest = settleSums<warpQueries, wholeMetric, wholeBytes>(whole, firstQuery, warpParts, p);
     } else if constexpr (metric == METRIC_FLOATS_L2) {
@@ -48,28 +49,31 @@ DEVICE void nearestTwoInRegisters(SCAN_ARGUMENTS) {
 
 #else
 
-template <int metric, int rowBytes, int queries, class... Arguments>
+template <int metric, bool takesBitsAsBytes, int rowBytes, int queries, class... Arguments>
 DEVICE void nearestTwoInRegisters(const Arguments&... /*arguments*/) {
     __trap(); // Device::hasCudaKernels() is false here
 }
 
 #endif
 
-#define NEAREST_TWO_KERNEL(name, metric, rowBytes, queries)                                                  \
+#define NEAREST_TWO_KERNEL(name, metric, takesBitsAsBytes, rowBytes, queries)                                \
     KERNEL(name, MATCH_THREADS)(SCAN_ARGUMENTS) {                                                            \
-        nearestTwoInRegisters<metric, rowBytes, queries>(queryRows, querySummaries, queryPoints, trainRows,  \
-                                                         trainSummaries, trainPoints, pairs, mask, reduced,  \
-                                                         parts, starts, indices, distances, counts, p);      \
+        nearestTwoInRegisters<metric, takesBitsAsBytes, rowBytes, queries>(                                  \
+            queryRows, querySummaries, queryPoints, trainRows, trainSummaries, trainPoints, pairs, mask,     \
+            reduced, parts, starts, indices, distances, counts, p);                                          \
     }
-#define NEAREST_TWO_KERNELS(name, metric, rowBytes)                                                          \
-    NEAREST_TWO_KERNEL(name##Narrow, metric, rowBytes, NARROW_QUERIES)                                       \
-    NEAREST_TWO_KERNEL(name##Wide, metric, rowBytes, WIDE_QUERIES(rowBytes))
+#define NEAREST_TWO_KERNELS(name, metric, takesBitsAsBytes, rowBytes)                                        \
+    NEAREST_TWO_KERNEL(name##Narrow, metric, takesBitsAsBytes, rowBytes, NARROW_QUERIES)                     \
+    NEAREST_TWO_KERNEL(name##Wide, metric, takesBitsAsBytes, rowBytes,                                       \
+                       WIDE_QUERIES(rowBytes, takesBitsAsBytes))
 
-NEAREST_TWO_KERNELS(nearestBits256, METRIC_BITS, 32)
-NEAREST_TWO_KERNELS(nearestBits512, METRIC_BITS, 64)
-NEAREST_TWO_KERNELS(nearestBytes128, METRIC_BYTES_L2, 128)
-NEAREST_TWO_KERNELS(nearestFloats128, METRIC_FLOATS_L2, 512)
-NEAREST_TWO_KERNELS(nearestFloats256, METRIC_FLOATS_L2, 1024)
+NEAREST_TWO_KERNELS(nearestBits256, METRIC_BITS, false, 32)
+NEAREST_TWO_KERNELS(nearestBits512, METRIC_BITS, false, 64)
+NEAREST_TWO_KERNELS(nearestBits256AsBytes, METRIC_BITS, true, 32)
+NEAREST_TWO_KERNELS(nearestBits512AsBytes, METRIC_BITS, true, 64)
+NEAREST_TWO_KERNELS(nearestBytes128, METRIC_BYTES_L2, false, 128)
+NEAREST_TWO_KERNELS(nearestFloats128, METRIC_FLOATS_L2, false, 512)
+NEAREST_TWO_KERNELS(nearestFloats256, METRIC_FLOATS_L2, false, 1024)
 
 #undef NEAREST_TWO_KERNELS
 #undef NEAREST_TWO_KERNEL

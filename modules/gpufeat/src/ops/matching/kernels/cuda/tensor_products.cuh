@@ -45,11 +45,13 @@ DEVICE void multiplyRows(uint (&sums)[4], const uint* upper, const uint* lower, 
 }
 
 /// Exact, for bits or bytes.
-template <int metric, int rowBytes>
+template <int metric, int rowBytes, bool takesBitsAsBytes = false>
 struct WholeProduct {
     static constexpr int steps = rowBytes / 32;
     static constexpr bool isExact = true;
-    static constexpr int kind = metric == METRIC_BITS ? PRODUCT_OF_BITS : PRODUCT_OF_BYTES;
+    static constexpr int kind = metric != METRIC_BITS ? PRODUCT_OF_BYTES
+                                : takesBitsAsBytes    ? PRODUCT_OF_BITS_AS_BYTES
+                                                      : PRODUCT_OF_BITS;
     using QueryTerm = int;
     struct Loaded {
         Fragment<steps> fragment;
@@ -88,7 +90,7 @@ struct WholeProduct {
 
     DEVICE void trainTerms(const Loaded& loaded, int row, int place, TrainTerm (&terms)[2]) const {
         uint lengths[4] = {};
-        if constexpr (metric == METRIC_BITS) {
+        if constexpr (kind == PRODUCT_OF_BITS) {
             // A product with all ones counts the bits, and leaves the counts in the lanes that need them.
             const uint ones[2] = {~0U, ~0U};
             UNROLL
