@@ -11,10 +11,14 @@ namespace gpufeat {
 
 /** @brief The integral image, as cv::integral makes it.
 
+Input of up to 16 bits is summed exactly, and wider input in double precision. The sum is then rounded once to
+the output's depth, so CV_32F sums are more accurate than OpenCV's. A NaN or infinity reaches only the sums
+that include it. There is no tilted integral.
+
 @param src An image of any depth from CV_8U to CV_64F, with 1 to 4 channels.
 @param sum One row and one column larger than `src`.
 @param sdepth CV_32S (for whole-number input of up to 16 bits), CV_32F or CV_64F. The default is CV_32S for
-CV_8U, and otherwise CV_64F. CV_32S wraps around as in stock; CV_64F is exact for whole numbers up to 2^53.
+CV_8U, and otherwise CV_64F. CV_32S wraps around as in OpenCV, which can happen from 8.4 megapixels up.
 */
 CV_EXPORTS_W void integral(InputArray src, OutputArray sum, int sdepth = -1);
 /** @brief The integral image and that of the squares.
@@ -77,6 +81,9 @@ enum Statistic {
 };
 
 /** @brief Statistics of each channel, in one pass.
+
+Sums of input of up to 16 bits are exact. A NaN makes the sums, the mean and the deviation NaN, and is left
+out of the extremes. The image may be empty.
 
 @param src An image of any depth from CV_8U to CV_64F, with 1 to 4 channels.
 @param dst CV_64FC1, with a column for each channel and a row for each statistic asked for, in the order of

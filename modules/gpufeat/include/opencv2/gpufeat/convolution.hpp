@@ -11,6 +11,12 @@ namespace gpufeat {
 
 /** @brief Convolves or correlates each channel of an image, through an FFT where that is quicker.
 
+Arithmetic is in float. The error is below 1e-6 of the image's largest magnitude times the sum of the weights'
+magnitudes. With the FFT, a dark place has the absolute error of the bright places near it. A NaN or infinity
+spoils only the windows that contain it, and a view's parent is not read.
+
+Working memory stays near 100 MB, unless the weights have a side of thousands of pixels.
+
 @param image `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1 to 4 channels.
 @param templ The weights, of any of those depths: one channel for all of the image's, or one for each.
 @param result `CV_32F` with the image's channels.

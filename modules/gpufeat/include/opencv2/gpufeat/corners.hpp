@@ -18,6 +18,15 @@ enum CornerMeasure {
 /** @brief cv::cornerHarris and cv::cornerMinEigenVal on the GPU, and the gradient products behind them.
 
 An image is `CV_8U` grey, BGR or BGRA, or `CV_32FC1`. Any number of threads may call one object.
+
+As in OpenCV, the derivatives of a grey view read its parent's pixels, unless the border has
+`BORDER_ISOLATED`. Blocks of 2 and 3 with an aperture of 3 or Scharr's are the fastest.
+
+Measured against double precision, the error is within 1e-5 of the largest response. A large constant in a
+float image costs no precision, and a NaN or infinity spoils only the blocks that its derivatives reach. Where
+there can be no corner, as with a block of 1, the responses are only rounding errors, and differ from
+OpenCV's. An OpenCV with IPP differs from its own CPU code, and so from gpufeat, for Harris's measure with
+constant or replicated borders.
 */
 class CV_EXPORTS_W CornerResponse : public Algorithm {
 public:
@@ -38,7 +47,7 @@ public:
 
     /** @brief Gives the sums of dx * dx, dx * dy and dy * dy over each pixel's block, as `CV_32FC1`.
 
-    They have stock's scale, so that Harris's response is xx * yy - xy * xy - k * (xx + yy)^2. A block of 1
+    They have OpenCV's scale, so that Harris's response is xx * yy - xy * xy - k * (xx + yy)^2. A block of 1
     gives each pixel's own products. Any output may be noArray().
     */
     CV_WRAP virtual void gradientProducts(InputArray src, OutputArray xx, OutputArray xy, OutputArray yy) = 0;

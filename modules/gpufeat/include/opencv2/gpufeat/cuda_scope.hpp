@@ -16,6 +16,8 @@ namespace gpufeat {
 Every call that is given no queue, blocking or not, then works on that stream, and every cuda::GpuMat output
 that lacks the right size and type gets its memory from the allocator. With a cuda::GpuMat header around a raw
 pointer as the input, no call needs OpenCV's own CUDA support. Scopes nest.
+
+The allocator may throw. BFMatcher::clone uses the scope too, to copy descriptors that are on the GPU.
 */
 class CV_EXPORTS CudaScope : public Scope {
 public:

@@ -48,7 +48,8 @@ CV_EXPORTS_W String deviceInfo(Backend backend = BACKEND_AUTO, int device = -1);
 CV_EXPORTS_W size_t deviceMemoryInUse();
 
 /** Frees the workspaces and plans kept for later calls, after waiting for queued work that uses them. It also
-lets go of the application's OpenCL contexts, except OpenCV's current one. */
+lets go of the application's OpenCL contexts, except OpenCV's current one. Until then the library keeps the
+last four contexts of each device, and the last one of each thread. */
 CV_EXPORTS_W void releaseDeviceMemory();
 
 /** @brief The stream or queue that an enqueue-only call adds its work to.

@@ -36,8 +36,10 @@ do. It outlives the detector that filled it. One thread at a time may fill it.
 */
 class CV_EXPORTS_W_SIMPLE DeviceFeatures {
 public:
-    /** @param capacity The most features to store for each image. With 0 the detector chooses one
-    that is ample for photographs and calibration targets.
+    /** @param capacity The most features to store for each image. With 0 the detector chooses: a quarter
+    more than `nfeatures`, plus 256, or less if the image is too small to have so many. ORB and SIFT add one
+    row for every 1024 pixels, for the ties of a calibration target. SIFT without `nfeatures` has a row for
+    about every 25 pixels, and FAST has room for any image.
     */
     CV_WRAP explicit DeviceFeatures(int capacity = 0);
 

@@ -11,6 +11,9 @@ namespace gpufeat {
 
 /** @brief Colours a disparity map as cuda::drawColorDisp does, from blue at 0 to red at `ndisp`.
 
+The hue is (ndisp - d) * 240 / ndisp, truncated, at full saturation and value. From 0 to `ndisp` the bytes
+equal those of cv::cuda.
+
 @param src_disp One channel of `CV_8U`, `CV_16S`, `CV_32S` or `CV_32F`, clamped to 0 to `ndisp`. NaN counts
 as 0. Nothing is divided by 16.
 @param dst_disp BGRA.
@@ -22,9 +25,13 @@ CV_EXPORTS_W void drawColorDisp(InputArray src_disp, OutputArray dst_disp, int n
 
 /** @brief cv::reprojectImageTo3D: the point Q·(x, y, disparity, 1) of each pixel.
 
+Each float coordinate is within 1e-5 of OpenCV's, relatively, with zeros, infinities and NaN in the same
+places. Integer results are equal; they need doubles throughout, which is slower on most GPUs. A NaN disparity
+gives a NaN point, and never counts as the lowest.
+
 @param disparity One channel of `CV_8U`, `CV_16S`, `CV_32S` or `CV_32F`. Nothing is divided by 16.
 @param _3dImage X, Y and Z.
-@param Q A 4×4 matrix, as from stereoRectify. It is read on the host.
+@param Q A 4×4 matrix, as from stereoRectify, which must be finite. It is read on the host.
 @param handleMissingValues Whether the pixels of the lowest disparity get a Z of 10000.
 @param ddepth `CV_16S`, `CV_32S` or `CV_32F`; -1 for the last.
 */

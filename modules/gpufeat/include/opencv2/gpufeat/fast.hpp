@@ -14,6 +14,19 @@ namespace gpufeat {
 
 Images are grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any number of threads
 may call one object.
+
+As in OpenCV, keypoints are ordered by row and then column, none is within 3 pixels of an edge, and a mask
+applies after suppression. The `response` is the highest threshold at which the corner has an arc, or 0
+without suppression.
+
+`TYPE_5_8` and `TYPE_7_12` follow OpenCV and not the textbook. Of any two ring pixels that are 8 apart, one
+must differ from the centre as the arc does. So `TYPE_7_12` finds fewer corners, and `TYPE_5_8` only finds
+pixels that are brighter or darker than all eight neighbours.
+
+Unlike OpenCV, it gives the same corners for a UMat as for a Mat, and it refuses an unknown type.
+
+A default DeviceFeatures has room for a corner in every 4 pixels, or in every pixel without suppression. A
+corner takes 24 bytes.
 */
 class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector
 #ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
@@ -66,7 +79,10 @@ public:
     CV_WRAP virtual int getDevice() const = 0;
 };
 
-/** @brief cv::FAST on the GPU, for an 8-bit image. See FastFeatureDetector::create for the settings. */
+/** @brief cv::FAST on the GPU, for an 8-bit image. Colour becomes grey.
+
+See FastFeatureDetector::create for the settings.
+*/
 CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold,
                        bool nonmaxSuppression = true,
                        cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);

@@ -43,6 +43,11 @@ enum {
 
 /** @brief cv::findHomography on the GPU. It returns an empty matrix if there is no homography.
 
+A point with NaN or infinity counts as a wrong match. With fewer than four points it throws, as OpenCV does.
+
+#LMEDS starts from the threshold, or from 1% of the points' spread if that is less. It raises that, by up to
+32 times, if it must to make most points fit.
+
 @param srcPoints,dstPoints The matched points, in any container and of any depth.
 @param method A robust method, or 0 for least squares over all points.
 @param ransacReprojThreshold How far an inlier may lie from where the homography takes its partner.

@@ -10,11 +10,14 @@ namespace gpufeat {
 //! @addtogroup gpufeat
 //! @{
 
-/** @brief cv::GFTTDetector on the GPU, with stock's greedy choice of corners.
+/** @brief cv::GFTTDetector on the GPU, with the same greedy choice of corners.
 
-Keypoints are ordered as in stock: the strongest first, and of equal ones the later in the image. Images are
+Keypoints are ordered as in OpenCV: the strongest first, and of equal ones the later in the image. Images are
 grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. Any setting can change between
 frames at no cost. Any number of threads may call one object.
+
+Rounding can order two nearly equal responses differently from OpenCV's CPU code. A corner's response is
+always positive and finite; a NaN or infinity takes no part in the threshold either.
 */
 class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector
 #ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
@@ -54,7 +57,8 @@ public:
 
     @param image The image.
     @param points What a tracker has already, in any container: one row or column of 2 channels, such as a
-    vector of Point2f; 2 columns; or the rows of detectArrays. Points that are not finite are ignored.
+    vector of Point2f; 2 columns; or the rows of detectArrays. Points that are not finite are ignored. Those
+    on a device that are not `CV_32F` are converted on the host, which waits.
     @param keypoints The new corners alone.
     @param mask Where to look, or noArray().
     */

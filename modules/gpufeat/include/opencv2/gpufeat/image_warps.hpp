@@ -12,6 +12,11 @@ namespace gpufeat {
 
 /** @brief cv::remap on the GPU, within 1 of the OpenCV that gpufeat is built with.
 
+It is slower with #BORDER_TRANSPARENT, #INTER_LANCZOS4 or more than 4 channels, and with other depths than
+`CV_8U`, `CV_16U`, `CV_16S` and `CV_32F`. #INTER_AREA means linear, as in OpenCV. With both maps of a
+fixed-point pair, #INTER_NEAREST takes the nearest pixel, as OpenCV 5 does. A NaN or infinity spoils only the
+pixels that are interpolated from it.
+
 @param src An image of `CV_8U`, `CV_16U`, `CV_16S`, `CV_32F` or `CV_64F`, or of any depth with #INTER_NEAREST.
 @param dst The result, which has the maps' size. It may be `src`.
 @param map1 Each pixel's x in `src` as `CV_32FC1`, or its x and y as `CV_32FC2` or `CV_16SC2`.

@@ -19,7 +19,7 @@ struct CV_EXPORTS_W_SIMPLE MatchFilter {
                                  float searchRadius = 0);
 
     /** Lowe's test: the distance must be below this share, at most 1, of the second nearest's, if there is
-    one. 0 turns it off. */
+    one. 0 turns it off. With #NORM_L2SQR, square it. */
     CV_PROP_RW float ratio;
     /** Whether the match must also pass from the train row's side: the query must be that row's nearest, and
     pass Lowe's test against that row's second nearest query. */
@@ -77,6 +77,16 @@ private:
 Descriptors are rows of `CV_8U` or `CV_32F` in a Mat, UMat or cuda::GpuMat. Neighbours are ordered by
 distance, then image, then index. Any number of threads may match with one object, as long as none changes
 its collection or its back end meanwhile.
+
+Nothing at a distance of infinity or NaN is a neighbour.
+
+Some calls that fail in cv::BFMatcher work here: those with 2^18 or more train rows, with an empty train set,
+with a cross-check together with a mask or a collection, or with a radius of 0. A collection keeps its order
+whatever its containers are, and loses no neighbours if an image has fewer than k rows. `radiusMatch` never
+returns a masked pair, and with `compactResult` it removes all empty lists.
+
+Through a pointer to one of OpenCV's classes, OpenCV's own checks run first. They take no cuda::GpuMat as a
+mask, refuse a radius of 0, and leave the output of `knnMatch` alone if there is no query or no collection.
 */
 class CV_EXPORTS_W BFMatcher : public cv::BFMatcher {
 public:
@@ -88,7 +98,12 @@ public:
     //! Creates a matcher; see the constructor.
     CV_WRAP static Ptr<gpufeat::BFMatcher> create(int normType = NORM_L2, bool crossCheck = false);
 
-    //! Adds one matrix, or a vector of them, in any container to the train collection. Nothing is copied.
+    /** @brief Adds one matrix, or a vector of them, in any container to the train collection. Nothing is
+    copied.
+
+    A Mat is uploaded on every search, so add a large collection as cuda::GpuMat or UMat.
+    `getTrainDescriptors` has an empty Mat in the place of those.
+    */
     CV_WRAP void add(InputArrayOfArrays descriptors) CV_OVERRIDE;
     void clear() CV_OVERRIDE;
     Ptr<DescriptorMatcher> clone(bool emptyTrainData = false) const CV_OVERRIDE;
@@ -120,7 +135,8 @@ public:
     @param matches The matches, in the order of their queries.
     @param filter The tests. A matcher with `crossCheck` always makes the mutual one.
     @param predictedPoints With a search radius, where each query is expected in the train image: a vector of
-    points, or a matrix whose rows start with x and y.
+    points, or a matrix whose rows start with x and y. A NaN position matches nothing. Other depths than
+    `CV_32F` are converted on the host, which waits if they are on a device.
     @param trainPoints With a search radius, where each train feature is.
     */
     CV_WRAP void matchFiltered(InputArray queryDescriptors, InputArray trainDescriptors,
@@ -134,7 +150,7 @@ public:
     @param queryDescriptors A vector of Mat, UMat or cuda::GpuMat, one for each image.
     @param trainDescriptors The same for the other side; it may be the same vector.
     @param pairs The query image and the train image of each pair.
-    @param matches The matches of each pair.
+    @param matches The matches of each pair. Their `imgIdx` is always 0.
     @param filter The tests.
     @param predictedPoints With a search radius, a matrix for each pair.
     @param trainPoints With a search radius, a matrix for each train image.

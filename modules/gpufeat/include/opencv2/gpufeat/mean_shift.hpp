@@ -13,9 +13,11 @@ namespace gpufeat {
 
 From each pixel it repeats a step: of the square window around the current position, with the image's edges
 replicated, keep the pixels within `sr` of the current colour, and move to their mean position and colour,
-each truncated. Where that ends is the pixel's mode.
+each truncated. The walk ends when no pixel is kept, when the position does not move, or when the criteria are
+met. Where it ends is the pixel's mode.
 
-Images are `CV_8U` with 1, 3 or 4 channels. Alpha takes no part and is copied.
+Images are `CV_8U` with 1, 3 or 4 channels. Alpha takes no part and is copied. A grey image has one channel,
+so its colour distances are smaller than those of the same image as BGR. A view's parent is not read.
 */
 class CV_EXPORTS_W MeanShift : public Algorithm {
 public:
@@ -47,6 +49,9 @@ public:
     /** @brief Joins neighbours whose modes are close (see setTightJoins), then merges
     each region under `minsize` into the neighbour of the most similar mean colour.
 
+    A pixel has eight neighbours. Of equally similar regions, the one whose first pixel comes first wins. All
+    small regions merge at once, and this repeats until none is small or only one region is left.
+
     @param src The image.
     @param dst Each region in the mean of its colours in `src`, or noArray().
     @param labels The regions as `CV_32S`, numbered from 0 in the order of their first pixels.
@@ -73,7 +78,7 @@ public:
     CV_WRAP virtual int getMinSize() const = 0;
     /** By default segment() joins neighbours whose modes' *squared* distances are below `sr` in colour and
     `sp` in position, as cv::cuda does. With false it compares the distances themselves, which gives far fewer
-    regions.
+    regions. One chain of close modes is enough to join two regions, so keep `sr` below about 8 then.
     */
     CV_WRAP virtual void setTightJoins(bool tight) = 0;
     CV_WRAP virtual bool getTightJoins() const = 0;

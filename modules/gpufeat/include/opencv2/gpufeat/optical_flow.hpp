@@ -36,7 +36,10 @@ private:
     Ptr<State> state_;
 };
 
-/** @brief cv::calcOpticalFlowPyrLK on the GPU, with the very positions and status of OpenCV's x86-64 code.
+/** @brief cv::calcOpticalFlowPyrLK on the GPU, with the same positions and status as OpenCV's x86-64 code.
+
+`err` is the same but for rounding, and means nothing for a point that was lost. A point with NaN or infinity
+is lost. An empty list of points gives empty results.
 
 @param prevImg,nextImg Two images of one size, with the same 1 to 4 channels of `CV_8U`. In C++, either may be
 a vector of levels from buildOpticalFlowPyramid.

@@ -17,7 +17,7 @@ struct CV_EXPORTS_W_SIMPLE StereoFilter {
                                   float rowTolerance = 2, int octaveTolerance = 1,
                                   float outlierFactor = 2.1f);
 
-    //! The least disparity, which is x in the left image less x in the right one.
+    //! The least disparity, which is x in the left image minus x in the right one.
     CV_PROP_RW float minDisparity;
     //! The greatest disparity: the focal length times the baseline, divided by the least depth.
     CV_PROP_RW float maxDisparity;
@@ -36,6 +36,14 @@ struct CV_EXPORTS_W_SIMPLE StereoFilter {
 
 Detected keypoints are ordered by octave, then row, then column. Images are grey, BGR or BGRA, of 8 bits,
 or of 16 bits or float once their range is set. Any number of threads may call one object.
+
+As in cv::ORB, `compute` keeps the order of the supplied keypoints within each octave. It drops those whose
+position or angle is not finite, or that lie outside the image, and refuses an octave that names no level.
+With an `edgeThreshold` below about 0.7 * `patchSize` + 3, a grey view is read with its parent's pixels around
+it.
+
+Unlike in cv::ORB, an empty image empties the outputs, and a level that rounds to no pixels has no keypoints
+instead of causing an error. Any value but 0 in a mask selects a pixel on all levels, also with OpenCV 4.6.
 */
 class CV_EXPORTS_W ORB : public cv::ORB
 #ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
@@ -110,15 +118,19 @@ public:
     */
     CV_WRAP virtual void readLevels(InputArray image, OutputArrayOfArrays levels) = 0;
 
-    //! As readLevels, but it waits only for levels that are not on the queue's device.
+    /** @brief As readLevels, but it waits only for levels that are not on the queue's device.
+
+    Keep the image and all the levels alive until the queue has done the work.
+    */
     CV_WRAP virtual void readLevelsAsync(InputArray image, OutputArrayOfArrays levels,
                                          const Queue& queue = Queue()) = 0;
 
-    /** @brief Finds each left keypoint's partner in a rectified pair, and their disparity to a part of a
-    pixel.
+    /** @brief Finds each left keypoint's partner in a rectified pair, and their sub-pixel disparity.
 
     The partner has the nearest descriptor among those that the filter allows. A patch of 11x11 pixels on the
-    left keypoint's level then slides along the row, up to 5 pixels either way.
+    left keypoint's level then slides along the row, up to 5 pixels either way. Each patch's mean is
+    subtracted, so the cameras may differ in brightness. A pair is dropped if its best place is at the end of
+    that range, or if the patch would leave the image.
 
     @param left,right The two images, of one size.
     @param leftKeypoints,leftDescriptors,rightKeypoints,rightDescriptors What this object found in them.
@@ -147,8 +159,15 @@ public:
 
     /** @brief Spreads each level's features over the image, as SLAM needs, instead of keeping the strongest.
 
-    Where a cell of about 30 pixels has no corner at the FAST threshold, those at the low threshold count.
-    False by default, as cv::ORB has no such setting.
+    It is false by default. Each level keeps its share of `nfeatures`, and each feature is the one that
+    cv::ORB gives for that corner. A mask applies first, so the features spread over what it selects.
+
+    Corners are sought in cells of about 30 pixels. A cell with no corner at the FAST threshold offers those
+    at the low threshold. The level is then divided into as many boxes as its share allows, by halving or
+    joining those of a 16x10 grid, and each box keeps its corner with the highest FAST score. While some of
+    the share is left, the boxes are halved again, and where that offers too many, the highest responses are
+    kept. After five halvings, or at boxes of under 64 pixels, the rest goes to the highest responses
+    anywhere.
     */
     CV_WRAP virtual void setSpreadEvenly(bool spread) = 0;
     //! @see setSpreadEvenly
@@ -159,7 +178,11 @@ public:
     //! @see setLowFastThreshold
     CV_WRAP virtual int getLowFastThreshold() const = 0;
 
-    //! Whether levels are blurred before they are described. True by default, as in cv::ORB.
+    /** @brief Whether levels are blurred before they are described. True by default, as in cv::ORB.
+
+    False is the default of cv::cuda::ORB. The keypoints stay the same, but the descriptors then differ from
+    cv::ORB's and are more sensitive to noise.
+    */
     CV_WRAP virtual void setBlurForDescriptor(bool blur) = 0;
     //! @see setBlurForDescriptor
     CV_WRAP virtual bool getBlurForDescriptor() const = 0;

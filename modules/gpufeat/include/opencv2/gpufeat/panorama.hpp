@@ -40,6 +40,9 @@ enum SeamCost {
 
 /** @brief Gives each pixel of an overlap to one image, by a minimum cut for each pair of images in turn.
 
+The graph is that of OpenCV's GraphCutSeamFinder, with weights that are not whole numbers rounded, usually to
+1/1024.
+
 @param images Warped images, with 1, 3 or 4 channels of `CV_8U` or `CV_32F`. A fourth channel is ignored.
 @param corners Each image's top left corner on the panorama, as two whole numbers.
 @param masks A `CV_8UC1` mask for each image.
@@ -124,6 +127,10 @@ private:
 /** @brief Cameras whose places, gains and seams are fixed, so that each set of frames only needs composing.
 
 Stitcher::rig() calibrates one, and `write` and `read` keep it. Any number of threads may call one object.
+
+Its file has `projection`, `scale`, `numBands`, `roundsAsOpenCV` and a list of `cameras`. Each of those has
+`width`, `height`, `K`, `R` and `gains`, and its seam mask as `seamRows` and `seamRuns`, the lengths of the
+runs of 0 and of 255 in turn.
 */
 class CV_EXPORTS_W Rig : public Algorithm {
 public:

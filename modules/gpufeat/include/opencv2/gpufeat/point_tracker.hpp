@@ -32,7 +32,8 @@ struct CV_EXPORTS_W_SIMPLE TrackedPoints {
 
 For each frame it follows the tracks with calcOpticalFlowPyrLK, and drops those that leave the image or do not
 lead back to where they came from. It can then reject outliers. Last, it adds corners away from the live
-tracks, and refines them with cornerSubPix.
+tracks, and refines them with cornerSubPix. A corner stays unrefined if it would leave the mask, or move by
+more than a quarter of `minDistance`. Settings may change between frames.
 
 Images are grey, BGR or BGRA, of 8 bits, or of 16 bits or float once their range is set. A call that throws
 leaves the tracks as they were. Calls from several threads take turns.

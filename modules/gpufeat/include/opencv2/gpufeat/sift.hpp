@@ -16,6 +16,11 @@ Detected keypoints are ordered by x, then y, falling size and angle. Images are 
 or of 16 bits or float once their range is set. Any number of threads may call one object.
 
 Octave 0 has the image's size, octave -1 twice that and octave 1 half.
+
+`compute` drops a supplied keypoint that is not finite, has no size or is millions of pixels away, and refuses
+one whose packed octave names no level. It describes KeyPoint's default angle of -1 as 359 degrees. As in
+cv::SIFT, it enlarges the image only if a keypoint comes from octave -1. Unlike there, an empty image is no
+error, and gives no keypoints.
 */
 class CV_EXPORTS_W SIFT : public cv::SIFT
 #ifndef OPENCV_BINDING_PARSER // which would ignore both of two bases
@@ -121,7 +126,8 @@ public:
     */
     CV_WRAP virtual size_t memoryNeeded(Size imageSize) const = 0;
 
-    //! The finest octave, from -3 to 12. The default is -1, as in cv::SIFT.
+    //! The finest octave, from -3 to 12. The default is -1, as in cv::SIFT. Each step up needs a quarter of
+    //! the memory. Octaves above 0 are blurred before they are sampled.
     CV_WRAP virtual void setFirstOctave(int octave) = 0;
     //! @see setFirstOctave
     CV_WRAP virtual int getFirstOctave() const = 0;
@@ -131,7 +137,8 @@ public:
     //! @see setNOctaves
     CV_WRAP virtual int getNOctaves() const = 0;
 
-    //! Skips octaves with a side above this; 0, the default, for none. Coordinates stay the image's.
+    //! Skips octaves with a side above this, which is 32 or more; 0, the default, for none. Coordinates stay
+    //! the image's.
     CV_WRAP virtual void setMaxDimension(int pixels) = 0;
     //! @see setMaxDimension
     CV_WRAP virtual int getMaxDimension() const = 0;

@@ -28,6 +28,10 @@ namespace gpufeat {
 
 OpenCV's methods are not virtual. Through a `Ptr<cv::Stitcher>` they use the same parts one by one, which is
 slower. A DeviceScope chooses the device.
+
+Warping, gains and blending run as one stage with any seam finder, and any of OpenCV's or gpufeat's exposure
+compensators. With another blender, interpolation or kind of warper, the parts run one by one. The panorama is
+then not made in tiles, and transparent pixels are refused.
 */
 class Stitcher : public cv::Stitcher {
 public:
@@ -289,7 +293,7 @@ private:
         return static_cast<float>(median * zoom);
     }
 
-    //! @param used The component's images, which are `scale` times as large as the given ones.
+    //! `used` has the component's images, which are `scale` times as large as the given ones.
     Ptr<Rig> rigFor(const DeviceImages& used, double scale) {
         const SmallImagesOnHost scope(used);
         const int count = used.count();

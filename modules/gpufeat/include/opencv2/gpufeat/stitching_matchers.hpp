@@ -19,9 +19,13 @@ namespace gpufeat {
 /** @brief What the two matchers below share. It finds exact neighbours, for all pairs of images in a batch.
 
 Bytes are compared by Hamming distance and floats by L2. A TwoViewVerifier finds the transforms.
+
+OpenCV's `num_matches_thresh2` has no effect. Two images count as duplicates only if nearly all matches fit
+and the images also line up, to within 1% of their size. The stitcher of OpenCV 4.6 asks for one pair at a
+time, which gives the same results.
 */
-template <class Stock>
-class BatchMatcher : public Stock {
+template <class Base>
+class BatchMatcher : public Base {
     using Features = cv::detail::ImageFeatures;
     using MatchesInfo = cv::detail::MatchesInfo;
 
@@ -35,8 +39,8 @@ public:
     //! @see setDevice
     int getDevice() const { return device_; }
 
-    using Stock::operator();
-    //! Matches all pairs that the mask allows in a batch, also where stock's operator is not virtual.
+    using Base::operator();
+    //! Matches all pairs that the mask allows in a batch, also where OpenCV's operator is not virtual.
     void operator()(const std::vector<Features>& features, std::vector<MatchesInfo>& pairwise_matches,
                     const UMat& mask = UMat()) {
         match(features, pairwise_matches, mask);
@@ -45,7 +49,7 @@ public:
 protected:
     template <class... Arguments>
     BatchMatcher(TwoViewModel model, float match_conf, Arguments... arguments)
-        : Stock(arguments...), model_(model), filter_(1.f - match_conf) {
+        : Base(arguments...), model_(model), filter_(1.f - match_conf) {
         if (!(match_conf >= 0 && match_conf < 1))
             CV_Error(Error::StsBadArg, format("match_conf is %g; it must be from 0 to below 1", match_conf));
     }
@@ -103,7 +107,7 @@ private:
             if (!image.descriptors.empty() && image.descriptors.depth() != CV_8U)
                 norm = NORM_L2;
         }
-        // As in stock, a match needs a second neighbour to be compared with.
+        // As in OpenCV, a match needs a second neighbour to be compared with.
         std::vector<Vec2i> searches;
         for (const Vec2i& pair : pairs)
             for (const Vec2i& search : {pair, Vec2i(pair[1], pair[0])})

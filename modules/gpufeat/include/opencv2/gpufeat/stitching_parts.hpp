@@ -83,10 +83,10 @@ inline Mat gainMapOf(const Mat& gains) {
 }
 
 //! What the four exposure compensators below share. Unlike OpenCV's, `feed` never changes the images.
-template <class Stock, bool perChannel>
-class CompensatorFor : public Stock {
+template <class Base, bool perChannel>
+class CompensatorFor : public Base {
 public:
-    using Stock::Stock;
+    using Base::Base;
 
     void feed(const std::vector<Point>& corners, const std::vector<UMat>& images,
               const std::vector<UMat>& masks) {
@@ -150,11 +150,11 @@ private:
 
     //! For `gains()`, which is not virtual. OpenCV's `setMatGains` may append, so a new object takes them.
     void tellBase(const cv::detail::ExposureCompensator& /*wholeImages*/, std::vector<Mat>& gains) {
-        Stock renewed(this->getNrFeeds());
+        Base renewed(this->getNrFeeds());
         renewed.setSimilarityThreshold(this->getSimilarityThreshold());
         renewed.setUpdateGain(this->getUpdateGain());
         renewed.setMatGains(gains);
-        Stock::operator=(renewed);
+        Base::operator=(renewed);
     }
 
     std::vector<Mat> gains_;
@@ -194,8 +194,8 @@ private:
 };
 
 //! What the two blenders below share.
-template <class Stock>
-class BlenderFor : public Stock {
+template <class Base>
+class BlenderFor : public Base {
 public:
     using cv::detail::Blender::prepare;
     void feed(InputArray img, InputArray mask, Point tl) CV_OVERRIDE { blender_->feed(img, mask, tl); }
@@ -204,7 +204,7 @@ public:
     }
 
 protected:
-    using Stock::Stock;
+    using Base::Base;
 
     Ptr<ImageBlender> blender_ = ImageBlender::create();
 };

@@ -23,6 +23,18 @@ enum ScorePath {
 An image and its templates have one type: `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1 to 4 channels.
 A mask has its template's size, and one channel or as many as the template. In a `CV_8U` mask any value but 0
 counts as 1; a `CV_32F` mask holds weights. Scores are `CV_32FC1`. Any number of threads may use one object.
+
+A template that was cut from the image has a #TM_SQDIFF of exactly 0 there, and no such score is negative.
+
+With #TM_CCOEFF_NORMED, a flat window scores 0. A flat template scores 1 everywhere, as in OpenCV, but one
+that is flat inside its mask, or whose mask is all 0, scores 0. Only equal samples count as flat. A black
+window or template scores 0 with #TM_CCORR_NORMED, and 1 with #TM_SQDIFF_NORMED, which is never above 1.
+
+A window that holds NaN or infinity scores NaN, even where the mask is 0, and other windows are not affected.
+Such a value in the template makes all scores NaN, unless the mask is 0 there.
+
+Alpha counts as a channel, and a view's parent is not read. As in OpenCV, a template that is larger than the
+image changes places with it, unless there is a mask. Stored templates never do.
 */
 class CV_EXPORTS_W TemplateMatcher : public Algorithm {
 public:
@@ -40,6 +52,9 @@ public:
                                     InputArray mask = noArray(), const Queue& queue = Queue()) const = 0;
 
     /** @brief Copies the templates that matchAll scores. What a device derives from them is kept with them.
+
+    That memory is freed when the templates are replaced or `clear` is called, and not by
+    releaseDeviceMemory().
 
     @param templates One matrix, or a vector of them, of any sizes.
     @param masks Nothing, or one for each template, which may be empty.

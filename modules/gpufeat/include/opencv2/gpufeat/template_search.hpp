@@ -23,7 +23,7 @@ struct CV_EXPORTS_W_SIMPLE TemplateMatch {
     CV_PROP_RW Point2f center;
     //! The template's size times the scale.
     CV_PROP_RW Size2f size;
-    //! In degrees, clockwise as the image is shown.
+    //! In degrees, clockwise as the image is shown. cv::getRotationMatrix2D takes its negative.
     CV_PROP_RW float angle = 0;
     CV_PROP_RW float scale = 1;
     //! At most 1, which is a perfect match.
@@ -68,6 +68,8 @@ enum Polarity {
 
 It is trained by the first search that uses it. `write` and `save` store it, and `read` loads it. Any number
 of threads may use one object.
+
+Its file has the keys `template`, `mask`, `originX` and `originY`.
 */
 class CV_EXPORTS_W TemplateModel : public Algorithm {
 public:
@@ -90,13 +92,30 @@ public:
 
 If a pose within the ranges scores 0.02 above the lowest score, it is returned, or a better one that overlaps
 it is. Any number of threads may use one object.
+
+By default, the score is the correlation coefficient of the template with the image, sampled bilinearly at the
+match's pose. Interpolation smooths noise, which draws the highest score slightly off the part. The search
+fits the pose without that bias, so a pose within half a pixel of a match can score about 0.015 more.
+
+Colour counts if the template has any, and every pixel has the same weight. A template with one channel is
+compared with the image in grey. An icon of one colour is found by the edges of its outline: a grey one in any
+colour that is brighter or darker than its background, and a coloured one in its own hue. A flat template or
+an empty mask has no matches. Unless setFindCutParts() allows more, a match lies inside the image, except for
+what the mask leaves out and at most 1.5% of its pixels.
+
+Without angles, scales and models, a search by correlation returns the peaks of matchTemplate()'s map, and
+takes any mask that it takes. That does not apply to the default method with alpha, an icon of one colour, or
+another number of channels than the image's. A peak has no higher score among its eight neighbours, no equal
+one before it, and at least one lower one. Its position is the top of a quadric through the nine scores, and
+equal scores are ordered by row and then column.
 */
 class CV_EXPORTS_W TemplateSearch : public Algorithm {
 public:
     /** @param maxMatches The most matches to return, up to 10,000.
     @param minScore The lowest score of a match, from -1 to 1.
     @param maxOverlap The share of its outline's area, from 0 to 1, that a match may have in common with a
-    better one. Of two sizes, the smaller counts.
+    better one. Of two sizes, the smaller counts, and a mask does not change the outline. With angles or
+    scales, it acts as at most 0.95.
     */
     CV_WRAP static Ptr<gpufeat::TemplateSearch> create(int maxMatches = 100, double minScore = 0.8,
                                                        double maxOverlap = 0.5);
@@ -104,7 +123,8 @@ public:
     /** @brief Finds the matches, the best first.
 
     @param image `CV_8U`, `CV_16U`, `CV_16S` or `CV_32F`, with 1, 3 or 4 channels.
-    @param templ The template, of the image's depth. Without a mask, its alpha channel is its mask.
+    @param templ The template, of the image's depth. Without a mask, its alpha channel is its mask, and
+    pixels count if they are more than three quarters opaque.
     @param matches The matches.
     @param mask Nothing, or `CV_8UC1` of the template's size: only its pixels that are not 0 here count.
     */
@@ -114,8 +134,8 @@ public:
 
     /** @brief As search, but it only enqueues, if its outputs are on the device.
 
-    A template that needs training is read on the host, so one that is on a device makes the call wait. Use
-    searchModelsAsync for those.
+    With angles, scales, edges, a mask or alpha, the template is read on the host for training. So one that is
+    on a device makes the call wait, which a Mat or searchModelsAsync avoids.
 
     @param image,templ,mask As for search.
     @param matches getMaxMatches() rows; see #TemplateMatchColumn. Those beyond the count are 0.
@@ -162,7 +182,10 @@ public:
     CV_WRAP virtual void setMethod(int method) = 0;
     CV_WRAP virtual int getMethod() const = 0;
 
-    //! For #TM_GRADIENT_DIRECTION. The default is #POLARITY_KEPT.
+    /** @brief For #TM_GRADIENT_DIRECTION. The default is #POLARITY_KEPT.
+
+    With #POLARITY_IGNORED_LOCALLY clutter scores about 0.6, so keep the lowest score at 0.85 or more.
+    */
     CV_WRAP virtual void setPolarity(Polarity polarity) = 0;
     CV_WRAP virtual Polarity getPolarity() const = 0;
     /** For #TM_GRADIENT_DIRECTION: a change of no more than this over two pixels of the image is no edge. The

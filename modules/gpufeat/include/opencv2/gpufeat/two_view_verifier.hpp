@@ -79,6 +79,15 @@ private:
 /** @brief Finds the geometry of many pairs of images at once, and the matches that agree with it.
 
 A pair's result does not depend on the others in its batch. Any number of threads may use one object.
+
+With #MODEL_AUTO it fits a homography H, a fundamental matrix F and, if both cameras are known, an essential
+matrix E, for which only points in front of both cameras count. It then follows COLMAP's rules. The pair is
+#PAIR_CALIBRATED if E has over 95% as many inliers as F, and otherwise #PAIR_UNCALIBRATED. It is
+#PAIR_PLANAR_OR_PANORAMIC instead if H has over 80% as many inliers as that model. It is #PAIR_WATERMARK if
+70% of the inliers are near the images' borders and differ by one shift, which needs the images' sizes.
+
+Unlike in COLMAP, a pair is also #PAIR_DEGENERATE if no model has clearly more inliers than chance would give
+it.
 */
 class CV_EXPORTS_W TwoViewVerifier : public Algorithm {
 public:
@@ -102,8 +111,8 @@ public:
     index.
     @param geometries The result of each pair.
     @param cameras Nothing, or a row for each image, or one for all. It has the width and the height, and may
-    go on with fx, fy, cx and cy, and then with OpenCV's distortion coefficients. An fx of 0 means unknown
-    intrinsics.
+    go on with fx, fy, cx and cy, and then with 4, 5, 8, 12 or 14 of OpenCV's distortion coefficients. An fx
+    of 0 means unknown intrinsics.
     */
     CV_WRAP virtual void verify(CV_ND InputArrayOfArrays points, const std::vector<Vec2i>& pairs,
                                 CV_ND InputArrayOfArrays matches,

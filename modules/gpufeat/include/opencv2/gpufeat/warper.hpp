@@ -14,6 +14,24 @@ do.
 
 Every call takes the camera as its 3x3 intrinsic matrix `K` and its 3x3 rotation `R`, in `CV_32F` or `CV_64F`.
 Images are of any type that cv::remap takes. Any number of threads may call one object.
+
+The camera may change on every call at no cost. It is read on the host, and a singular or non-finite one is
+refused. A view is warped without its parent's pixels, and `dst` may be `src`.
+
+Regions and points are those of OpenCV's warpers. On Linux x86-64 with glibc the maps have the same bits too,
+but for under one value in 100,000. Backward maps are within 0.01 px of the true position for focal lengths
+and scales up to 5,000 px, and within 2e-6 of larger ones. Like OpenCV's, they lose precision near the plane's
+horizon and within 5 degrees of a pole. Their last bits depend on the device.
+
+Positions are rounded to 1/32 px and weighted as by OpenCV 4's remap. Beside that function, nearest and linear
+8-bit results are equal, other integers are within 1, and floats are within 1e-5 of the values' range.
+
+Unlike in OpenCV, a ray that misses the plane or lies behind the camera maps to (-1, -1), and sides beyond
+32,767 px work. With a pole of the sphere in view, the region is the whole turn, up to that pole. A view that
+contains the plane's horizon or the cylinder's axis has no bounded region, and gets OpenCV's; use the sphere
+for such views.
+
+A parameter file has the keys `projection`, `scale`, `translationX`, `translationY` and `translationZ`.
 */
 class CV_EXPORTS_W Warper : public Algorithm {
 public:
