@@ -39,7 +39,7 @@ endfunction()
 
 if(GPUFEAT_BUILD_TOOLS)
   add_custom_target(gpufeat_samples)
-  foreach(_sample draw_scale_space find_parts match_photos mean_shift)
+  foreach(_sample compare_with_opencv draw_scale_space find_parts match_photos mean_shift reconstruct_scene)
     gpufeat_add_sample(${_sample})
   endforeach()
   if(TARGET opencv_calib3d OR TARGET opencv_stereo)
@@ -108,7 +108,7 @@ if(GPUFEAT_BUILD_TESTS)
   endif()
 
   # The manual's C++ examples, taken from its pages.
-  file(GLOB _pages CONFIGURE_DEPENDS *.md docs/*.md)
+  file(GLOB _pages CONFIGURE_DEPENDS *.md docs/*.md docs/tutorials/*.md)
   add_custom_command(
     OUTPUT examples.cpp
     COMMAND Python3::Interpreter -B "${_manual}/write_cpp_examples.py" examples.cpp

@@ -1,181 +1,61 @@
-// Matches two photographs on the GPU, draws the verified matches, and compares each step with stock OpenCV.
+// Matches two photographs, and draws the matches that agree with the geometry of the two views.
 
 #include "support.hpp"
 
 #include <opencv2/gpufeat.hpp>
 
-#include <algorithm>
-#include <functional>
 #include <iostream>
-#include <map>
-
-namespace {
-
-constexpr int featureCount = 2000;
-constexpr float ratio = 0.75F;
-
-struct Features {
-    std::vector<cv::KeyPoint> keypoints;
-    cv::Mat descriptors;
-};
-
-struct Result {
-    Features features[2];
-    std::vector<cv::DMatch> matches;
-    cv::gpufeat::TwoViewGeometry geometry;
-    double milliseconds = 0;
-};
-
-/// The median of a few calls, because the first one starts the device.
-double millisecondsOf(const std::function<void()>& work) {
-    std::vector<double> times(5);
-    for (double& time : times) {
-        cv::TickMeter timer;
-        timer.start();
-        work();
-        timer.stop();
-        time = timer.getTimeMilli();
-    }
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
-}
-
-template <class Detector>
-Result matchOnGpu(Detector& detector, const std::vector<cv::Mat>& images) {
-    const cv::gpufeat::BFMatcher matcher(detector.defaultNorm());
-    cv::gpufeat::DeviceFeatures features;
-    cv::gpufeat::DeviceMatches matches;
-    // Ties can take an image beyond the usual capacity, so a trial run finds out what these two need.
-    detector.detectAndComputeAsync(images, cv::noArray(), features);
-    if (const int needed = std::max(features.total(0), features.total(1)); needed > features.capacity())
-        features = cv::gpufeat::DeviceFeatures(needed);
-
-    Result result;
-    result.milliseconds = millisecondsOf([&] {
-        detector.detectAndComputeAsync(images, cv::noArray(), features);
-        matcher.matchFeaturesAsync(features, features, {{0, 1}}, matches, cv::gpufeat::MatchFilter(ratio));
-        matches.download(result.matches); // the only wait
-    });
-    for (int i = 0; i < 2; ++i)
-        features.download(result.features[i].keypoints, result.features[i].descriptors, i);
-    cv::gpufeat::DeviceGeometry geometry;
-    cv::gpufeat::TwoViewVerifier::create()->verifyAsync(features, features, matches, geometry);
-    result.geometry = geometry.download();
-    return result;
-}
-
-/// Lowe's ratio test.
-std::vector<cv::DMatch> stockMatches(const Features (&features)[2], int norm) {
-    std::vector<std::vector<cv::DMatch>> nearest;
-    if (!features[0].keypoints.empty() && !features[1].keypoints.empty())
-        cv::BFMatcher(norm).knnMatch(features[0].descriptors, features[1].descriptors, nearest, 2);
-    std::vector<cv::DMatch> matches;
-    for (const std::vector<cv::DMatch>& two : nearest)
-        if (two.size() == 1 || two[0].distance < ratio * two[1].distance)
-            matches.push_back(two[0]);
-    return matches;
-}
-
-Result matchOnCpu(cv::Feature2D& detector, const std::vector<cv::Mat>& images) {
-    Result result;
-    result.milliseconds = millisecondsOf([&] {
-        for (int i = 0; i < 2; ++i)
-            detector.detectAndCompute(images[i], cv::noArray(), result.features[i].keypoints,
-                                      result.features[i].descriptors);
-        result.matches = stockMatches(result.features, detector.defaultNorm());
-    });
-    return result;
-}
-
-/// Orders differ, so each of stock's keypoints is looked for among all of gpufeat's.
-void printAgreement(const char* which, const Features& ours, const Features& stock) {
-    int found = 0;
-    int sameDescriptor = 0;
-    for (int i = 0; i < stock.descriptors.rows; ++i) {
-        const cv::KeyPoint& wanted = stock.keypoints[i];
-        const auto twin =
-            std::find_if(ours.keypoints.begin(), ours.keypoints.end(), [&](const cv::KeyPoint& k) {
-                return cv::norm(k.pt - wanted.pt) < 0.01 && std::abs(k.size - wanted.size) < 0.01 &&
-                       std::abs(k.angle - wanted.angle) < 0.1;
-            });
-        if (twin == ours.keypoints.end())
-            continue;
-        ++found;
-        const cv::Mat descriptor = ours.descriptors.row(static_cast<int>(twin - ours.keypoints.begin()));
-        sameDescriptor += cv::norm(descriptor, stock.descriptors.row(i), cv::NORM_INF) == 0;
-    }
-    std::cout << "In the " << which << " image gpufeat has " << found << " of OpenCV's "
-              << stock.keypoints.size() << " keypoints, " << sameDescriptor
-              << " with the very same descriptor.\n";
-}
-
-void print(const char* library, const Result& result) {
-    std::cout << cv::format("  %-8s %9.3f ms  %zu and %zu features, %zu matches\n", library,
-                            result.milliseconds, result.features[0].keypoints.size(),
-                            result.features[1].keypoints.size(), result.matches.size());
-}
-
-template <class Ours, class Stock>
-Result matchAndCompare(const std::vector<cv::Mat>& images) {
-    const cv::Ptr<Ours> detector = Ours::create(featureCount);
-    Result ours = matchOnGpu(*detector, images);
-    const Result stock = matchOnCpu(*Stock::create(featureCount), images);
-    print("gpufeat", ours);
-    print("OpenCV", stock);
-    const std::vector<cv::DMatch> expected = stockMatches(ours.features, detector->defaultNorm());
-    const bool isSame = std::equal(ours.matches.begin(), ours.matches.end(), expected.begin(), expected.end(),
-                                   [](const cv::DMatch& a, const cv::DMatch& b) {
-                                       return a.queryIdx == b.queryIdx && a.trainIdx == b.trainIdx &&
-                                              a.distance == b.distance;
-                                   });
-    for (int i = 0; i < 2; ++i)
-        printAgreement(i == 0 ? "first" : "second", ours.features[i], stock.features[i]);
-    std::cout << "Given gpufeat's descriptors, cv::BFMatcher finds " << (isSame ? "the same" : "OTHER")
-              << " matches.\n";
-    return ours;
-}
-
-/// Draws the matches that fit the pair's geometry, and for a flat scene the first image's outline.
-void drawVerified(const std::vector<cv::Mat>& images, const Result& result, const std::string& path) {
-    const cv::gpufeat::TwoViewGeometry& geometry = result.geometry;
-    std::vector<cv::DMatch> inliers;
-    inliers.reserve(geometry.inliers.rows);
-    for (int i = 0; i < geometry.inliers.rows; ++i)
-        inliers.emplace_back(geometry.inliers.at<int>(i, 0), geometry.inliers.at<int>(i, 1), 0.F);
-    const cv::Mat outlined = images[1].clone();
-    if (geometry.kind == cv::gpufeat::PAIR_PLANAR_OR_PANORAMIC) {
-        const cv::Size2f size = images[0].size();
-        std::vector<cv::Point2f> corners{
-            {0, 0}, {size.width, 0}, {size.width, size.height}, {0, size.height}};
-        cv::perspectiveTransform(corners, corners, geometry.H);
-        cv::polylines(outlined, std::vector<cv::Point>(corners.begin(), corners.end()), true, {0, 255, 0}, 3,
-                      cv::LINE_AA);
-    }
-    cv::Mat picture;
-    cv::drawMatches(images[0], result.features[0].keypoints, outlined, result.features[1].keypoints, inliers,
-                    picture, cv::Scalar::all(-1), cv::Scalar::all(-1), {},
-                    cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
-    writeImage(path, picture);
-    std::cout << inliers.size() << " verified matches drawn in " << path << "\n";
-}
-
-} // namespace
 
 int main(int argc, char** argv) try {
-    const std::map<std::string, Result (*)(const std::vector<cv::Mat>&)> detectors{
-        {"orb", matchAndCompare<cv::gpufeat::ORB, cv::ORB>},
-        {"sift", matchAndCompare<cv::gpufeat::SIFT, cv::SIFT>}};
-    const auto detector = detectors.find(argc == 5 ? argv[4] : "orb");
-    if (argc < 4 || argc > 5 || detector == detectors.end()) {
+    const std::string features = argc == 5 ? argv[4] : "orb";
+    if (argc < 4 || argc > 5 || (features != "orb" && features != "sift")) {
         std::cerr << "usage: " << argv[0] << " FIRST SECOND PICTURE [orb|sift]\n";
         return 2;
     }
-    const std::vector<cv::Mat> images{readImage(argv[1]), readImage(argv[2])};
-    const std::string devices = cv::gpufeat::deviceInfo();
-    std::cout << "Device: " << devices.substr(0, devices.find('\n')) << "\n"
-              << "From two images to their matches, with " << detector->first << ":\n";
+    const cv::Mat first = readImage(argv[1]);
+    const cv::Mat second = readImage(argv[2]);
 
-    drawVerified(images, detector->second(images), argv[3]);
+    cv::Ptr<cv::Feature2D> detector = cv::gpufeat::ORB::create(2000);
+    if (features == "sift")
+        detector = cv::gpufeat::SIFT::create(2000);
+    std::vector<cv::KeyPoint> keypoints1;
+    std::vector<cv::KeyPoint> keypoints2;
+    cv::Mat descriptors1;
+    cv::Mat descriptors2;
+    detector->detectAndCompute(first, cv::noArray(), keypoints1, descriptors1);
+    detector->detectAndCompute(second, cv::noArray(), keypoints2, descriptors2);
+
+    const cv::gpufeat::BFMatcher matcher(detector->defaultNorm());
+    std::vector<cv::DMatch> matches;
+    matcher.matchFiltered(descriptors1, descriptors2, matches, cv::gpufeat::MatchFilter(0.75F));
+
+    std::vector<std::vector<cv::Point2f>> points(2);
+    cv::KeyPoint::convert(keypoints1, points[0]);
+    cv::KeyPoint::convert(keypoints2, points[1]);
+    std::vector<std::vector<cv::Vec2i>> indices(1);
+    for (const cv::DMatch& match : matches)
+        indices[0].emplace_back(match.queryIdx, match.trainIdx);
+    std::vector<cv::gpufeat::TwoViewGeometry> geometries;
+    cv::gpufeat::TwoViewVerifier::create()->verify(points, {{0, 1}}, indices, geometries);
+    const cv::gpufeat::TwoViewGeometry& geometry = geometries[0];
+
+    if (geometry.kind == cv::gpufeat::PAIR_PLANAR_OR_PANORAMIC) {
+        const cv::Size2f size = first.size();
+        std::vector<cv::Point2f> corners{
+            {0, 0}, {size.width, 0}, {size.width, size.height}, {0, size.height}};
+        cv::perspectiveTransform(corners, corners, geometry.H);
+        cv::polylines(second, std::vector<cv::Point>(corners.begin(), corners.end()), true, {0, 255, 0}, 3,
+                      cv::LINE_AA);
+    }
+    std::vector<cv::DMatch> inliers(geometry.inliers.rows);
+    for (int i = 0; i < geometry.inliers.rows; ++i)
+        inliers[i] = {geometry.inliers.at<int>(i, 0), geometry.inliers.at<int>(i, 1), 0};
+    cv::Mat picture;
+    cv::drawMatches(first, keypoints1, second, keypoints2, inliers, picture, cv::Scalar::all(-1),
+                    cv::Scalar::all(-1), {}, cv::DrawMatchesFlags::NOT_DRAW_SINGLE_POINTS);
+    writeImage(argv[3], picture);
+    std::cout << keypoints1.size() << " and " << keypoints2.size() << " features, " << matches.size()
+              << " matches, " << inliers.size() << " verified\n";
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

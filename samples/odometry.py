@@ -8,15 +8,14 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
+from support import Array, read_image, write_image
 
 import gpufeat
 
 QUALITY_LEVEL, MIN_DISTANCE, MAX_MODEL_ERROR = 0.01, 10, 1.0
-Array = np.typing.NDArray[Any]
 # For each frame, the rotation and the direction from the frame before, if they were found.
 Motions = Iterator[tuple[Array, Array] | None]
 
@@ -94,11 +93,6 @@ def read_matrices(path: Path) -> Array:
         sys.exit(f"cannot read {path} as lines of 12 numbers")
 
 
-def read_frame(path: Path) -> Array:
-    frame = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-    return sys.exit(f"cannot read {path} as an image") if frame is None else frame
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clip", type=Path, help="a folder with image_l/, calib.txt and poses.txt")
@@ -113,11 +107,12 @@ def main() -> None:
     if not steps.any():
         sys.exit("the camera never moves, so there is no path")
 
-    frames = (read_frame(options.clip / f"image_l/{i:06}.png") for i in range(len(poses)))
+    frames = (
+        read_image(f"{options.clip}/image_l/{i:06}.png", cv2.IMREAD_GRAYSCALE) for i in range(len(poses))
+    )
     odometer = with_opencv if options.opencv else with_gpufeat
     path = path_of(odometer(frames, camera, options.points), poses[0], steps)
-    if not (cv2.haveImageWriter(options.picture) and cv2.imwrite(options.picture, draw_paths(truth, path))):
-        sys.exit(f"cannot write {options.picture}")
+    write_image(options.picture, draw_paths(truth, path))
     drift = np.linalg.norm(path - truth, axis=1)[1:] / steps.sum()
     print(f"{len(poses)} frames, {steps.sum():.1f} m;", end=" ")
     print(f"drift {drift[-1]:.2%} at the end, {drift.mean():.2%} on average")

@@ -1,5 +1,5 @@
 // Turns a rectified stereo pair, such as OpenCV's aloeL.jpg and aloeR.jpg, into a coloured disparity picture
-// and a PLY point cloud. Stock OpenCV does the matching.
+// and a PLY point cloud. OpenCV's CPU code does the matching.
 
 #include "support.hpp"
 

@@ -1,4 +1,4 @@
-// Stitches a panorama, and compares the time and the result with those of cv::Stitcher.
+// Stitches overlapping photographs into a panorama.
 
 #include "support.hpp"
 
@@ -9,36 +9,18 @@
 
 namespace {
 
-template <class Stitcher, class Sift, class Plane, class Cylinder>
-cv::Ptr<Stitcher> stitcherFor(const std::string& features, const std::string& surface) {
-    cv::Ptr<Stitcher> stitcher = Stitcher::create(surface == "scan" ? Stitcher::SCANS : Stitcher::PANORAMA);
+void chooseParts(cv::Stitcher& stitcher, const std::string& features, const std::string& surface) {
     if (features == "sift")
-        stitcher->setFeaturesFinder(Sift::create());
+        stitcher.setFeaturesFinder(cv::gpufeat::SIFT::create());
     else if (features != "orb")
         throw std::runtime_error("--features is '" + features + "'; it must be orb or sift");
     if (surface == "plane")
-        stitcher->setWarper(cv::makePtr<Plane>());
+        stitcher.setWarper(cv::makePtr<cv::gpufeat::PlaneWarper>());
     else if (surface == "cylinder")
-        stitcher->setWarper(cv::makePtr<Cylinder>());
+        stitcher.setWarper(cv::makePtr<cv::gpufeat::CylindricalWarper>());
     else if (surface != "sphere" && surface != "scan")
         throw std::runtime_error("--surface is '" + surface +
                                  "'; it must be plane, cylinder, sphere or scan");
-    return stitcher;
-}
-
-/// Prints the time of a second stitch, since the first also pays for starting the device.
-template <class Stitcher>
-cv::Stitcher::Status timeStitch(const char* library, Stitcher& stitcher, const std::vector<cv::Mat>& images,
-                                cv::Mat& panorama) {
-    stitcher.stitch(images, panorama);
-    cv::TickMeter timer;
-    timer.start();
-    const cv::Stitcher::Status status = stitcher.stitch(images, panorama);
-    timer.stop();
-    std::cout << cv::format("%-8s%9.1f ms, with %zu photographs", library, timer.getTimeMilli(),
-                            status == cv::Stitcher::OK ? stitcher.component().size() : 0)
-              << std::endl;
-    return status;
 }
 
 } // namespace
@@ -55,40 +37,28 @@ int main(int argc, char** argv) try {
                      "[--surface=sphere|cylinder|plane|scan]\n";
         return 2;
     }
-    const auto features = options.get<std::string>("features");
     const auto surface = options.get<std::string>("surface");
     const auto output = options.get<std::string>("output");
     requireImageEnding(output);
-    namespace gpu = cv::gpufeat;
-    const auto own =
-        stitcherFor<gpu::Stitcher, gpu::SIFT, gpu::PlaneWarper, gpu::CylindricalWarper>(features, surface);
-    const auto stock =
-        stitcherFor<cv::Stitcher, cv::SIFT, cv::PlaneWarper, cv::CylindricalWarper>(features, surface);
     std::vector<cv::Mat> images(paths.size());
     std::transform(paths.begin(), paths.end(), images.begin(),
                    [](const auto& path) { return readImage(path); });
-    std::cout << gpu::deviceInfo() << "\n";
+
+    const cv::Stitcher::Mode mode = surface == "scan" ? cv::Stitcher::SCANS : cv::Stitcher::PANORAMA;
+    const auto stitcher = cv::gpufeat::Stitcher::create(mode);
+    chooseParts(*stitcher, options.get<std::string>("features"), surface);
 
     cv::Mat panorama;
-    const cv::Stitcher::Status status = timeStitch("gpufeat", *own, images, panorama);
+    const cv::Stitcher::Status status = stitcher->stitch(images, panorama);
+    if (status == cv::Stitcher::ERR_NEED_MORE_IMGS)
+        throw std::runtime_error("no panorama: no two photographs overlap enough");
     if (status != cv::Stitcher::OK)
-        throw std::runtime_error(
-            status == cv::Stitcher::ERR_NEED_MORE_IMGS
-                ? "no panorama: no two photographs overlap enough; --features=sift finds more"
-                : "no panorama: the photographs do not fit a camera that only turns");
-    writeImage(output, panorama);
-    for (const int number : own->leftOut())
+        throw std::runtime_error("no panorama: the photographs do not fit a camera that only turns");
+    for (const int number : stitcher->leftOut())
         std::cout << "Left out " << paths[number] << "\n";
 
-    cv::Mat expected;
-    timeStitch("OpenCV", *stock, images, expected);
-    cv::ocl::setUseOpenCL(false);
-    stock->setTransform(images, own->cameras(), own->component());
-    stock->composePanorama(expected);
-    if (expected.size() == panorama.size())
-        std::cout << cv::format("From the same cameras, the two agree to %.1f dB\n",
-                                cv::PSNR(panorama, expected));
-    std::cout << own->component().size() << " of " << images.size() << " photographs, " << panorama.cols
+    writeImage(output, panorama);
+    std::cout << stitcher->component().size() << " of " << images.size() << " photographs, " << panorama.cols
               << "x" << panorama.rows << ", in " << output << "\n";
     return 0;
 } catch (const std::exception& error) {

@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/opencv.sh"
 # With relative paths, every checkout and variant shares the compiled OpenCV.
 export CCACHE_BASEDIR=$cache
 
-# configure_in_tree VARIANT [CMAKE OPTION...]: prints the build folder. The variants are in docs/building.md.
+# configure_in_tree VARIANT [CMAKE OPTION...]: prints the build folder. The variants are in docs/testing.md.
 configure_in_tree() {
     local variant=$1 version=$opencv_version backend=opencl shared=OFF source_tree folder tools
     # OpenCV writes stubs only with calibration.

@@ -40,27 +40,9 @@ struct DetectorPage : AnyPage {
 };
 
 using ReadmePage = DetectorPage;
-using DetectorsPage = DetectorPage;
 
-struct OrbPage : DetectorPage {
+struct DetectorsPage : DetectorPage {
     cv::Mat left = images[0], right = images[1];
-    std::vector<std::vector<cv::KeyPoint>> keypoints;
-    std::vector<cv::Mat> descriptors;
-    cv::KeyPoint keypoint{120, 60, 37.2F, 0, 0, 1};
-};
-
-struct SiftPage : DetectorPage {
-    cv::Ptr<cv::gpufeat::SIFT> sift = cv::gpufeat::SIFT::create();
-    cv::Mat level;
-};
-
-struct FastPage : DetectorPage {
-    cv::Mat rows;
-};
-
-struct CornersPage : DetectorPage {
-    cv::Ptr<cv::gpufeat::GFTTDetector> detector = cv::gpufeat::GFTTDetector::create();
-    cv::Mat response, xx, xy, yy;
     std::vector<cv::Point2f> tracked{{50, 60}, {200, 100}}, fresh;
 };
 
@@ -69,24 +51,22 @@ struct MatchingPage : DetectorPage {
     cv::gpufeat::MatchFilter filter;
     cv::Mat query = opencv_test::noiseImage({32, 50}, 1), train = opencv_test::noiseImage({32, 60}, 2);
     cv::Mat predictedPoints = floats({2, query.rows}), trainPoints = floats({2, train.rows});
-    std::vector<cv::Mat> descriptors{query, train, query}, twoImages = images;
+    std::vector<cv::Mat> descriptors{query, train, query};
     std::vector<cv::Point2f> predictedPlaces = std::vector<cv::Point2f>(query.rows, {160, 120});
     std::vector<cv::DMatch> matches;
     std::vector<std::vector<cv::DMatch>> lists;
-    cv::gpufeat::DeviceMatches onDevice;
 };
 
 struct GeometryPage {
     opencv_test::MatchedScene scene{{}};
     std::vector<cv::Point2f> points1 = scene.first, points2 = scene.second;
-    cv::Matx33d K = opencv_test::MatchedScene::camera;
     cv::Ptr<cv::gpufeat::SIFT> sift = cv::gpufeat::SIFT::create();
     cv::gpufeat::BFMatcher matcher;
     std::vector<cv::Mat> twoImages{photograph(), photograph(210)};
 };
 
 struct TrackingPage : AnyPage {
-    cv::Mat before = image, after = photograph(203), frame = image;
+    cv::Mat before = image, after = photograph(203);
     std::vector<cv::Mat> frames{before, after};
     std::vector<cv::Point2f> points{{50, 60}, {200, 100}}, moved;
     std::vector<uchar> status;
@@ -95,50 +75,30 @@ struct TrackingPage : AnyPage {
 };
 
 struct TemplatesPage : AnyPage {
-    cv::Mat templ = image(cv::Rect(100, 80, 48, 40)), part = templ, scores;
-    cv::Mat mask = opencv_test::patternedMask(templ.size());
-    std::vector<cv::Mat> templates{templ, templ.rowRange(0, 20)}, masks{mask, cv::Mat()};
-    cv::Mat frame = image;
-    cv::Size frameSize = frame.size();
+    cv::Mat templ = image(cv::Rect(100, 80, 48, 40)), scores;
+    std::vector<cv::Mat> templates{templ, templ.rowRange(0, 20)};
 };
 
-struct TemplateSearchPage : TemplatesPage {
+struct TemplateSearchPage : AnyPage {
     // The other page's part is so plain that a search over angles and scales takes minutes on PoCL.
     cv::Mat part = image(cv::Rect(100, 60, 120, 110)), mask;
     cv::Ptr<cv::gpufeat::TemplateSearch> finder = cv::gpufeat::TemplateSearch::create();
     std::vector<cv::gpufeat::TemplateMatch> matches;
 };
 
-struct ConvolutionPage : AnyPage {
-    cv::Mat weights = floats({9, 7}), result;
-};
-
-struct ArithmeticPage : AnyPage {
-    cv::Mat sum, squares, running, mean, deviation;
+struct ImageOperationsPage : AnyPage {
+    cv::Mat weights = floats({9, 7}), disparity = image, result;
+    cv::Matx44d Q{1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 400, 0, 0, 10, 0};
 };
 
 struct WarpingPage : AnyPage {
-    float focalLength = 400;
-    cv::Matx33f K{focalLength, 0, 160, 0, focalLength, 120, 0, 0, 1}, R = cv::Matx33f::eye();
     cv::Mat warped, xMap = floats(image.size()), yMap = xMap;
-    cv::Matx33f H = R;
+    cv::Matx33f H = cv::Matx33f::eye();
 };
 
 struct StitchingPage {
     std::vector<cv::Mat> images{photograph(200, cv::IMREAD_COLOR), photograph(320, cv::IMREAD_COLOR)};
     cv::Mat panorama;
-    cv::gpufeat::Queue stream;
-};
-
-struct MeanShiftPage : AnyPage {
-    cv::Mat src = image, dst, smooth, colours, positions, painted, labels;
-    int sp = 5, sr = 10, minsize = 20;
-    cv::TermCriteria criteria{cv::TermCriteria::MAX_ITER, 5, 0};
-};
-
-struct DisparityPage : AnyPage {
-    cv::Mat disparity = image, picture, xyz, xyzw;
-    cv::Matx44d Q{1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 400, 0, 0, 10, 0};
 };
 
 struct ResidualsPage {
@@ -154,9 +114,7 @@ struct DevicesPage : AnyPage {
 };
 
 struct MigrationPage : DetectorPage {
-    cv::gpufeat::BFMatcher matcher{cv::NORM_HAMMING};
-    cv::Mat query = opencv_test::noiseImage({32, 50}), train = query, templ = image(cv::Rect(100, 80, 9, 7));
-    cv::Mat result, indices, distances;
+    cv::Mat result;
 };
 
 #ifdef GPUFEAT_HAVE_CUDA

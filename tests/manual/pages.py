@@ -45,9 +45,10 @@ def examples_in(path: Path) -> list[Example]:
 
 
 _BLOCKS = [example for path in PAGES + HEADERS for example in examples_in(path)]
-# A block that is a whole file has its path after the language.
-FILES = [block for block in _BLOCKS if " " in block.language]
-EXAMPLES = [block for block in _BLOCKS if block not in FILES]
+# A block with a path after its language is a part of that sample, or else a whole file that a reader writes.
+QUOTES = [block for block in _BLOCKS if " samples/" in block.language]
+FILES = [block for block in _BLOCKS if " " in block.language and block not in QUOTES]
+EXAMPLES = [block for block in _BLOCKS if " " not in block.language]
 
 
 def examples(language: str) -> list[Example]:

@@ -2,31 +2,34 @@
 
 import re
 import subprocess
+import textwrap
 
 import pytest
-from pages import EXAMPLES, ROOT, examples, examples_in
+from pages import EXAMPLES, QUOTES, ROOT, examples, examples_in
 
 RUN_HERE = re.compile(r"gpufeat_|\w+=\S*$")
 # How the other commands start, and what runs them or why nothing can.
 RUN_ELSEWHERE = {
     "scripts/test": "It is what runs the tests",
     "scripts/demo": "scripts/test --manual",
-    "scripts/plot-speed": "test_figures.py",
     "cmake -S . -B build": "scripts/test --packages installed",
+    "cmake --build build --target gpufeat_samples": "scripts/test --manual",
+    "build/gpufeat_": "test_samples.py",
     "sudo cmake --install build": "The same, into a prefix of its own",
     "cpack --config build/CPackConfig.cmake": "scripts/test --packages deb",
     "sudo apt-get install": "It changes the machine; the scripts install the same, or simulate it",
     "cmake -S opencv -B build": "scripts/test --in-tree",
     "python3 opencv/modules/ts/misc/": "scripts/test --in-tree",
-    "pip install ": "scripts/test --python",
+    "python3 -m venv ": "scripts/test --python",
+    "source ~/gpufeat-venv/bin/activate": "The same",
+    "pip install ": "The same",
     "gpufeat ": "tests/python/test_command.py and tests/collection",
     "scripts/bundle DIR": "It builds OpenCV with CUDA, which takes 20 minutes",
     "DIR/run": "It needs a GPU",
     "gpufeat_benchmark": "The same",
     "python python/perf/overhead.py": "The same",
     "python python/perf/geometry_accuracy.py": "It needs two public data sets, and half an hour",
-    "python samples/odometry.py": "tests/python/test_odometry.py",
-    "gpufeat_track_features 0": "It needs a camera",
+    "python samples/": "tests/python/test_tutorials.py and test_odometry.py",
     "dask scheduler": "It needs several machines; tests/collection has a cluster on this one",
     "CUDA_VISIBLE_DEVICES=0 dask worker": "The same",
     "export MALLOC_MMAP_THRESHOLD_=": "It only tunes those workers",
@@ -70,6 +73,12 @@ def test_each_command_runs_here_or_is_accounted_for(example):
 def test_each_command_that_is_accounted_for_is_still_in_the_manual():
     commands = [command for example in examples("sh") for command in commands_of(example)]
     assert [start for start in RUN_ELSEWHERE if not any(line.startswith(start) for line in commands)] == []
+
+
+@pytest.mark.parametrize("quote", QUOTES, ids=str)
+def test_each_quote_is_from_its_sample(quote):
+    sample = (ROOT / quote.language.split()[1]).read_text()
+    assert any(f"\n{textwrap.indent(quote.code, ' ' * depth)}" in sample for depth in (0, 4, 8))
 
 
 @pytest.mark.parametrize("example", examples("cmake"), ids=str)

@@ -57,7 +57,10 @@ def test_names_in_the_namespace_are_declared(page):
     assert [name for name in names if not re.search(rf"\b{name}\b", DECLARATIONS)] == []
 
 
-def test_every_public_class_and_function_is_in_the_manual():
-    names = set(re.findall(r"CV_EXPORTS(?:_AS\(\w+\)|\w*)\s+(?:\w+\s+)?(\w+)\s*[(:{]", DECLARATIONS))
-    assert {"ORB", "matchTemplate", "sum", "MatchFilter"} <= names
-    assert names - set(re.findall(r"\w+", "".join(page.read_text() for page in PAGES))) == set()
+def test_every_public_class_and_function_is_in_the_reference():
+    """The reference shows what stands in a header's group."""
+    public = re.compile(r"CV_EXPORTS(?:_AS\(\w+\)|\w*)\s+(?:\w+\s+)?(\w+)\s*[(:{]")
+    groups = [re.findall(r"@addtogroup gpufeat\n.*//! @}", header.read_text(), re.S) for header in HEADERS]
+    names = public.findall(DECLARATIONS)
+    assert {"ORB", "matchTemplate", "sum", "MatchFilter"} <= set(names)
+    assert public.findall("".join(text for group in groups for text in group)) == names

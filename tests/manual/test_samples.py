@@ -8,19 +8,22 @@ import pytest
 from clip import REPORT
 from pages import ROOT
 from PIL import Image, ImageStat
+from tutorials import check_tutorial, each_tutorial
 
 pytestmark = pytest.mark.usefixtures("user_folder")
 
 # The arguments, of which the first is a file to read, and what the sample must print.
 RUNS = {
-    "draw_scale_space": ("A.jpg out.png", r"\d{3} keypoints drawn"),
-    "find_parts": ("A.jpg part.png out.png", r"^1 matches\n.*\n +239\.[45]\d +114\.[45]\d "),
-    "match_photos": (
-        "A.jpg B.jpg out.png",
+    "compare_with_opencv": (
+        "A.jpg B.jpg",
         r"has (\d+) of OpenCV's \1 keypoints, \1 with.*\n.* the same matches",
     ),
+    "draw_scale_space": ("A.jpg out.png", r"\d{3} keypoints drawn"),
+    "find_parts": ("A.jpg part.png out.png", r"^1 matches\n.*\n +239\.[45]\d +114\.[45]\d "),
+    "match_photos": ("A.jpg B.jpg out.png sift", r"\d{3} verified"),
     "mean_shift": ("A.jpg out.png", r"\d{2,3} regions drawn"),
     "odometry": ("KITTI_sequence_1 out.png --points=150", REPORT),
+    "reconstruct_scene": ("leuvenA.jpg leuvenB.jpg 326 out.png", r"turned by 2[234]\.\d degrees"),
     "stereo_cloud": ("aloeL.jpg aloeR.jpg out.png out.ply", r"\d{5} points written"),
     "stitch_panorama": ("A.jpg B.jpg C.jpg --output=out.png", r"3 of 3 photographs, 5\d\dx2\d\d"),
     "track_features": ("vtest.avi out.png --frames=3", r"^3 frames"),
@@ -40,8 +43,14 @@ def run(sample, arguments, status=0):
 def test_it_reports_its_result_and_draws_it(sample):
     arguments, report = RUNS[sample]
     assert re.search(report, run(sample, arguments), re.M)
-    with Image.open("out.png") as picture:
-        assert ImageStat.Stat(picture.convert("L")).stddev[0] > 20
+    if "out.png" in arguments:
+        with Image.open("out.png") as picture:
+            assert ImageStat.Stat(picture.convert("L")).stddev[0] > 20
+
+
+@each_tutorial
+def test_it_gives_what_its_tutorial_says(tutorial, user_folder):
+    check_tutorial(tutorial, "build/gpufeat_", user_folder)
 
 
 @each_sample
@@ -68,6 +77,7 @@ def test_it_names_a_file_that_it_cannot_read(sample):
         ("track_features", "vtest.avi --headles", 1, "unknown option --headles;"),
         ("odometry", "KITTI_sequence_1 out.png --points=many", 2, "--points"),
         ("mean_shift", "A.jpg out.png ten", 2, "ten"),
+        ("reconstruct_scene", "A.jpg B.jpg wide out.png", 2, "FOCAL_LENGTH"),
         ("match_photos", "A.jpg B.jpg out.png surf", 2, "orb|sift"),
     ],
 )
@@ -76,12 +86,8 @@ def test_a_wrong_option_is_refused(sample, arguments, status, words):
     assert not [*Path().glob("out*"), *Path().glob("panorama*")]
 
 
-def test_match_photos_also_uses_sift():
-    assert "finds the same matches" in run("match_photos", "A.jpg B.jpg out.png sift")
-
-
-def test_find_parts_finds_all_that_it_has_pasted():
-    assert run("find_parts", "out.png").startswith("12 matches")
+def test_the_comparison_also_uses_sift():
+    assert "finds the same matches" in run("compare_with_opencv", "A.jpg B.jpg sift")
 
 
 def test_odometry_also_runs_on_opencv():
