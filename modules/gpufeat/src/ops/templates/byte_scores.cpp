@@ -1,6 +1,7 @@
 #include "ops/templates/byte_plan.hpp"
 #include "ops/templates/kernels.hpp"
 #include "ops/templates/strip_scorer.hpp"
+#include "runtime/slices.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -81,12 +82,31 @@ private:
     }
 
     void correlate(DevicePointer<uint> templ, const BytePlan& plan) {
-        const CorrelateParams params{planes_,          plan.templatePlanes(), plan.sums,
-                                     plan.templ.width, plan.tiles.width,      plan.bands,
-                                     plan.bandRows,    plan.channels,         plan.channels - plan.sumPlanes};
-        job_.launch(job_.hasCudaKernels() ? kernel::correlateOnTensorCores : kernel::correlateBytes,
-                    {plan.tiles.area(), plan.bands, plan.correlations()}, image_.as<uchar>(),
-                    templ.as<uchar>(), maps_, params);
+        const bool usesTensorCores = job_.hasCudaKernels();
+        const auto launch = [&](Range tiles, Range bands) {
+            const CorrelateParams params{planes_,
+                                         plan.templatePlanes(),
+                                         plan.sums,
+                                         plan.templ.width,
+                                         plan.tiles.width,
+                                         plan.bands,
+                                         plan.bandRows,
+                                         plan.channels,
+                                         plan.channels - plan.sumPlanes,
+                                         tiles.start,
+                                         bands.start};
+            job_.launch(usesTensorCores ? kernel::correlateOnTensorCores : kernel::correlateBytes,
+                        {tiles.size(), bands.size(), plan.correlations()}, image_.as<uchar>(),
+                        templ.as<uchar>(), maps_, params);
+        };
+        const double operationsOfProduct = usesTensorCores ? 0.1 : 1.5;
+        const double operationsOfBand = operationsOfProduct * CORRELATE_TILE_WIDTH * CORRELATE_TILE_HEIGHT *
+                                        plan.bandRows * plan.templ.width * plan.correlations();
+        const double budget = launchBudget(job_.device());
+        forEachSlice(plan.bands, operationsOfBand, budget, [&](Range bands) {
+            forEachSlice(plan.tiles.area(), operationsOfBand * bands.size(), budget,
+                         [&](Range tiles) { launch(tiles, bands); });
+        });
     }
 
     void finish(DevicePointer<uint> templ, const ScoreTask& task, const BytePlan& plan) {

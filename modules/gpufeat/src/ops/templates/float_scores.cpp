@@ -20,10 +20,15 @@ void launchDirect(const Scoring& scoring, const ScoreTask& task, DevicePointer<T
                   DevicePointer<uint> needsRepair) {
     ScoreRules rules = scoring.rulesOf(task);
     rules.repairs = static_cast<bool>(needsRepair);
-    scoring.job.launch(kernelFor(scoring, task), {sweptTilesOf(scoring.mapSize(task))},
-                       scoring.image.rows.buffer, task.templ.rows.buffer, task.mask.rows.buffer, terms,
-                       task.scores.buffer, needsRepair, scoring.directParamsOf(task, DIRECT_TILE_WIDTH),
-                       rules);
+    // For one window and one sample.
+    constexpr std::array operationsOfMethod{3, 6, 2, 4, 8, 8};
+    forEachSliceOfTiles(scoring.job.device(), scoring.directParamsOf(task, DIRECT_TILE_WIDTH),
+                        operationsOfMethod.at(scoring.settings.method) * scoring.channels(),
+                        [&](int tiles, const WindowParams& slice) {
+                            scoring.job.launch(kernelFor(scoring, task), {tiles}, scoring.image.rows.buffer,
+                                               task.templ.rows.buffer, task.mask.rows.buffer, terms,
+                                               task.scores.buffer, needsRepair, slice, rules);
+                        });
 }
 
 } // namespace

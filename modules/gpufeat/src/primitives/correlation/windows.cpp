@@ -2,6 +2,7 @@
 
 #include "primitives/correlation/tuning.hpp"
 #include "runtime/require.hpp"
+#include "runtime/slices.hpp"
 
 namespace cv::gpufeat::impl {
 
@@ -30,6 +31,19 @@ WindowParams windowParamsOf(const DeviceImage& image, SourceTemplate templ, Devi
     const auto [width, height] = mapSizeOf(image.size, templateSize, sameSize);
     const auto [left, top] = marginOf(templateSize, sameSize);
     return {image.layout(), templ, {map.layout(), width, height}, left, top, divUp(width, tileWidth), 0};
+}
+
+void forEachSliceOfTiles(const Device& device, WindowParams params, int sampleOperations,
+                         const std::function<void(int, const WindowParams&)>& launch) {
+    // A multiprocessor's whole budget. Fewer tiles than there are multiprocessors would end no sooner.
+    constexpr double mostCounted = 8e9;
+    const double operationsOfTile = 1.0 * DIRECT_TILE_WIDTH * DIRECT_TILE_HEIGHT * sampleOperations *
+                                    params.templ.pixels.width * params.templ.pixels.height;
+    forEachSlice(sweptTilesOf({params.map.width, params.map.height}), std::min(operationsOfTile, mostCounted),
+                 launchBudget(device), [&](Range tiles) {
+                     params.firstTile = tiles.start;
+                     launch(tiles.size(), params);
+                 });
 }
 
 double timeOfSweeps(double tilesPerUnit, Size templ, int sweeps, double sampleTime) {

@@ -5,6 +5,8 @@
 #include "primitives/correlation/kernels/windows.h"
 #include "primitives/image/device_image.hpp"
 
+#include <functional>
+
 namespace cv::gpufeat::impl {
 
 /// Refuses an image or a template that is empty, too large or of a type that the kernels cannot read.
@@ -33,6 +35,12 @@ WindowParams windowParamsOf(const DeviceImage& image, SourceTemplate templ, Devi
 inline int sweptTilesOf(Size map) {
     return divUp(map.width, DIRECT_TILE_WIDTH) * divUp(map.height, DIRECT_TILE_HEIGHT);
 }
+
+/// Cuts such a kernel's work into launches that a display's watchdog allows, and calls `launch` with the
+/// number of tiles and the parameters of each.
+/// @param sampleOperations For one window and one pixel of the template, with all its channels.
+void forEachSliceOfTiles(const Device& device, WindowParams params, int sampleOperations,
+                         const std::function<void(int, const WindowParams&)>& launch);
 
 /// The microseconds of such a kernel. `sampleTime` is for one tile and one sample of the template.
 double timeOfSweeps(double tilesPerUnit, Size templ, int sweeps, double sampleTime);

@@ -62,6 +62,8 @@ typedef struct {
     int bandRows;
     int channels;
     int firstMaskedPlane;
+    int firstTile; // of the launch
+    int firstBand;
 } CorrelateParams;
 
 enum { WINDOW_COLUMNS_THREADS = 128 };

@@ -237,6 +237,7 @@ DEVICE uint windowsInMap(FloatMap map, int x, int y) {
     SHARED float factors[PIECE_AREA];                                                                        \
     SHARED float weights[PIECE_AREA];                                                                        \
     SHARED Double exactFactors[PIECE_AREA + 1];                                                              \
-    const int left = (uint)groupX() % (p).tilesAcross * DIRECT_TILE_WIDTH - (p).left;                        \
-    const int top = (uint)groupX() / (p).tilesAcross * DIRECT_TILE_HEIGHT - (p).top;                         \
+    const uint tile = (p).firstTile + groupX();                                                              \
+    const int left = tile % (p).tilesAcross * DIRECT_TILE_WIDTH - (p).left;                                  \
+    const int top = tile / (p).tilesAcross * DIRECT_TILE_HEIGHT - (p).top;                                   \
     const Sweep s = {image, templ, mask, patch, factors, weights, exactFactors, left, top, 0}

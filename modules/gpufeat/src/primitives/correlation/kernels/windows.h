@@ -33,7 +33,7 @@ typedef struct {
     int left; // columns of zeros before the image
     int top;
     int tilesAcross;
-    int padding;
+    int firstTile; // of the launch
 } WindowParams;
 
 END_SHARED_TYPES
