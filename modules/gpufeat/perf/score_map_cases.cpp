@@ -21,6 +21,8 @@ using namespace cv;
 constexpr const char* methodNames[] = {"sqdiff",       "sqdiff-normed", "ccorr",
                                        "ccorr-normed", "ccoeff",        "ccoeff-normed"};
 
+constexpr const char* pathSuffixes[] = {"", "/direct", "/fft", "/fft-floats"};
+
 struct Variant {
     const char* suffix = "";
     int type = CV_8UC1;
@@ -92,7 +94,7 @@ TimedOperation scoring(const std::string& name, int method, const Picture& pictu
         return scoreTrial(matcher, image, templ, mask);
     };
     if (variant.path != gpufeat::SCORE_PATH_AUTO) {
-        operation.name += variant.path == gpufeat::SCORE_PATH_FFT ? "/fft" : "/direct";
+        operation.name += pathSuffixes[variant.path];
         return operation;
     }
     if (variant.type != CV_16UC1)
@@ -158,13 +160,13 @@ std::vector<BenchmarkCase> scoreMapCases() {
         for (Variant variant : variants) {
             for (const int side : {8, 32})
                 addCases(cases, scoring(method, "small", side, variant));
-            for (const int side : {32, 128})
-                addCases(cases, scoring(method, "4k", side, variant));
-            for (const auto path :
-                 {gpufeat::SCORE_PATH_AUTO, gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
+            for (const auto path : {gpufeat::SCORE_PATH_AUTO, gpufeat::SCORE_PATH_DIRECT,
+                                    gpufeat::SCORE_PATH_FFT, gpufeat::SCORE_PATH_FFT_FLOATS}) {
                 variant.path = path;
                 for (const int side : {8, 16, 32, 64, 128, 256, 512})
                     addCases(cases, scoring(method, "hd", side, variant));
+                for (const int side : {32, 64, 128, 256, 512})
+                    addCases(cases, scoring(method, "4k", side, variant));
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "convolution/convolution_trial.hpp"
 #include "support/operation_checks.hpp"
+#include "support/slicing.hpp"
 
 #include "ops/convolution/convolution.hpp"
 
@@ -58,6 +59,23 @@ Trial drawDirect(Size size, RNG& rng) { return drawOn(ConvolutionPath::direct, s
 Trial drawByFft(Size size, RNG& rng) { return drawOn(ConvolutionPath::fft, size, rng); }
 
 GPUFEAT_TEST_OPERATION(DirectConvolution, drawDirect)
+
+TEST(SlicedConvolution, EqualsThatOfOneLaunch) {
+    Mat image = noiseImage({150, 110}, 1, CV_32FC2);
+    const Mat weights = noiseImage({12, 10}, 2, CV_32F);
+    const auto check = [&](ConvolutionPath path) {
+        checkSlicesChangeNothing([&] {
+            Mat result;
+            runConvolution(image, weights, result, ConvolutionOptions{false, true, path});
+            return result;
+        });
+    };
+    check(ConvolutionPath::direct);
+    image = noiseImage(image.size(), 3, image.type());
+    check(ConvolutionPath::fft);
+    image.at<Vec2f>(60, 70)[1] = NAN;
+    check(ConvolutionPath::fft);
+}
 
 // A whole strip for each of the least images would take minutes without a GPU.
 TEST(FftConvolution, IsRightOnDrawnCases) { checkDrawnCases(drawByFft); }

@@ -97,7 +97,7 @@ TEST_F(PrimitiveKernels, SortingEqualsTheStandardSort) {
 TEST_F(PrimitiveKernels, TheFftEqualsOpenCvs) {
     const Mat rows = drawn({FFT_LENGTH, STRIP_LINES}, CV_32FC2, 1);
     const auto onDevice = job.upload(std::vector<Vec2f>(rows.reshape(2, 1)));
-    const DevicePointer<const uchar> roots = job.plan<StripRoots>(CV_32F)->table;
+    const DevicePointer<const uchar> roots = job.plan<StripRoots>(StripPrecision::floats)->table;
     job.launch(kernel::tryFft, {}, onDevice, roots.as<const Vec2f>());
     Mat expected;
     dft(rows, expected, DFT_ROWS);

@@ -28,11 +28,22 @@ inline std::string faultOn(int method, ScorePath path, const Mat& image, const M
 }
 
 template <class Check>
-void onBothPaths(Check check) {
-    for (const ScorePath path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
-        SCOPED_TRACE(path == gpufeat::SCORE_PATH_DIRECT ? "direct" : "FFT");
+void onPaths(std::initializer_list<ScorePath> paths, Check check) {
+    for (const ScorePath path : paths) {
+        SCOPED_TRACE(format("path %d", path));
         check(path);
     }
+}
+
+template <class Check>
+void onFftPaths(Check check) {
+    onPaths({gpufeat::SCORE_PATH_FFT, gpufeat::SCORE_PATH_FFT_FLOATS}, check);
+}
+
+template <class Check>
+void onEveryPath(Check check) {
+    onPaths({gpufeat::SCORE_PATH_DIRECT}, check);
+    onFftPaths(check);
 }
 
 inline Mat converted(const Mat& image, int depth, double scale = 1, double shift = 0) {

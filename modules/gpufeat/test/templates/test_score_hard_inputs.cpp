@@ -61,7 +61,7 @@ TEST(HardScores, FindASmallTemplateAtTheEndOfABright4kImage) {
 
 TEST(HardScores, AreExactlyZeroWhereATemplateWasCut) {
     const Rect area(47, 33, 64, 50);
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const Mat& image : {photograph(IMREAD_COLOR), converted(photograph(), CV_16U, 257),
                                  converted(photograph(), CV_32F, 0.1)}) {
             for (const Mat& mask : {Mat(), patternedMask(area.size())}) {
@@ -75,7 +75,7 @@ TEST(HardScores, AreExactlyZeroWhereATemplateWasCut) {
 
 TEST(HardScores, FindOnlyTrueMatchesInAScreenshot) {
     const Screenshot shot;
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int depth : {CV_8U, CV_16U, CV_32F}) {
             const double scale = depth == CV_32F ? 1.0 / 255 : depth == CV_16U ? 257 : 1;
             for (const Mat& mask : {Mat(), patternedMask(shot.icon.size())}) {
@@ -95,7 +95,7 @@ TEST(HardScores, FindOnlyTrueMatchesInAScreenshot) {
 TEST(HardScores, StayInRangeUnderAMaskOverFlatAreas) {
     const Screenshot shot;
     const Size size = shot.icon.size();
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int method : normedMethods) {
             const Mat_<float> unmasked = scoresOf(method, path, shot.image, shot.icon);
             for (const Mat& full : {Mat(size, CV_8U, Scalar(7)), Mat(size, CV_32F, Scalar(1))})
@@ -112,7 +112,7 @@ TEST(HardScores, AreZeroForATemplateThatIsFlatInsideItsMask) {
     circle(ring, {11, 11}, 7, 255, 3);
     Mat icon = noiseImage(ring.size());
     icon.setTo(255, ring);
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int depth : {CV_8U, CV_16U, CV_32F})
             for (const Mat& mask : {ring, converted(ring, CV_32F, 0.003), Mat(ring & 0)}) {
                 const Mat scores = scoresOf(TM_CCOEFF_NORMED, path, converted(photograph(), depth),
@@ -124,21 +124,22 @@ TEST(HardScores, AreZeroForATemplateThatIsFlatInsideItsMask) {
 }
 
 TEST(HardScores, TellFlatWindowsFromFlawedOnesUnderWeights) {
-    Mat image(70, 90, CV_8U, Scalar(240));
-    image.at<uchar>(30, 40) = 239;
-    noiseImage({9, 9}).copyTo(image(Rect(70, 50, 9, 9)));
-    for (const double weight : {1.0, 255.0, 1e-3}) {
-        Mat mask = Mat::zeros(21, 21, CV_32F);
-        circle(mask, {10, 10}, 10, weight, FILLED);
-        circle(mask, {10, 10}, 4, 0.3 * weight, FILLED);
-        EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, gpufeat::SCORE_PATH_FFT, image, noiseImage(mask.size()), mask),
-                  "");
-    }
+    onFftPaths([&](ScorePath path) {
+        Mat image(70, 90, CV_8U, Scalar(240));
+        image.at<uchar>(30, 40) = 239;
+        noiseImage({9, 9}).copyTo(image(Rect(70, 50, 9, 9)));
+        for (const double weight : {1.0, 255.0, 1e-3}) {
+            Mat mask = Mat::zeros(21, 21, CV_32F);
+            circle(mask, {10, 10}, 10, weight, FILLED);
+            circle(mask, {10, 10}, 4, 0.3 * weight, FILLED);
+            EXPECT_EQ(faultOn(TM_CCOEFF_NORMED, path, image, noiseImage(mask.size()), mask), "");
+        }
+    });
 }
 
 TEST(HardScores, AreStocksForAFlatTemplate) {
     const Mat image = photograph();
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int level : {0, 93}) {
             const Mat templ(9, 14, CV_8U, Scalar(level));
             for (const int method : normedMethods) {
@@ -157,7 +158,7 @@ TEST(HardScores, AreStocksForAFlatTemplate) {
 TEST(HardScores, OfNormedDifferencesStopAtOne) {
     Screenshot shot;
     shot.image(Rect(0, 90, 160, 30)) = 2;
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const Mat& mask : {Mat(), patternedMask(shot.icon.size())}) {
             const Mat_<float> scores = scoresOf(TM_SQDIFF_NORMED, path, shot.image, shot.icon, mask);
             EXPECT_EQ(cv::norm(scores, NORM_INF), 1);
@@ -170,11 +171,13 @@ TEST(HardScores, OfNormedDifferencesStopAtOne) {
 TEST(HardScores, KeepTheirAccuracyOnABrightGround) {
     const Mat detail = converted(noiseImage({90, 65}, 1, CV_32F), CV_32F, 1.0 / 128, -1);
     const Rect area(30, 20, 32, 24);
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const double ground : {1e4, 1e6}) {
             const Mat image = detail + ground;
             for (const int method : allMethods)
                 EXPECT_EQ(faultOn(method, path, image, image(area)), "") << ground;
+            // No double holds the mean of these samples.
+            EXPECT_EQ(faultOn(TM_CCOEFF, path, image, image(Rect(30, 20, 31, 23))), "") << ground;
             EXPECT_EQ(faultOn(TM_CCORR, path, image, detail(area) - mean(detail(area))), "") << ground;
         }
     });
@@ -183,14 +186,25 @@ TEST(HardScores, KeepTheirAccuracyOnABrightGround) {
 TEST(HardScores, KeepTheirAccuracyInDarkWindowsBesideBrightOnes) {
     Mat image = converted(photograph(), CV_32F, 1000);
     image.colRange(0, 70) *= 1e-9;
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int method : normedMethods)
             EXPECT_EQ(faultOn(method, path, image, image(Rect(10, 20, 20, 20))), "");
     });
 }
 
+/// Pairs of floats have only a float's range.
+TEST(HardScores, KeepTheirAccuracyOnTinyAndHugeSamples) {
+    onEveryPath([&](ScorePath path) {
+        for (const double scale : {1e-17, 1e14}) {
+            const Mat image = converted(photograph(), CV_32F, scale);
+            for (const int method : {TM_SQDIFF, TM_CCORR, TM_CCOEFF_NORMED})
+                EXPECT_EQ(faultOn(method, path, image, image(Rect(10, 20, 9, 7))), "") << scale;
+        }
+    });
+}
+
 TEST(HardScores, AreRightForTemplatesOfExtremeShapes) {
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const Mat& image : {photograph(), converted(photograph(), CV_32F)})
             for (const Size size : {image.size(), Size(1, 1), Size(image.cols, 1), Size(1, image.rows)})
                 for (const int method : {TM_SQDIFF, TM_CCORR, TM_CCOEFF_NORMED})
@@ -207,7 +221,7 @@ TEST(HardScores, ThatAreWholeNumbersAreExact) {
             Mat_<float> exact(reference.mapSize());
             for (auto score = exact.begin(); score != exact.end(); ++score)
                 *score = static_cast<float>(reference.at(score.pos()));
-            onBothPaths([&](ScorePath path) {
+            onEveryPath([&](ScorePath path) {
                 EXPECT_EQ(mismatch(scoresOf(method, path, image, templ, mask), exact), "");
             });
         }
@@ -220,7 +234,7 @@ TEST(HardScores, AreNanOnlyInWindowsThatHoldNoNumber) {
     Mat image = clean.clone();
     image.at<float>(50, 60) = std::numeric_limits<float>::quiet_NaN();
     image.at<float>(20, 100) = std::numeric_limits<float>::infinity();
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int method : allMethods) {
             Mat expected = scoresOf(method, path, clean, templ);
             const double tolerance = 2e-6 * cv::norm(expected, NORM_INF);
@@ -238,7 +252,7 @@ TEST(HardScores, TreatNanUnderAMaskAsDocumented) {
     spoilt.at<float>(area.tl()) = NAN;
     Mat mask = Mat::ones(area.size(), CV_8U);
     mask.at<uchar>(0, 0) = 0;
-    onBothPaths([&](ScorePath path) {
+    onEveryPath([&](ScorePath path) {
         for (const int method : allMethods) {
             Mat expected = scoresOf(method, path, clean, clean(area), mask);
             EXPECT_EQ(mismatch(scoresOf(method, path, clean, spoilt(area), mask), expected), "") << method;
@@ -255,23 +269,25 @@ TEST(HardScores, TreatNanUnderAMaskAsDocumented) {
 /// One bright pixel makes a transform's rounding swamp all else, so each window is either empty or summed. A
 /// tile is summed as a whole, so each flaw has its own image.
 TEST(HardScores, TellFlatWindowsFromThoseWithOneFlaw) {
-    const Mat templ = noiseImage({9, 5}, 1, CV_32FC2);
-    const Rect tile(64, 32, 64 + templ.cols - 1, 32 + templ.rows - 1);
-    const Point last = tile.br() - Point(1, 1);
-    const Rect flaws[] = {{tile.tl(), Size(1, 1)}, {last, Size(1, 1)},  {tile.x, last.y, 1, 1},
-                          {last.x, tile.y, 1, 1},  {0, tile.y, 150, 1}, {0, last.y, 150, 1},
-                          {tile.x, 0, 1, 80},      {last.x, 0, 1, 80}};
-    for (const auto& [method, level] : {std::pair(TM_CCOEFF_NORMED, 3), std::pair(TM_CCORR_NORMED, 0)}) {
-        for (const Rect flaw : flaws) {
-            Mat image(80, 150, CV_32FC2, Scalar::all(level));
-            image.at<Vec2f>(0, 0)[0] = 1e9F;
-            image(flaw) = Scalar(level, level + 1);
-            EXPECT_EQ(mismatch(scoresOf(method, gpufeat::SCORE_PATH_FFT, image, templ),
-                               scoresOf(method, gpufeat::SCORE_PATH_DIRECT, image, templ), 1e-4),
-                      "")
-                << method << " " << flaw;
+    onFftPaths([&](ScorePath path) {
+        const Mat templ = noiseImage({9, 5}, 1, CV_32FC2);
+        const Rect tile(64, 32, 64 + templ.cols - 1, 32 + templ.rows - 1);
+        const Point last = tile.br() - Point(1, 1);
+        const Rect flaws[] = {{tile.tl(), Size(1, 1)}, {last, Size(1, 1)},  {tile.x, last.y, 1, 1},
+                              {last.x, tile.y, 1, 1},  {0, tile.y, 150, 1}, {0, last.y, 150, 1},
+                              {tile.x, 0, 1, 80},      {last.x, 0, 1, 80}};
+        for (const auto& [method, level] : {std::pair(TM_CCOEFF_NORMED, 3), std::pair(TM_CCORR_NORMED, 0)}) {
+            for (const Rect flaw : flaws) {
+                Mat image(80, 150, CV_32FC2, Scalar::all(level));
+                image.at<Vec2f>(0, 0)[0] = 1e9F;
+                image(flaw) = Scalar(level, level + 1);
+                EXPECT_EQ(mismatch(scoresOf(method, path, image, templ),
+                                   scoresOf(method, gpufeat::SCORE_PATH_DIRECT, image, templ), 1e-4),
+                          "")
+                    << method << " " << flaw;
+            }
         }
-    }
+    });
 }
 
 } // namespace

@@ -52,6 +52,7 @@ Trial drawScoring(Size size, RNG& rng, gpufeat::ScorePath path) {
 
 Trial drawDirect(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_DIRECT); }
 Trial drawSpectral(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT); }
+Trial drawInPairs(Size size, RNG& rng) { return drawScoring(size, rng, gpufeat::SCORE_PATH_FFT_FLOATS); }
 
 /// Templates of several sizes, some masked, which share the work on the image.
 Trial drawStored(Size size, RNG& rng) {
@@ -81,6 +82,12 @@ TEST(SpectralScoresLarge, IsRightAtEveryWidth) { checkEveryWidth(drawSpectral); 
 TEST(SpectralScoresLarge, RepeatsOnEightThreads) { checkThreads(drawSpectral); }
 TEST(SpectralScoresLarge, IsRightOnHugeImages) { checkHugeImages(drawSpectral); }
 
+TEST(PairScores, IsRightOnDrawnCases) { checkDrawnCases(drawInPairs); }
+TEST(PairScoresLarge, SurvivesNonFiniteInput) { checkNonFiniteInput(drawInPairs); }
+TEST(PairScoresLarge, IsRightAtEveryWidth) { checkEveryWidth(drawInPairs); }
+TEST(PairScoresLarge, RepeatsOnEightThreads) { checkThreads(drawInPairs); }
+TEST(PairScoresLarge, IsRightOnHugeImages) { checkHugeImages(drawInPairs); }
+
 /// Each kernel of a path, some on more than one piece of the template.
 void checkEveryKernel(gpufeat::ScorePath path) {
     RNG rng(1);
@@ -105,6 +112,7 @@ void checkEveryKernel(gpufeat::ScorePath path) {
 TEST(DirectScoresKernels, AreAllRight) { checkEveryKernel(gpufeat::SCORE_PATH_DIRECT); }
 // The least transform would take minutes on Oclgrind.
 TEST(CudaSpectralScoresKernels, AreAllRight) { checkEveryKernel(gpufeat::SCORE_PATH_FFT); }
+TEST(CudaPairScoresKernels, AreAllRight) { checkEveryKernel(gpufeat::SCORE_PATH_FFT_FLOATS); }
 
 TEST(CudaDirectScores, AreTheSameBytesWithoutTensorCores) {
     RNG rng(2);

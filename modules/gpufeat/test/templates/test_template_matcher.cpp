@@ -24,6 +24,8 @@ TEST(TemplateMatcher, ScoresManyStoredTemplates) {
         matcher->setTemplates(templates, masks);
         EXPECT_EQ(matcher->getTemplateCount(), 5);
         // What was derived under one setting must not serve another.
+        matcher->setPath(gpufeat::SCORE_PATH_FFT_FLOATS);
+        EXPECT_EQ(faultOf(storedScoreTrial(matcher, image, templates, masks)), "");
         for (const auto path : {gpufeat::SCORE_PATH_DIRECT, gpufeat::SCORE_PATH_FFT}) {
             for (const int method : {TM_CCOEFF_NORMED, TM_SQDIFF}) {
                 for (const bool sameSize : {false, true}) {

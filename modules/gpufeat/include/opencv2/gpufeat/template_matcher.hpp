@@ -15,7 +15,8 @@ namespace gpufeat {
 enum ScorePath {
     SCORE_PATH_AUTO = 0,   //!< Whichever is expected to be quicker.
     SCORE_PATH_DIRECT = 1, //!< Sums over each window.
-    SCORE_PATH_FFT = 2     //!< Products of spectra, in double precision.
+    SCORE_PATH_FFT = 2,    //!< Products of spectra: in doubles where those are fast, else in pairs of floats.
+    SCORE_PATH_FFT_FLOATS = 3 //!< Products of spectra, in pairs of floats on any device.
 };
 
 /** @brief cv::matchTemplate on the GPU, with templates that can be prepared once for many images.

@@ -24,7 +24,7 @@ void checkArguments(const Array& image, const Array& templ, OutputArray result, 
 }
 
 StripPlan stripPlanFor(const Device& device, const WindowParams& p, size_t memoryBudget) {
-    StripTask task{CV_32F,
+    StripTask task{StripPrecision::floats,
                    {p.map.width, p.map.height},
                    {p.templ.pixels.width, p.templ.pixels.height},
                    {p.left, p.top},
@@ -41,9 +41,21 @@ struct Operands {
     DeviceBytes result;
 };
 
-void convolveInStrips(Job& job, const Operands& operands, const WindowParams& p, const StripPlan& plan,
-                      Grid tiles) {
-    const auto [table, image, results, needsRepair] = StripBuffers<Vec2f>(job, plan);
+/// Launches a kernel of convolve_directly.cl.
+template <class SweepKernel, class... Buffers>
+void launchSweeps(Job& job, const SweepKernel& sweep, const Operands& operands, const WindowParams& p,
+                  Buffers... others) {
+    constexpr int operationsOfWeight = 2;
+    forEachSliceOfTiles(job.device(), p, operationsOfWeight * p.image.channels,
+                        [&](int tiles, const WindowParams& slice) {
+                            job.launch(sweep, {tiles, p.image.channels}, operands.image, operands.weights,
+                                       operands.result, others..., slice);
+                        });
+}
+
+void convolveInStrips(Job& job, const Operands& operands, const WindowParams& p, const StripPlan& plan) {
+    const StripBuffers<Vec2f> buffers(job, plan);
+    const auto [table, image, results, needsRepair] = buffers;
     const Pieces pieces = plan.piecesOf(plan.task().templ);
     const auto weights = job.scratch(plan.templateBytes(pieces)).as<Vec2f>();
     // A longer plain sum could pass the tolerance.
@@ -58,14 +70,12 @@ void convolveInStrips(Job& job, const Operands& operands, const WindowParams& p,
         const Strips strips = plan.batch(batch);
         job.launch(kernel::transformChannelRows, plan.imageRowsGrid(strips), operands.image, table, image,
                    p.image, strips);
-        job.launch(weigh, plan.columnsGrid(strips), image, weights, table, results, strips, pieces,
-                   plan.task().results);
+        plan.correlateColumns(job, weigh, buffers, weights, strips, pieces);
         job.launch(kernel::restoreChannelRows, StripPlan::resultRowsGrid(strips, p.image.channels), results,
                    table, operands.result, needsRepair, p.map, p.image.channels, strips);
     }
     if (p.image.sampleType == SAMPLE_32F)
-        job.launch(kernel::repairConvolution, tiles, operands.image, operands.weights, operands.result,
-                   needsRepair, p);
+        launchSweeps(job, kernel::repairConvolution, operands, p, needsRepair);
 }
 
 } // namespace
@@ -88,15 +98,14 @@ void runConvolution(InputArray imageArgument, InputArray templArgument, OutputAr
         params.templ.isTurned = !options.correlates;
 
         const StripPlan plan = stripPlanFor(job.device(), params, options.memoryBudget);
-        const Grid grid{sweptTilesOf(size), channels};
-        const double directCost = timeOfSweeps(1.0 * grid.x * grid.y / job.device().computeUnits(),
-                                               templ.size(), 1, tuning::weightSampleTime);
+        const double directCost =
+            timeOfSweeps(1.0 * sweptTilesOf(size) * channels / job.device().computeUnits(), templ.size(), 1,
+                         tuning::weightSampleTime);
         if (options.path == ConvolutionPath::quickest ? plan.cost() < directCost && !plan.isWasteful()
                                                       : options.path == ConvolutionPath::fft)
-            convolveInStrips(job, operands, params, plan, grid);
+            convolveInStrips(job, operands, params, plan);
         else
-            job.launch(kernel::convolveDirectly, grid, operands.image, operands.weights, operands.result,
-                       params);
+            launchSweeps(job, kernel::convolveDirectly, operands, params);
     });
 }
 

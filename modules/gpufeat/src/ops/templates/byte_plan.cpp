@@ -24,7 +24,7 @@ BytePlan::BytePlan(const Scoring& scoring, const ScoreTask& scored)
         return;
     if (scoring.needsEnergy())
         squareParts = isMasked ? (channels == 1 ? 2 : 3) : templ.area() <= MAX_PRODUCTS_IN_WORD ? 1 : 2;
-    if (scoring.settings.path != SCORE_PATH_FFT)
+    if (!scoring.mustTransform())
         chooseBands(scoring);
     if (scoring.settings.path != SCORE_PATH_DIRECT && columnPlanes() > 0)
         considerStrips(scoring);

@@ -6,7 +6,7 @@
 
 namespace cv::gpufeat::impl {
 
-enum class Derived { pixels, mask, terms, bytePlanes, stripSpectra };
+enum class Derived { pixels, mask, terms, bytePlanes, doubleSpectra, pairSpectra };
 
 struct DerivedKey {
     Derived kind;

@@ -13,19 +13,19 @@ static_assert(TM_SQDIFF == 2 * MEASURE_SQDIFF && TM_CCORR == 2 * MEASURE_CCORR &
 enum Way { asBytes, inOnePass, asFloats, inStrips, wayCount };
 
 Way quickestWay(const Scoring& scoring, const ScoreTask& task) {
-    const int path = scoring.settings.path;
     std::array<double, wayCount> costs{costAsBytes(scoring, task), impossible, impossible, impossible};
-    if (path != SCORE_PATH_FFT)
+    if (!scoring.mustTransform())
         costs[inOnePass] = costInOnePass(scoring, task);
     // Bytes are exact, and floats never much quicker.
-    if (path != SCORE_PATH_FFT && costs[asBytes] == impossible)
+    if (!scoring.mustTransform() && costs[asBytes] == impossible)
         costs[asFloats] = costAsFloats(scoring, task);
-    if (path != SCORE_PATH_DIRECT)
+    if (scoring.settings.path != SCORE_PATH_DIRECT)
         costs[inStrips] = costInStrips(scoring, task);
     const auto* const least = std::min_element(costs.data(), costs.data() + costs.size());
     GPUFEAT_REQUIRE(*least != impossible,
-                    "path is SCORE_PATH_FFT, which %s cannot take for a template of %dx%d; it needs doubles, "
-                    "and memory for the spectra",
+                    "path is %s, which %s cannot take for a template of %dx%d, because the spectra do not "
+                    "fit in its memory",
+                    scoring.settings.path == SCORE_PATH_FFT ? "SCORE_PATH_FFT" : "SCORE_PATH_FFT_FLOATS",
                     scoring.job.device().description().c_str(), task.templ.size.width,
                     task.templ.size.height);
     return static_cast<Way>(least - costs.data());

@@ -27,6 +27,9 @@ struct Scoring {
     bool isNormed() const { return settings.method % 2 != 0; }
     /// Whether scores depend on the sums of the windows' squares.
     bool needsEnergy() const { return isNormed() || measure() == MEASURE_SQDIFF; }
+    bool mustTransform() const {
+        return settings.path == SCORE_PATH_FFT || settings.path == SCORE_PATH_FFT_FLOATS;
+    }
     int channels() const { return CV_MAT_CN(image.type); }
     /// Whether transforms may leave some scores to repairScores().
     bool mayNeedRepair(const ScoreTask& task) const { return needsEnergy() || !rulesOf(task).isWhole; }
@@ -83,7 +86,7 @@ void scoreAsFloats(const Scoring& scoring, const ScoreTasks& tasks);
 void repairScores(const Scoring& scoring, const ScoreTask& task, DevicePointer<TemplateTerms> terms,
                   DevicePointer<uint> needsRepair);
 
-/// Transforms in double precision.
+/// Transforms in doubles, or in pairs of floats.
 double costInStrips(const Scoring& scoring, const ScoreTask& task);
 void scoreInStrips(const Scoring& scoring, const ScoreTasks& tasks);
 

@@ -3,6 +3,9 @@
 #include "ops/templates/kernels.hpp"
 #include "runtime/require.hpp"
 
+/// The form of a kernel for a StripScorer's precision.
+#define STRIP_KERNEL(name) (usesPairs() ? kernel::name##InPairs : kernel::name##InDoubles)
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -24,7 +27,10 @@ ScorePlanes scorePlanesOf(const Scoring& scoring, const ScoreTasks& tasks) {
 
 StripPlan planFor(const Scoring& scoring, const ScoreTasks& tasks, ScorePlanes planes) {
     const Size templ = largestTemplate(tasks);
-    StripTask task{CV_64F, scoring.largestMap(tasks), templ, scoring.margin(templ), scoring.memoryBudget};
+    const StripPrecision precision = scoring.settings.path == SCORE_PATH_FFT_FLOATS
+                                         ? StripPrecision::floatPairs
+                                         : quickestWidePrecision(scoring.job.device().slownessOfDoubles());
+    StripTask task{precision, scoring.largestMap(tasks), templ, scoring.margin(templ), scoring.memoryBudget};
     task.addResult(0, 0, planes.channels);
     if (planes.weights > 0)
         task.addResult(planes.channels, planes.channels, planes.weights);
@@ -61,30 +67,30 @@ StripScorer::Template StripScorer::transformTemplate(const ScoreTask& task) {
     const Point inset = scoring_.inset(task, plan_.task().templ);
     const Pieces pieces = plan_.piecesOf(task.templ.size + Size(inset));
     const auto fill = [&](DeviceBytes bytes) {
-        const auto spectra = bytes.as<Vec2d>();
-        job_.launch(kernel::transformTemplateRows, plan_.pieceRowsGrid(pieces), task.templ.rows.buffer,
+        const auto spectra = bytes.as<WideComplex>();
+        job_.launch(STRIP_KERNEL(transformTemplateRows), plan_.pieceRowsGrid(pieces), task.templ.rows.buffer,
                     task.mask.rows.buffer, terms, buffers_.roots, spectra, sourceTemplateOf(task), pieces,
                     planes_, scoring_.measure(), inset.x, inset.y);
-        job_.launch(kernel::transformTemplateColumns, plan_.pieceColumnsGrid(pieces), buffers_.roots, spectra,
-                    pieces);
+        job_.launch(STRIP_KERNEL(transformTemplateColumns), plan_.pieceColumnsGrid(pieces), buffers_.roots,
+                    spectra, pieces);
     };
     const DerivedKey key{
-        Derived::stripSpectra,
+        usesPairs() ? Derived::pairSpectra : Derived::doubleSpectra,
         {scoring_.measure(), planes_.weights, planes_.masks, inset.x, inset.y, pieces.width, pieces.height}};
     return {&task, pieces, terms,
-            DerivedBuffers::get(task.kept, job_, key, plan_.templateBytes(pieces), fill).as<Vec2d>()};
+            DerivedBuffers::get(task.kept, job_, key, plan_.templateBytes(pieces), fill).as<WideComplex>()};
 }
 
 Strips StripScorer::correlate(const Template& templ, int batch) {
     const Strips strips = plan_.batch(batch);
     if (std::exchange(transformedBatch_, batch) != batch)
-        job_.launch(kernel::transformImageRows, plan_.imageRowsGrid(strips), scoring_.image.rows.buffer,
+        job_.launch(STRIP_KERNEL(transformImageRows), plan_.imageRowsGrid(strips), scoring_.image.rows.buffer,
                     buffers_.roots, buffers_.image, rowEnergies_, buffers_.needsRepair,
                     scoring_.image.layout(), strips, planes_);
     const bool isSingle = planes_.channels * templ.pieces.across * templ.pieces.down == 1;
-    job_.launch(isSingle ? kernel::correlateSingleColumns : kernel::correlateSummedColumns,
-                plan_.columnsGrid(strips), buffers_.image, templ.spectra, buffers_.roots, buffers_.results,
-                strips, templ.pieces, plan_.task().results);
+    plan_.correlateColumns(
+        job_, isSingle ? STRIP_KERNEL(correlateSingleColumns) : STRIP_KERNEL(correlateSummedColumns),
+        buffers_, templ.spectra, strips, templ.pieces);
     return strips;
 }
 
@@ -94,12 +100,13 @@ void StripScorer::score(const Template& templ, int batch) {
     const FloatMap map = scoring_.mapOf(*templ.task);
     const ScoreRules rules = scoring_.rulesOf(*templ.task);
     if (planes_.weights == 0)
-        job_.launch(kernel::scorePlainRows, grid, buffers_.results, buffers_.roots, templ.task->scores.buffer,
-                    buffers_.needsRepair, strips, map, rules);
+        job_.launch(STRIP_KERNEL(scorePlainRows), grid, buffers_.results, buffers_.roots,
+                    templ.task->scores.buffer, buffers_.needsRepair, strips, map, rules);
     else
-        job_.launch(planes_.masks > 0 ? kernel::scoreWeightedRows : kernel::scoreRowsWithEnergies, grid,
-                    buffers_.results, rowEnergies_, templ.terms, buffers_.roots, templ.task->scores.buffer,
-                    buffers_.needsRepair, strips, templ.pieces, planes_, map, rules);
+        job_.launch(planes_.masks > 0 ? STRIP_KERNEL(scoreWeightedRows) : STRIP_KERNEL(scoreRowsWithEnergies),
+                    grid, buffers_.results, rowEnergies_, templ.terms, buffers_.roots,
+                    templ.task->scores.buffer, buffers_.needsRepair, strips, templ.pieces, planes_, map,
+                    rules);
 }
 
 void StripScorer::repair(const Template& templ) {
@@ -110,8 +117,8 @@ void StripScorer::storeProducts(const Template& templ, DevicePointer<uint> maps,
                                 int mapCount) {
     for (int batch = 0; batch < batchCount(); ++batch) {
         const Strips strips = correlate(templ, batch);
-        job_.launch(kernel::roundRows, StripPlan::resultRowsGrid(strips), buffers_.results, buffers_.roots,
-                    maps, strips, planes, mapCount);
+        job_.launch(STRIP_KERNEL(roundRows), StripPlan::resultRowsGrid(strips), buffers_.results,
+                    buffers_.roots, maps, strips, planes, mapCount);
     }
 }
 

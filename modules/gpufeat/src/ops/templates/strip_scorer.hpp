@@ -14,7 +14,7 @@ public:
         const ScoreTask* task;
         Pieces pieces;
         DevicePointer<TemplateTerms> terms;
-        DevicePointer<Vec2d> spectra;
+        DevicePointer<WideComplex> spectra;
     };
 
     StripScorer(const Scoring& scoring, const ScoreTasks& tasks);
@@ -31,11 +31,13 @@ public:
 private:
     Strips correlate(const Template& templ, int batch);
 
+    bool usesPairs() const { return plan_.task().precision == StripPrecision::floatPairs; }
+
     Scoring scoring_;
     Job& job_;
     ScorePlanes planes_;
     StripPlan plan_;
-    StripBuffers<Vec2d> buffers_;
+    StripBuffers<WideComplex> buffers_;
     DevicePointer<float> rowEnergies_;
     int transformedBatch_ = -1;
 };

@@ -22,7 +22,7 @@ struct TemplateMatcherSettings : ScoreSettings, Placement {
 
     void checkEach() const {
         checkScoreMethod(method);
-        requireInRange("path", path, SCORE_PATH_AUTO, SCORE_PATH_FFT);
+        requireInRange("path", path, SCORE_PATH_AUTO, SCORE_PATH_FFT_FLOATS);
     }
 
     template <class Visitor>

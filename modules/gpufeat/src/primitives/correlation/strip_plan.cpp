@@ -16,7 +16,34 @@ Pieces piecesFor(Size templ, Size piece) {
     return {piece.width, piece.height, divUp(templ.width, piece.width), divUp(templ.height, piece.height)};
 }
 
+/// The time of a transform, as a share of that in fast doubles.
+double relativeTime(StripPrecision precision, int slownessOfDoubles) {
+    if (precision != StripPrecision::doubles)
+        return precision == StripPrecision::floats ? tuning::shareOfFloats : tuning::shareOfFloatPairs;
+    return slownessOfDoubles == 0 ? std::numeric_limits<double>::infinity()
+                                  : std::max(1.0, slownessOfDoubles / tuning::hiddenSlownessOfDoubles);
+}
+
+/// Each number becomes a float and what that leaves out.
+Mat asFloatPairs(const Mat& doubles) {
+    Mat leading;
+    Mat errors;
+    Mat pairs;
+    doubles.convertTo(leading, CV_32F);
+    leading.convertTo(errors, CV_64F);
+    Mat(doubles - errors).convertTo(errors, CV_32F);
+    merge(std::vector{leading, errors}, pairs);
+    return pairs;
+}
+
 } // namespace
+
+StripPrecision quickestWidePrecision(int slownessOfDoubles) {
+    return relativeTime(StripPrecision::doubles, slownessOfDoubles) <=
+                   relativeTime(StripPrecision::floatPairs, slownessOfDoubles)
+               ? StripPrecision::doubles
+               : StripPrecision::floatPairs;
+}
 
 void StripTask::addResult(int imagePlane, int templatePlane, int termCount) {
     const int shift = 4 * results.count++;
@@ -93,8 +120,7 @@ double StripPlan::costOf(const Cut& cut, const Device& device) const {
     const Strips first = batchOf(cut, 0);
     // This also keeps the grids within bounds.
     const size_t largestBuffer = std::min(device.largestBuffer(), size_t{16} << 30);
-    const int slowness = task_.depth == CV_64F ? device.slownessOfDoubles() : 1;
-    if (slowness == 0 || std::max(templateBytes(pieces), imageBytesOf(first)) > largestBuffer)
+    if (std::max(templateBytes(pieces), imageBytesOf(first)) > largestBuffer)
         return std::numeric_limits<double>::infinity();
 
     const double pieceCount = 1.0 * pieces.across * pieces.down;
@@ -107,8 +133,7 @@ double StripPlan::costOf(const Cut& cut, const Device& device) const {
     const double tiles = strips * divUp(task_.result.height, cut.step.height);
     const double columns = FFT_LENGTH * (tiles * (task_.terms * pieceCount + task_.results.count) +
                                          task_.templatePlanes * pieceCount);
-    const double each = task_.depth == CV_64F ? std::max(1.0, slowness / tuning::hiddenSlownessOfDoubles)
-                                              : tuning::shareOfFloats;
+    const double each = relativeTime(task_.precision, device.slownessOfDoubles());
     return tuning::stripsStartTime + tuning::stripsBatchTime * batches +
            each * (tuning::rowTransformTime * rows + tuning::columnTransformTime * columns) /
                device.computeUnits();
@@ -152,17 +177,28 @@ Grid StripPlan::columnsGrid(const Strips& strips) const {
     return {divUp(strips.resultRows, strips.stepY) * task_.results.count, strips.resultStrips, columnBlocks};
 }
 
+double StripPlan::operationsOfColumnBlock(const Strips& strips, Pieces pieces) const {
+    // The wider precisions are used only where they take at most about ten times as long as floats.
+    const double ofTransform = FFT_LENGTH * (task_.precision == StripPrecision::floats ? 50 : 500);
+    const double tiles = 1.0 * divUp(strips.resultRows, strips.stepY) * strips.resultStrips;
+    return ofTransform * STRIP_LINES * tiles *
+           (1.0 * task_.terms * pieces.across * pieces.down + task_.results.count);
+}
+
 Grid StripPlan::resultRowsGrid(const Strips& strips, int planes) {
     return {strips.resultRows / STRIP_LINES, strips.resultStrips, planes};
 }
 
-StripRoots::StripRoots(Device& device, Key depth) : key(depth) {
+StripRoots::StripRoots(Device& device, Key precision) : key(precision) {
     std::vector<Complexd> roots;
     for (const int period : {4 * FFT_LENGTH, int{FFT_LENGTH}})
         for (int i = 0; i < FFT_LENGTH; ++i)
             roots.emplace_back(std::cos(2 * CV_PI * i / period), -std::sin(2 * CV_PI * i / period));
-    Mat numbers;
-    Mat(roots).convertTo(numbers, depth);
+    Mat numbers = Mat(roots).reshape(1);
+    if (precision == StripPrecision::floats)
+        numbers.convertTo(numbers, CV_32F);
+    else if (precision == StripPrecision::floatPairs)
+        numbers = asFloatPairs(numbers);
     table = device.allocateFilled(std::vector<uchar>(numbers.datastart, numbers.dataend));
 }
 

@@ -4,16 +4,22 @@
 
 #include "primitives/correlation/kernels/strips.h"
 #include "runtime/job.hpp"
+#include "runtime/slices.hpp"
 
 namespace cv::gpufeat::impl {
+
+/// The numbers of the transforms. Each has a file in kernels/.
+enum class StripPrecision { floats, doubles, floatPairs };
+
+/// Whichever of doubles and pairs of floats is quicker on a device with that Device::slownessOfDoubles().
+StripPrecision quickestWidePrecision(int slownessOfDoubles);
 
 /// What is to be correlated.
 struct StripTask {
     /// Adds a result of `termCount` planes of each, from those on.
     void addResult(int imagePlane, int templatePlane, int termCount = 1);
 
-    /// CV_32F or CV_64F, for the arithmetic.
-    int depth = CV_32F;
+    StripPrecision precision = StripPrecision::floats;
     Size result;
     Size templ;
     /// The zeros before the image.
@@ -52,8 +58,19 @@ public:
     Grid imageRowsGrid(const Strips& strips) const;
     Grid pieceRowsGrid(Pieces pieces) const;
     Grid pieceColumnsGrid(Pieces pieces) const;
-    Grid columnsGrid(const Strips& strips) const;
     static Grid resultRowsGrid(const Strips& strips, int planes = 1);
+
+    /// Launches a COLUMNS_KERNEL, in slices if a template of many pieces makes it long.
+    template <class ColumnsKernel, class Buffers, class Spectra>
+    void correlateColumns(Job& job, const ColumnsKernel& kernel, const Buffers& buffers, Spectra templ,
+                          const Strips& strips, Pieces pieces) const {
+        const Grid all = columnsGrid(strips);
+        forEachSlice(
+            all.z, operationsOfColumnBlock(strips, pieces), launchBudget(job.device()), [&](Range blocks) {
+                job.launch(kernel, {all.x, all.y, blocks.size()}, buffers.image, templ, buffers.roots,
+                           buffers.results, strips, pieces, task_.results, blocks.start);
+            });
+    }
 
 private:
     struct Cut {
@@ -67,7 +84,11 @@ private:
     Cut cutFor(Size piece, int stepX) const;
     Strips batchOf(const Cut& cut, int index) const;
     double costOf(const Cut& cut, const Device& device) const;
-    size_t rowBytes() const { return size_t{STRIP_WIDTH} * CV_ELEM_SIZE1(task_.depth); }
+    Grid columnsGrid(const Strips& strips) const;
+    double operationsOfColumnBlock(const Strips& strips, Pieces pieces) const;
+    size_t rowBytes() const {
+        return FFT_LENGTH * (task_.precision == StripPrecision::floats ? sizeof(Vec2f) : sizeof(WideComplex));
+    }
     size_t imageBytesOf(const Strips& strips) const;
     size_t resultBytesOf(const Strips& strips) const;
 
@@ -78,20 +99,19 @@ private:
 
 /// The stages' table of roots of unity, for Job::plan().
 struct StripRoots {
-    /// The depth.
-    using Key = int;
+    using Key = StripPrecision;
 
-    StripRoots(Device& device, Key depth);
+    StripRoots(Device& device, Key precision);
 
     Key key;
     DeviceTable<uchar> table;
 };
 
-/// What the stages work in. `Complex` is Vec2f or Vec2d, as the plan's depth is.
+/// What the stages work in. `Complex` is Vec2f or WideComplex, as the plan's precision needs.
 template <class Complex>
 struct StripBuffers {
     StripBuffers(Job& job, const StripPlan& plan)
-        : roots(job.plan<StripRoots>(plan.task().depth)->table.buffer.handle()),
+        : roots(job.plan<StripRoots>(plan.task().precision)->table.buffer.handle()),
           image(job.scratch(plan.imageBytes()).as<Complex>()),
           results(job.scratch(plan.resultBytes()).as<Complex>()), needsRepair(job.scratch<uint>(1)) {}
 

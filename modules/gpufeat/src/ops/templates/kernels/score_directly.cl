@@ -24,7 +24,8 @@ DEVICE void addChannel(Sweep s, WindowParams p, GLOBAL const TemplateTerms* term
                        Window* windows) {
     if (kind == SWEEP_CENTRED) {
         findMeans(s, p, terms->channels[channel], channel, windows);
-        s.mean = terms->channels[channel].mean;
+        s.mean =
+            doubleSum(doubleOfFloat(terms->channels[channel].pivot), terms->channels[channel].meanFromPivot);
     }
     sweep(s, p, kind, channel, windows);
     UNROLL

@@ -39,12 +39,14 @@ typedef struct {
 typedef struct {
     Offset inverseMaskSum; // 0 if the mask sums to 0
     Offset weightSum;
-    Offset mean;       // by M
-    Offset centredSum; // of W (T - mean)
+    Offset meanFromPivot; // the mean by M is the pivot plus this, which keeps its digits on a bright ground
+    Offset centredSum;    // of W (T - mean)
     float greatestWeight;
     int anchorX; // where that weight is
     int anchorY;
     float leastWeight; // above 0, or infinity
+    float pivot;       // the sample at the anchor
+    int padding;
 } ChannelTerms;
 
 typedef struct {

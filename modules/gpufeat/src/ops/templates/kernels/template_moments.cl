@@ -98,12 +98,14 @@ KERNEL(summariseTemplate, MOMENTS_THREADS)
         const Moments centred = shifted(all, meanFromPivot ^ SIGN_BIT);
         const ChannelTerms found = {inverse,
                                     all.weightSum,
-                                    doubleSum(pivot, meanFromPivot),
+                                    meanFromPivot,
                                     centred.weightedSum,
                                     all.pivotWeight,
                                     all.pivotIndex % pixels.width,
                                     all.pivotIndex / pixels.width,
-                                    all.leastWeight};
+                                    all.leastWeight,
+                                    all.pivot,
+                                    0};
         terms->channels[channel] = found;
         energy = doubleSum(energy, plain.squares);
         spread = doubleSum(spread, centred.squares);

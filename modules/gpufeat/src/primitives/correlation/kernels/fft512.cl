@@ -10,28 +10,34 @@ enum { FFT_SPAN = FFT_LENGTH / 8 };
 DEVICE int transformOfThread(void) { return threadIndex() % STRIP_LINES; }
 DEVICE int elementOfThread(int index) { return threadIndex() / STRIP_LINES + FFT_SPAN * index; }
 
-DEVICE Complex complexOf(Real real, Real imaginary) {
-    Complex number;
-    number.x = real;
-    number.y = imaginary;
-    return number;
+DEVICE Complex complexZero(void) { return complexOf(realOf(0.0f), realOf(0.0f)); }
+
+DEVICE Complex complexSum(Complex a, Complex b) {
+    return complexOf(realSum(realPart(a), realPart(b)), realSum(imaginaryPart(a), imaginaryPart(b)));
+}
+
+DEVICE Complex complexDifference(Complex a, Complex b) {
+    return complexOf(realDifference(realPart(a), realPart(b)),
+                     realDifference(imaginaryPart(a), imaginaryPart(b)));
 }
 
 DEVICE Complex complexProduct(Complex a, Complex b) {
-    return complexOf(fma(a.x, b.x, -a.y * b.y), fma(a.x, b.y, a.y * b.x));
+    return complexOf(
+        realFma(realPart(a), realPart(b), realProduct(realNegated(imaginaryPart(a)), imaginaryPart(b))),
+        realFma(realPart(a), imaginaryPart(b), realProduct(imaginaryPart(a), realPart(b))));
 }
 
 DEVICE void butterfly(Complex* v, int a, int b) {
-    const Complex difference = complexOf(v[a].x - v[b].x, v[a].y - v[b].y);
-    v[a] = complexOf(v[a].x + v[b].x, v[a].y + v[b].y);
+    const Complex difference = complexDifference(v[a], v[b]);
+    v[a] = complexSum(v[a], v[b]);
     v[b] = difference;
 }
 
-DEVICE Complex timesMinusI(Complex a) { return complexOf(a.y, -a.x); }
+DEVICE Complex timesMinusI(Complex a) { return complexOf(imaginaryPart(a), realNegated(realPart(a))); }
 
 DEVICE Complex timesEighthTurn(Complex a) {
-    const Real root = SQRT_OF_HALF;
-    return complexOf((a.x + a.y) * root, (a.y - a.x) * root);
+    return complexOf(realProduct(realSum(realPart(a), imaginaryPart(a)), SQRT_OF_HALF),
+                     realProduct(realDifference(imaginaryPart(a), realPart(a)), SQRT_OF_HALF));
 }
 
 DEVICE void transformEight(Complex* v) {
@@ -61,6 +67,11 @@ DEVICE void transformEight(Complex* v) {
 /// Multiplies v[i] by the root of index i * step.
 DEVICE void twiddle(Complex* v, GLOBAL const Complex* roots, int step) {
     Complex powers[8];
+#ifdef HAS_COSTLY_PRODUCTS
+    UNROLL
+    for (int i = 1; i < 8; ++i)
+        powers[i] = roots[i * step];
+#else
     powers[1] = roots[step];
     powers[2] = roots[2 * step];
     powers[4] = roots[4 * step];
@@ -68,6 +79,7 @@ DEVICE void twiddle(Complex* v, GLOBAL const Complex* roots, int step) {
     UNROLL
     for (int i = 5; i < 8; ++i)
         powers[i] = complexProduct(powers[4], powers[i - 4]);
+#endif
     UNROLL
     for (int i = 1; i < 8; ++i)
         v[i] = complexProduct(v[i], powers[i]);
@@ -91,10 +103,10 @@ DEVICE void exchange(Complex* v, LOCAL Complex* cells, int stride) {
 /// @param roots exp(-2 pi i k / 512).
 DEVICE void transform512(Complex* v, GLOBAL const Complex* roots, LOCAL Complex* cells) {
     transformEight(v);
-    exchange(v, cells, 1);
-    twiddle(v, roots, elementOfThread(0) % 8 * 8);
-    transformEight(v);
-    exchange(v, cells, 8);
-    twiddle(v, roots, elementOfThread(0));
-    transformEight(v);
+    UNROLL_STEPS
+    for (int step = 0; step < 2; ++step) {
+        exchange(v, cells, step == 0 ? 1 : 8);
+        twiddle(v, roots, step == 0 ? elementOfThread(0) % 8 * 8 : elementOfThread(0));
+        transformEight(v);
+    }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The stages of strips.h, in either precision. `roots` holds the twist of each column, and then what
+// The stages of strips.h, in any precision. `roots` holds the twist of each column, and then what
 // transform512() needs.
 
 #include "primitives/correlation/kernels/fft512.cl"
@@ -52,7 +52,7 @@ DEVICE void transformRow(const Real* values, GLOBAL Complex* spectra, int strips
     Complex v[8];
     UNROLL
     for (int i = 0; i < 8; ++i)
-        v[i] = complexProduct(complexOf(values[i], -values[i + 8]), roots[elementOfThread(i)]);
+        v[i] = complexProduct(complexOf(values[i], realNegated(values[i + 8])), roots[elementOfThread(i)]);
     transform512(v, roots + FFT_LENGTH, cells);
     spectra += firstInRows(groupZ(), strips, rows);
     UNROLL
@@ -60,14 +60,14 @@ DEVICE void transformRow(const Real* values, GLOBAL Complex* spectra, int strips
         spectra[(uint)(i * FFT_SPAN * rows)] = v[i];
 }
 
-/// It drops the values outside the piece, and divides by the tile's area since the way back does not.
+/// It drops the values outside the piece.
 DEVICE void transformPieceRow(Real* values, GLOBAL Complex* spectra, Pieces pieces,
                               GLOBAL const Complex* roots, LOCAL Complex* cells) {
     UNROLL
     for (int i = 0; i < ROW_VALUES; ++i)
         values[i] = elementOfThread(i) < pieces.width && rowOfThread() < pieces.height
-                        ? values[i] * (1.0f / FFT_LENGTH / FFT_LENGTH)
-                        : 0.0f;
+                        ? realScaled(values[i], TEMPLATE_SCALE)
+                        : realOf(0.0f);
     transformRow(values, spectra, pieces.across * pieces.down, FFT_LENGTH, roots, cells);
 }
 
@@ -79,18 +79,19 @@ DEVICE void restoreRow(Real* values, GLOBAL const Complex* results, int plane, S
     for (int i = 0; i < 8; ++i)
         v[i] = results[(uint)(i * FFT_SPAN * s.resultRows)];
     transform512(v, roots + FFT_LENGTH, cells);
+    const float scale = 1.0f / FFT_LENGTH / FFT_LENGTH / TEMPLATE_SCALE;
     UNROLL
     for (int i = 0; i < 8; ++i) {
         const Complex pair = complexProduct(v[i], roots[elementOfThread(i)]);
-        values[i] = pair.x;
-        values[i + 8] = pair.y;
+        values[i] = realScaled(realPart(pair), scale);
+        values[i + 8] = realScaled(imaginaryPart(pair), scale);
     }
 }
 
 // The last axis of a stage on columns is the block, so that groups that read the same spectra run together.
 
-DEVICE Offset firstInColumns(int strip, int rows, int top) {
-    return ((Offset)strip * FFT_LENGTH + groupZ() * STRIP_LINES) * rows + (top * STRIP_LINES + threadIndex());
+DEVICE Offset firstInColumns(int strip, int block, int rows, int top) {
+    return ((Offset)strip * FFT_LENGTH + block * STRIP_LINES) * rows + (top * STRIP_LINES + threadIndex());
 }
 
 /// Zeros follow the rows.
@@ -98,7 +99,7 @@ DEVICE void transformColumn(Complex* v, GLOBAL const Complex* first, int rows, G
                             LOCAL Complex* cells) {
     UNROLL
     for (int i = 0; i < 8; ++i)
-        v[i] = elementOfThread(i) < rows ? first[i * STRIP_THREADS] : complexOf(0.0f, 0.0f);
+        v[i] = elementOfThread(i) < rows ? first[i * STRIP_THREADS] : complexZero();
     transform512(v, roots + FFT_LENGTH, cells);
 }
 
@@ -106,7 +107,7 @@ DEVICE void transformColumn(Complex* v, GLOBAL const Complex* first, int rows, G
 DEVICE void transformPieceColumn(GLOBAL Complex* spectra, Pieces pieces, GLOBAL const Complex* roots,
                                  LOCAL Complex* cells) {
     Complex v[8];
-    spectra += firstInColumns(groupX(), FFT_LENGTH, 0);
+    spectra += firstInColumns(groupX(), groupZ(), FFT_LENGTH, 0);
     transformColumn(v, spectra, pieces.height, roots, cells);
     UNROLL
     for (int i = 0; i < 8; ++i)
@@ -114,14 +115,17 @@ DEVICE void transformPieceColumn(GLOBAL Complex* spectra, Pieces pieces, GLOBAL 
 }
 
 DEVICE Complex addTimesConjugate(Complex sum, Complex a, Complex b) {
-    return complexOf(fma(a.x, b.x, fma(a.y, b.y, sum.x)), fma(a.y, b.x, fma(-a.x, b.y, sum.y)));
+    const Real real = realFma(imaginaryPart(a), imaginaryPart(b), realPart(sum));
+    const Real imaginary = realFma(realNegated(realPart(a)), imaginaryPart(b), imaginaryPart(sum));
+    return complexOf(realFma(realPart(a), realPart(b), real),
+                     realFma(imaginaryPart(a), realPart(b), imaginary));
 }
 
 /// The same by Kahan's rule. `lost` is what the sum lacks so far.
 DEVICE Complex addTimesConjugateCarefully(Complex sum, Complex a, Complex b, Complex* lost) {
     const Complex term = addTimesConjugate(*lost, a, b);
-    const Complex next = complexOf(sum.x + term.x, sum.y + term.y);
-    *lost = complexOf(term.x - (next.x - sum.x), term.y - (next.y - sum.y));
+    const Complex next = complexSum(sum, term);
+    *lost = complexDifference(term, complexDifference(next, sum));
     return next;
 }
 
@@ -133,25 +137,26 @@ DEVICE int entryOf(Offset list, int result) { return (int)(list >> 4 * result) &
 /// Forward, times the template, and back. It leaves conjugates, so that the way back is a forward transform
 /// too. The grid's first axis is each tile's results, and its second the strips.
 DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* templ, GLOBAL Complex* results,
-                            Strips s, Pieces pieces, ResultPlanes planes, int summing,
+                            Strips s, Pieces pieces, ResultPlanes planes, int firstBlock, int summing,
                             GLOBAL const Complex* roots, LOCAL Complex* cells) {
     const int result = groupX() % planes.count;
     const int top = groupX() / planes.count * s.stepY;
+    const int block = firstBlock + groupZ();
     const bool isSingle = summing == SINGLE_PRODUCT;
     const int pieceCount = isSingle ? 1 : pieces.across * pieces.down;
     const int products = isSingle ? 1 : pieceCount * entryOf(planes.termCounts, result);
     int strip = entryOf(planes.firstImagePlanes, result) * s.imageStrips + groupY();
-    templ += firstInColumns(entryOf(planes.firstTemplatePlanes, result) * pieceCount, FFT_LENGTH, 0);
+    templ += firstInColumns(entryOf(planes.firstTemplatePlanes, result) * pieceCount, block, FFT_LENGTH, 0);
     Complex sums[8];
     Complex lost[8];
     UNROLL
     for (int i = 0; i < 8; ++i)
-        sums[i] = lost[i] = complexOf(0.0f, 0.0f);
+        sums[i] = lost[i] = complexZero();
     for (int product = 0, across = 0, down = 0; product < products; ++product) {
         const int row = top + down * pieces.height;
         Complex v[8];
-        transformColumn(v, image + firstInColumns(strip + across, s.imageRows, row), s.imageRows - row, roots,
-                        cells);
+        transformColumn(v, image + firstInColumns(strip + across, block, s.imageRows, row), s.imageRows - row,
+                        roots, cells);
         UNROLL
         for (int i = 0; i < 8; ++i)
             sums[i] = summing == CAREFUL_SUM
@@ -168,7 +173,7 @@ DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* t
         }
     }
     transform512(sums, roots + FFT_LENGTH, cells);
-    results += firstInColumns(result * s.resultStrips + groupY(), s.resultRows, top);
+    results += firstInColumns(result * s.resultStrips + groupY(), block, s.resultRows, top);
     UNROLL
     for (int i = 0; i < 8; ++i)
         if (elementOfThread(i) < min(s.stepY, s.resultRows - top))
@@ -178,7 +183,7 @@ DEVICE void correlateColumn(GLOBAL const Complex* image, GLOBAL const Complex* t
 #define COLUMNS_KERNEL(name, resident, summing)                                                              \
     TUNED_KERNEL(name, STRIP_THREADS, resident)                                                              \
     (GLOBAL const Complex* image, GLOBAL const Complex* templ, GLOBAL const Complex* roots,                  \
-     GLOBAL Complex* results, Strips s, Pieces pieces, ResultPlanes planes) {                                \
+     GLOBAL Complex* results, Strips s, Pieces pieces, ResultPlanes planes, int firstBlock) {                \
         SHARED Complex cells[STRIP_CELLS];                                                                   \
-        correlateColumn(image, templ, results, s, pieces, planes, summing, roots, cells);                    \
+        correlateColumn(image, templ, results, s, pieces, planes, firstBlock, summing, roots, cells);        \
     }

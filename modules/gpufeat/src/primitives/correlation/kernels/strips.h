@@ -18,6 +18,13 @@ enum {
     STRIP_THREADS = FFT_LENGTH / 8 * STRIP_LINES
 };
 
+#if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
+/// The host's view of a complex number in doubles or in pairs of floats.
+struct WideComplex {
+    unsigned char bytes[16];
+};
+#endif
+
 /// A batch: the strips over a rectangle of the result. Counts of rows are multiples of STRIP_LINES.
 /// Spectra are stored by plane, then by strip, then as blocks of STRIP_LINES columns.
 typedef struct {
