@@ -1,5 +1,6 @@
 #include "opencl/opencl_device.hpp"
 
+#include "opencl/double_speed.hpp"
 #include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
 #include "runtime/fork.hpp"
@@ -50,7 +51,8 @@ public:
     OpenClDevice(cl_context context, cl_device_id device, int number, bool isBorrowed)
         : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
           isBorrowed_(isBorrowed), nvidiaGeneration_(nvidiaGenerationOf(device)),
-          hasTensorCores_(compilesTensorCores(device)) {
+          hasTensorCores_(compilesTensorCores(device)),
+          slownessOfDoubles_(slownessOfDoublesOn(modelOf(device))) {
         checkCl(clRetainContext(context), "keep a context");
     }
 
@@ -93,11 +95,7 @@ public:
         return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
     }
 
-    /// OpenCL does not say, so this is the best case.
-    int slownessOfDoubles() const override {
-        return clProperty<cl_device_fp_config>(clGetDeviceInfo, device_, CL_DEVICE_DOUBLE_FP_CONFIG) != 0 ? 2
-                                                                                                          : 0;
-    }
+    int slownessOfDoubles() const override { return slownessOfDoubles_; }
 
     void launch(QueueHandle queue, const KernelCode& kernel, Grid grid,
                 std::initializer_list<Argument> arguments) override {
@@ -275,6 +273,7 @@ private:
     bool isBorrowed_;
     int nvidiaGeneration_;
     bool hasTensorCores_;
+    int slownessOfDoubles_;
     std::mutex kernelsMutex_;
     std::unordered_map<std::string_view, LoadedKernel> kernels_;
 };
