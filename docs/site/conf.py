@@ -17,7 +17,7 @@ HEADERS = "modules/gpufeat/include/opencv2/gpufeat"
 project = "gpufeat"
 extensions = ["breathe", "myst_parser"]
 root_doc = "README"
-source_suffix = {".md": "markdown", ".hpp": "markdown"}
+source_suffix = {".md": "markdown", ".hpp": "restructuredtext"}
 include_patterns = ["*.md", "docs/**.md", f"{HEADERS}/*.hpp"]
 exclude_patterns = [f"{HEADERS}/opencv_versions.hpp"]
 myst_heading_anchors = 4
@@ -69,8 +69,8 @@ def complete_page(_app: Sphinx, name: str, source: list[str]) -> None:
         source[0] += whole_programs(source[0])
     elif name.startswith(HEADERS):
         header = Path(name).name
-        listing = f".. doxygengroup:: gpufeat_{header}", "   :content-only:"
-        source[0] = f"# {header}.hpp\n" + directive("eval-rst", "", *listing)
+        title = f"{header}.hpp\n{'=' * len(header)}===="
+        source[0] = f"{title}\n\n.. doxygengroup:: gpufeat_{header}\n   :content-only:\n"
 
 
 def run_doxygen(app: Sphinx) -> None:
