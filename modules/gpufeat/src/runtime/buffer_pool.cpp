@@ -65,8 +65,9 @@ BufferPool::Entry BufferPool::removeBestFor(size_t bytes, QueueHandle queue) {
 }
 
 Buffer BufferPool::allocate(size_t bytes, size_t outgrownBytes) {
+    // The allocation may be rounded up, but a later call must get only the bytes that were zeroed.
     if (memory_ == Memory::zeroed)
-        return device_.allocateFilled(std::vector<uchar>(bytes)).buffer;
+        return {device_.allocateFilled(std::vector<uchar>(bytes)).buffer.owner, bytes};
     // Sizes that creep upward would otherwise allocate on every call.
     size_t roomy = std::max(bytes, outgrownBytes + outgrownBytes / 8);
     if (memory_ == Memory::pinnedHost)

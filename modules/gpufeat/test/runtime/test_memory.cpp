@@ -2,6 +2,7 @@
 
 #include "test_precomp.hpp"
 
+#include "runtime/device_choice.hpp"
 #include "support/overrides.hpp"
 
 #ifdef GPUFEAT_HAVE_CUDA
@@ -17,6 +18,19 @@ size_t memoryAfter(const std::function<void()>& call) {
     gpufeat::releaseDeviceMemory();
     call();
     return gpufeat::deviceMemoryInUse();
+}
+
+TEST(Memory, ThatIsZeroedIsSoForASlightlyLargerRequest) {
+    using namespace gpufeat::impl;
+    gpufeat::releaseDeviceMemory();
+    const Target target = chooseTarget({}, Residence::host);
+    // The driver is likely to hand this memory out again.
+    target.device->allocateFilled(std::vector<uchar>(256, 1));
+    for (const int bytes : {8, 256}) {
+        Job job(target);
+        const uchar* zeros = job.fetch(job.zeroedScratch<uchar>(bytes), 0, bytes).get();
+        EXPECT_EQ(std::count(zeros, zeros + bytes, 0), bytes);
+    }
 }
 
 TEST(Memory, WhatFitsAloneAlsoFitsAfterASlightlySmallerImage) {
