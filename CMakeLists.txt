@@ -35,7 +35,7 @@ target_compile_options(gpufeat PRIVATE ${GPUFEAT_CXX_OPTIONS} "$<$<COMPILE_LANGU
 target_include_directories(gpufeat
   PUBLIC "$<BUILD_INTERFACE:${GPUFEAT_MODULE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE ${GPUFEAT_PRIVATE_INCLUDES})
-target_link_libraries(gpufeat PUBLIC ${GPUFEAT_OPENCV_LIBS} PRIVATE Threads::Threads ${GPUFEAT_BACKEND_LIBS})
+target_link_libraries(gpufeat PUBLIC ${GPUFEAT_OPENCV_LIBS} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} ${GPUFEAT_BACKEND_LIBS})
 
 function(gpufeat_enable_warnings target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wshadow>")

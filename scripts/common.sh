@@ -126,7 +126,7 @@ configure() {
 
 # configure_tests FOLDER [CMAKE OPTION...]: with the tests, for the back ends that this machine can run.
 configure_tests() {
-    install_build_tools libgtest-dev python3
+    install_build_tools libgtest-dev libclfft-dev python3
     install_opencl_driver
     install_sample_data
     configure "$1" -DGPUFEAT_BUILD_TESTS=ON -DGPUFEAT_BUILD_TOOLS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \

@@ -11,7 +11,7 @@ _OURS = "cv.gpufeat"
 _STITCHER = Path(__file__).parents[1] / "src" / "stitcher.hpp"
 _OPENCV_HEADERS = ["core.hpp", "core/base.hpp", "imgproc.hpp", "features2d.hpp"]
 _OPENCV_CONSTANTS = (
-    r"cv\.(NORM_|BORDER_|DFT_ROWS|TM_|INTER_|WARP_(INVERSE|RELATIVE)_MAP|FILTER_SCHARR"
+    r"cv\.(NORM_|BORDER_|DFT_|TM_|INTER_|WARP_(INVERSE|RELATIVE)_MAP|FILTER_SCHARR"
     r"|ORB\.|FastFeatureDetector\.TYPE)"
 )
 _DEPTHS = ["CV_8U", "CV_8S", "CV_16U", "CV_16S", "CV_32S", "CV_32F", "CV_64F", "CV_16F"]

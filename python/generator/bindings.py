@@ -58,7 +58,7 @@ def _variable(form: Form, argument: Argument, position: int | None) -> str:
 def _passed(argument: Argument) -> str:
     if argument.type == "Queue":
         return "call.site.queue()"
-    return f"{argument.name}_" + ".get()" * (argument.type in ARRAYS)
+    return "&" * argument.type.endswith("*") + f"{argument.name}_" + ".get()" * (argument.type in ARRAYS)
 
 
 def _result(form: Form, argument: Argument) -> str:

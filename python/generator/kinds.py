@@ -29,6 +29,7 @@ KINDS = {
     "size_t": Kind("size_t", "int", "an integer that is not negative"),
     "float": Kind("float", "float", "a number"),
     "double": Kind("double", "float", "a number"),
+    "double*": Kind("double", "float"),
     "String": Kind("String", "str"),
     "Path": Kind("Path", "str | os.PathLike[str]", "a file's name"),
     "Size": Kind("Size", "tuple[int, int]", "(width, height), in integers", "Sequence[int]"),

@@ -11,6 +11,9 @@ from ._errors import error as error
 from ._records import record_type as _record_type
 from ._scopes import DeviceScope as DeviceScope
 from ._scopes import EnqueueScope as EnqueueScope
+from ._wheels import offer_cufft as _offer_cufft
+
+_offer_cufft()
 
 if TYPE_CHECKING:
     from cv2 import DMatch as DMatch

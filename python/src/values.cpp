@@ -158,6 +158,7 @@ nb::object toPython(const Mat& value) { return value.cols == 0 ? nb::none() : to
 nb::object toPython(const Point& value) { return nb::make_tuple(value.x, value.y); }
 
 nb::object toPython(const Point2f& value) { return nb::make_tuple(value.x, value.y); }
+nb::object toPython(const Point2d& value) { return nb::make_tuple(value.x, value.y); }
 
 nb::object toPython(const Size& value) { return nb::make_tuple(value.width, value.height); }
 

@@ -71,6 +71,7 @@ nb::object toPython(const String& value);
 nb::object toPython(const Mat& value);
 nb::object toPython(const Point& value);
 nb::object toPython(const Point2f& value);
+nb::object toPython(const Point2d& value);
 nb::object toPython(const Size& value);
 nb::object toPython(const Size2f& value);
 nb::object toPython(const Vec2d& value);

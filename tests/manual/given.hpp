@@ -91,6 +91,10 @@ struct ImageOperationsPage : AnyPage {
     cv::Matx44d Q{1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 400, 0, 0, 10, 0};
 };
 
+struct FourierPage {
+    cv::Mat image = floats({40, 40}), filter = image.t(), moved = image.clone();
+};
+
 struct WarpingPage : AnyPage {
     cv::Mat warped, xMap = floats(image.size()), yMap = xMap;
     cv::Matx33f H = cv::Matx33f::eye();
@@ -104,6 +108,7 @@ struct StitchingPage {
 struct ResidualsPage {
     cv::Mat observed = floats({17, 32}, 2), reference = observed * 0.9, variances = floats({17, 1}) + 1;
     std::vector<cv::Mat> observedList{observed, reference}, referenceList{reference, observed};
+    cv::Mat image = floats({40, 40}), projection = image * 0.9, imageVariances = floats({21, 1}) + 1;
     cv::Mat counts, divergences, p, q;
 };
 

@@ -84,6 +84,11 @@ def arguments_for(owner, name, parameters, results, image):
         )
         known |= dict(blockSize=(20, 30), perChannel=True, feeds=2, smoothings=3, similarityThreshold=0.4)
         known |= dict(terminalCost=900, badRegionPenalty=70)
+    if name in ("dft", "idft", "phaseCorrelate", "calcPhaseCorrelation"):
+        first, second, window = np.float32([image[:40, :40], image[2:42, :40], image[40:80, :40]])
+        known |= dict(
+            src=first, src1=first, src2=second, window=window, flags=gpufeat.DFT_SCALE, nonzeroRows=7
+        )
     if name == "applyGains":
         known["gains"] = np.float32([[1.5, 0.5]])
     if "Harris" in name or "Features" in name:

@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import sys
 import threading
 from bisect import bisect
 from collections.abc import Iterator
@@ -10,11 +9,11 @@ from contextlib import contextmanager, suppress
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from functools import cache
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
 
 import gpufeat
 from gpufeat._core import _DevicePhoto
+from gpufeat._wheels import nvidia_libraries
 
 # nvJPEG's numbers, and CUDA's.
 _HARDWARE_BACKEND, _OUTPUT_BRIGHTNESS = 3, 2
@@ -44,8 +43,7 @@ def _library() -> _Library | None:
     """None if nvJPEG is missing, or the GPU has no decoder."""
     if not gpufeat.deviceInfo().startswith("CUDA"):
         return None
-    in_wheels = [path for folder in sys.path for path in Path(folder).glob("nvidia/*/lib/libnvjpeg.so.*")]
-    for name in *map(str, in_wheels), "libnvjpeg.so.13", "libnvjpeg.so.12":
+    for name in *nvidia_libraries("lib/libnvjpeg.so.*"), "libnvjpeg.so.13", "libnvjpeg.so.12":
         with suppress(OSError):
             calls, handle = ctypes.CDLL(name), c_void_p()
             if calls.nvjpegCreateEx(_HARDWARE_BACKEND, None, None, 0, byref(handle)) == 0:

@@ -15,6 +15,7 @@ They take Mat, UMat and cuda::GpuMat in any mix.
 #include "opencv2/gpufeat/device_features.hpp"
 #include "opencv2/gpufeat/disparity.hpp"
 #include "opencv2/gpufeat/fast.hpp"
+#include "opencv2/gpufeat/fourier.hpp"
 #include "opencv2/gpufeat/geometry.hpp"
 #include "opencv2/gpufeat/good_features.hpp"
 #include "opencv2/gpufeat/image_warps.hpp"

@@ -58,6 +58,10 @@ public:
 };
 CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
 CV_EXPORTS_W void FAST(const cuda::GpuMat& image, CV_IN_OUT DeviceFeatures& features, int threshold, bool nonmaxSuppression = true, cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16, const Queue& queue = Queue());
+CV_EXPORTS_W void dft(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int flags = 0, int nonzeroRows = 0);
+CV_EXPORTS_W void idft(const cuda::GpuMat& src, CV_OUT cuda::GpuMat& dst, int flags = 0, int nonzeroRows = 0);
+CV_EXPORTS_W Point2d phaseCorrelate(const cuda::GpuMat& src1, const cuda::GpuMat& src2, const cuda::GpuMat& window = cuda::GpuMat(), CV_OUT double* response = 0);
+CV_EXPORTS_W void calcPhaseCorrelation(const cuda::GpuMat& src1, const cuda::GpuMat& src2, CV_OUT cuda::GpuMat& dst, const cuda::GpuMat& window = cuda::GpuMat());
 CV_EXPORTS_W Mat findHomography(const cuda::GpuMat& srcPoints, const cuda::GpuMat& dstPoints, int method = 0, double ransacReprojThreshold = 3, CV_OUT cuda::GpuMat& mask = cuda::GpuMat(), int maxIters = 2000, double confidence = 0.995);
 CV_EXPORTS_W Mat estimateAffine2D(const cuda::GpuMat& from, const cuda::GpuMat& to, CV_OUT cuda::GpuMat& inliers = cuda::GpuMat(), int method = RANSAC, double ransacReprojThreshold = 3, size_t maxIters = 2000, double confidence = 0.99, size_t refineIters = 10);
 CV_EXPORTS_W Mat estimateAffinePartial2D(const cuda::GpuMat& from, const cuda::GpuMat& to, CV_OUT cuda::GpuMat& inliers = cuda::GpuMat(), int method = RANSAC, double ransacReprojThreshold = 3, size_t maxIters = 2000, double confidence = 0.99, size_t refineIters = 10);

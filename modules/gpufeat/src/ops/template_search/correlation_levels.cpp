@@ -69,9 +69,9 @@ double periodicityOf(const Appearance& appearance) {
     copyMakeBorder(values - counted.mul(coarse / (cover + 1e-6)), likeness, 0,
                    getOptimalDFTSize(size.height) - size.height, 0,
                    getOptimalDFTSize(size.width) - size.width, BORDER_CONSTANT);
-    dft(likeness, likeness);
+    cv::dft(likeness, likeness);
     mulSpectrums(likeness, likeness, likeness, 0, true);
-    idft(likeness, likeness, DFT_REAL_OUTPUT);
+    cv::idft(likeness, likeness, DFT_REAL_OUTPUT);
     float best = 0;
     for (int y = 0; y <= likeness.rows / 2; ++y)
         for (int x = 0; x < likeness.cols; ++x)
