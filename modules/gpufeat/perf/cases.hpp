@@ -19,8 +19,8 @@ struct PreparedCase {
 
 struct BenchmarkCase {
     std::string name;
-    /// "cuda" or "opencl" for gpufeat; "cv::cuda", "npp", "cv-opencl" or "cv-cpu" for a peer; "transfers" for
-    /// the upload and download alone.
+    /// "cuda" or "opencl" for gpufeat; a peer, such as "cv::cuda", "npp", "cv-opencl" or "cv-cpu";
+    /// "transfers" for the upload and download alone.
     std::string backend;
     std::function<PreparedCase()> prepare;
 };
