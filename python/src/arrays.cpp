@@ -81,7 +81,9 @@ Layout layoutOf(const BorrowedArray& source, const char* name, Axes axes) {
     const size_t last = tensor.ndim() > 0 ? tensor.shape(tensor.ndim() - 1) : 0;
     const size_t wantedAxes = last <= mostImageChannels ? 3 : 2;
     Layout layout;
-    layout.isVolume = axes == Axes::volume && tensor.ndim() == 4;
+    // A real volume has no axis for the two parts of a complex number.
+    layout.isVolume =
+        axes == Axes::volume && (tensor.ndim() == 4 || (tensor.ndim() == 3 && last > mostImageChannels));
     // Networks keep a grey image as (1, rows, columns), and one image as a batch of one.
     size_t first = 0;
     while (!layout.isVolume && tensor.ndim() - first > wantedAxes && tensor.shape(first) == 1)
@@ -90,11 +92,13 @@ Layout layoutOf(const BorrowedArray& source, const char* name, Axes axes) {
 
     if (count == 1 && axes == Axes::rows && last > 0)
         refuseShape(source.array, name, "it must have a row for each descriptor. For one, use a[None]");
-    if (count == 3 && last > mostImageChannels && tensor.shape(first) <= mostImageChannels)
+    if (count == 3 && !layout.isVolume && last > mostImageChannels &&
+        tensor.shape(first) <= mostImageChannels)
         refuseShape(source.array, name,
                     "the channels must be last, in the order BGR. For an RGB tensor use "
                     "a.permute(1, 2, 0).flip(2), and for a batch list(a)");
-    if (count == 0 || count > (layout.isVolume ? 4 : 3) || (count >= 3 && last > mostChannels))
+    if (count == 0 || count > (layout.isVolume ? 4 : 3) ||
+        (count == (layout.isVolume ? 4 : 3) && last > mostChannels))
         refuseShape(source.array, name,
                     "it must be (rows, columns) or (rows, columns, 1 to 4 channels). A batch needs a call "
                     "that takes a list, and list(a)");

@@ -61,3 +61,11 @@ def test_batch_as_a_list_or_a_stack():
     np.testing.assert_array_equal(stacked, counts)
     divergences, _, _ = gpufeat.divergenceOfCounts(counts)
     assert divergences.ravel() == pytest.approx([expected_divergence(one, pair[1]) for one in pair])
+
+
+@pytest.mark.parametrize("shape", [(16, 16), (16, 16, 16), (3, 16, 16)])
+def test_real_images_and_volumes(shape):
+    images = np.float32(np.random.default_rng(1).normal(size=(2, *shape)))
+    divergence, _, _ = gpufeat.residualDivergence(*images, VARIANCES)
+    expected = expected_divergence(*(np.fft.rfftn(np.float64(image)) for image in images))
+    assert divergence == pytest.approx(expected, rel=1e-3)

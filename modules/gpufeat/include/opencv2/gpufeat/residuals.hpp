@@ -16,8 +16,9 @@ An element's shell is its frequency radius, rounded. In the range of shells, the
 of `reference - observed` are each divided by the shell's standard deviation, and each such value v is counted
 in bin round(5·(v + 10)), clamped to 0 to 100.
 
-@param observed A half spectrum in FFTW's real-to-complex layout, as `CV_32FC2` or `CV_64FC2`. A volume has
-three dimensions, or its slices stacked as rows.
+@param observed A half spectrum in FFTW's real-to-complex layout, as `CV_32FC2` or `CV_64FC2`. Or a real
+image as `CV_32FC1` or `CV_64FC1`, whose unscaled spectrum is then made as by dft(). A volume has three
+dimensions, or its slices stacked as rows.
 @param reference One of the same shape and type.
 @param variances The noise variance of each shell from 0 on, as floats or doubles. They are read on the host.
 @param p The histogram, scaled to sum to 1, as a row of 101 `CV_64F`.

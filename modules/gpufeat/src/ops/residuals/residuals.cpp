@@ -3,6 +3,7 @@
 #include "ops/residuals/kernels.hpp"
 #include "ops/residuals/spectra.hpp"
 #include "ops/residuals/tuning.hpp"
+#include "primitives/fourier/fourier.hpp"
 #include "runtime/call.hpp"
 #include "runtime/require.hpp"
 
@@ -71,12 +72,43 @@ struct NoisePlan {
     DeviceTable<ShellNoise> table;
 };
 
-int groupsForEach(const HalfSpectra& spectra, const Device& device) {
+int groupsForEach(const HalfSpectra& spectra, int stacked, const Device& device) {
     const int rows = spectra.height * spectra.depth;
     const int least = divUp(spectra.width * std::min(rows, tuning::leastRowsAtOnce), RESIDUAL_THREADS);
     const int useful = divUp(spectra.width * divUp(rows, RESIDUAL_TURNS), RESIDUAL_THREADS);
-    return std::max(
-        least, std::min(useful, tuning::residualGroupsPerUnit * device.computeUnits() / spectra.stacked));
+    return std::max(least, std::min(useful, tuning::residualGroupsPerUnit * device.computeUnits() / stacked));
+}
+
+/// Counts the residuals of `stacked` spectra, which have that place among all of the call's.
+using CountStack =
+    std::function<void(DeviceRows observed, DeviceRows reference, int firstSpectrum, int stacked)>;
+
+/// The transform is linear, so one of the difference is enough. It also loses less to rounding than two.
+void countRealImages(Job& job, const HalfSpectra& observed, const HalfSpectra& reference,
+                     const CountStack& countStack) {
+    // A stack of images is one batch, and volumes take turns.
+    const bool isVolume = observed.depth > 1;
+    const int atOnce = isVolume ? 1 : observed.stacked;
+    const int slices = observed.depth * atOnce;
+    const Size size(observed.arrays.front().size().width, observed.height * slices);
+    Fourier fourier(job, observed.type(), {size.width, observed.height, slices}, isVolume ? 3 : 2);
+    const DeviceRows zeros{job.zeroedScratch<uchar>(observed.width * sizeof(Vec2d)), 0, 0};
+    for (size_t i = 0; i < observed.arrays.size(); ++i) {
+        DeviceRows seen = observed.arrays[i].bind(job);
+        DeviceRows expected = reference.arrays[i].bind(job);
+        for (int first = 0; first < observed.stacked; first += atOnce) {
+            Field residuals = fourier.inputFor(FftKind::realToHalf);
+            subtractFields(job, residuals, Field::of(expected, size, observed.type(), slices),
+                           Field::of(seen, size, observed.type(), slices));
+            residuals = fourier.transform(FftKind::realToHalf, std::move(residuals));
+            const Field layout = Field::laidOut(residuals.extents, residuals.type);
+            residuals = fourier.arranged(residuals, layout);
+            countStack(zeros, {residuals.buffer, 0, layout.steps[1]},
+                       static_cast<int>(i) * observed.stacked + first, atOnce);
+            seen.offset += seen.step * size.height;
+            expected.offset += expected.step * size.height;
+        }
+    }
 }
 
 void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgument, InputArray variances,
@@ -99,17 +131,20 @@ void count(InputArrayOfArrays observedArgument, InputArrayOfArrays referenceArgu
         const DeviceRows target = call.summary(counts, {RESIDUAL_COUNTS, spectra}, CV_32S);
         const auto totals = job.zeroedScratch<uint>(size_t{1} * RESIDUAL_COUNTS * spectra);
 
-        const int groupsEach = groupsForEach(observed, job.device());
-        for (size_t i = 0; i < observed.arrays.size(); ++i) {
-            const DeviceRows seen = observed.arrays[i].bind(job);
-            const DeviceRows expected = reference.arrays[i].bind(job);
-            const ResidualParams params{seen.layout(),   expected.layout(), static_cast<int>(i) * stacked,
-                                        observed.width,  observed.height,   observed.depth,
-                                        shells.last + 1, groupsEach};
-            job.launch(observed.type() == CV_32FC2 ? kernel::countFloatResiduals
-                                                   : kernel::countDoubleResiduals,
-                       {groupsEach * stacked}, seen.buffer, expected.buffer, noise->table, totals, params);
-        }
+        const auto countStack = [&](DeviceRows seen, DeviceRows expected, int firstSpectrum, int count) {
+            const int groupsEach = groupsForEach(observed, count, job.device());
+            const ResidualParams params{seen.layout(),   expected.layout(), firstSpectrum,   observed.width,
+                                        observed.height, observed.depth,    shells.last + 1, groupsEach};
+            job.launch(CV_MAT_DEPTH(observed.type()) == CV_32F ? kernel::countFloatResiduals
+                                                               : kernel::countDoubleResiduals,
+                       {groupsEach * count}, seen.buffer, expected.buffer, noise->table, totals, params);
+        };
+        if (observed.isReal())
+            countRealImages(job, observed, reference, countStack);
+        else
+            for (size_t i = 0; i < observed.arrays.size(); ++i)
+                countStack(observed.arrays[i].bind(job), reference.arrays[i].bind(job),
+                           static_cast<int>(i) * stacked, stacked);
         job.launch(kernel::moveResidualCounts, {spectra}, totals, target.buffer, target.layout());
     });
 }

@@ -1,5 +1,6 @@
 #include "ops/residuals/spectra.hpp"
 
+#include "primitives/fourier/fourier.hpp"
 #include "runtime/require.hpp"
 
 namespace cv::gpufeat::impl {
@@ -55,7 +56,9 @@ HalfSpectra::HalfSpectra(InputArrayOfArrays argument, const char* name, int give
             "%s[%zu] differs from %s[0]; a batch must have one shape and type", name, arrays.size(), name);
         arrays.push_back(one.rows);
     }
-    GPUFEAT_REQUIRE(type() == CV_32FC2 || type() == CV_64FC2, "%s is %s; it must be CV_32FC2 or CV_64FC2",
+    GPUFEAT_REQUIRE((CV_MAT_DEPTH(type()) == CV_32F || CV_MAT_DEPTH(type()) == CV_64F) &&
+                        CV_MAT_CN(type()) <= 2,
+                    "%s is %s; it must be CV_32F or CV_64F, with 2 channels for a spectrum or 1 for an image",
                     name, typeToString(type()).c_str());
     if (slices > 0) {
         GPUFEAT_REQUIRE(slices % stacked == 0 && (depth == 1 || depth == slices / stacked),
@@ -66,11 +69,13 @@ HalfSpectra::HalfSpectra(InputArrayOfArrays argument, const char* name, int give
     GPUFEAT_REQUIRE(first.size().height % (int64{depth} * stacked) == 0,
                     "%s has %d rows, which does not suit a depth of %d and %d stacked", name,
                     first.size().height, depth, stacked);
-    width = first.size().width;
+    width = isReal() ? first.size().width / 2 + 1 : first.size().width;
     height = first.size().height / depth / stacked;
     // Counts and squared radii must fit 32 bits.
     GPUFEAT_REQUIRE(int64{width} * height * depth <= 1'000'000'000 && largestShell() <= 65000,
                     "%s is %s; a spectrum may have 1e9 elements and 65000 shells", name, describe().c_str());
+    if (isReal())
+        checkFourierSize(name, {first.size().width, height, depth * stacked});
 }
 
 int HalfSpectra::largestShell() const {
@@ -83,7 +88,7 @@ bool HalfSpectra::pairsWith(const HalfSpectra& other) const {
 }
 
 std::string HalfSpectra::describe() const {
-    return format("%zu of %dx%dx%d %s", arrays.size() * stacked, width, height, depth,
+    return format("%zu of %dx%dx%d %s", arrays.size() * stacked, arrays.front().size().width, height, depth,
                   typeToString(type()).c_str());
 }
 
