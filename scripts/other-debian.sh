@@ -30,7 +30,7 @@ run_in_root() {
     done
     shift
     # The drivers need their own release's libraries, so the program brings only those that are missing.
-    for library in $(ldd "$program" | awk '$3 ~ /^\// { print $3 }'); do
+    for library in $(ldd "$program" | awk '$3 ~ /^\// { print $3 }') "$(g++ -print-file-name=libclFFT.so.2)"; do
         [ -e "$system/usr/lib/$(uname -m)-linux-gnu/${library##*/}" ] ||
             as_root cp -uL "$library" "$system/usr/local/lib/"
     done
