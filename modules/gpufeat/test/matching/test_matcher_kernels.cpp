@@ -63,6 +63,27 @@ TEST(MatcherLists, ThousandsOfNeighboursEqualStock) {
     }
 }
 
+TEST(MatcherLists, AreTheSameFromManyShortLaunches) {
+    const std::vector<Mat> images{orbKind.random(300, 1), orbKind.random(290, 2)};
+    const auto stepsOfCalls = [&] {
+        const FailingStep counter(INT_MAX);
+        for (const int k : {2, 5}) {
+            EXPECT_EQ(faultOfNearest(orbKind, 300, 500, k), "");
+            EXPECT_EQ(faultOfNearest(siftKind, 300, 500, k), "");
+        }
+        const MatchFilter filter(0.95F, true);
+        MatchLists lists;
+        gpufeat::BFMatcher(NORM_HAMMING).matchFilteredBatch(images, images, {{0, 1}, {1, 0}}, lists, filter);
+        for (int i = 0; i < 2; ++i)
+            EXPECT_SAME_MATCHES(lists.at(i), stockFiltered(images[i], images[1 - i], NORM_HAMMING, filter));
+        return INT_MAX - gpufeat::impl::testOverrides.stepsBeforeFailure;
+    };
+    stepsOfCalls();
+    const int whole = stepsOfCalls();
+    const LaunchBudgetScale tiny(1e-12);
+    EXPECT_GT(stepsOfCalls(), whole + 10);
+}
+
 TEST(MatcherKernels, BatchWithWindowsAndEveryTest) {
     const DescriptorKind kind{NORM_HAMMING, Values::bytes, 7};
     const std::vector<Mat> images{kind.random(9, 1), kind.random(260, 2)};

@@ -184,4 +184,12 @@ ScanPlan::ScanPlan(const Comparison& comparison, MatchShape shape, int length, b
     partsInStrip = size_t{1} * partCount * stripQueries * stripPairs;
 }
 
+void ScanPlan::limitStrips(const Comparison& comparison, int trainRows, double budget) {
+    const double operationsOfPair = 4 + comparison.quads() * (comparison.usesProducts ? 0.5 : 8);
+    const double fittingTiles = budget / (operationsOfPair * (trainRows + 1.0) * scan.queries);
+    const double fittingQueries = std::max(std::floor(fittingTiles), 1.0) * scan.queries;
+    stripQueries = static_cast<int>(std::min<double>(stripQueries, fittingQueries));
+    stripPairs = static_cast<int>(std::min<double>(stripPairs, fittingQueries / stripQueries));
+}
+
 } // namespace cv::gpufeat::impl

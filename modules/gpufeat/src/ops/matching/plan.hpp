@@ -48,6 +48,9 @@ struct ScanPlan {
     /// @param isTwoAtMost Whether none has room for more than two, and they need not be counted.
     ScanPlan(const Comparison& comparison, MatchShape shape, int length, bool isTwoAtMost, int computeUnits);
 
+    /// Makes the strips smaller if one has more operations than that.
+    void limitStrips(const Comparison& comparison, int trainRows, double budget);
+
     TiledKernel scan;
     std::optional<TiledKernel> rescan; // of floats that fp16 cannot tell apart
     std::optional<TiledKernel> select; // a CUDA-only scan needs none for a single split

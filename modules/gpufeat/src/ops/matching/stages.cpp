@@ -2,6 +2,7 @@
 
 #include "ops/matching/kernels.hpp"
 #include "ops/matching/tuning.hpp"
+#include "runtime/slices.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -102,7 +103,8 @@ void MatchStages::findNeighbours(const Side& query, const Side& train, Pairs pai
     const MatchShape shape = shapeOf(query, train, pairs.count);
     if (shape.queries == 0)
         return;
-    const ScanPlan plan(comparison_, shape, usualLength, isTwoAtMost_, job_.device().computeUnits());
+    ScanPlan plan(comparison_, shape, usualLength, isTwoAtMost_, job_.device().computeUnits());
+    plan.limitStrips(comparison_, shape.trainRows, launchBudget(job_.device()));
     if (plan.partsInStrip > partsHeld_) {
         parts_ = job_.scratch<TwoNearest>(plan.partsInStrip);
         partsHeld_ = plan.partsInStrip;
