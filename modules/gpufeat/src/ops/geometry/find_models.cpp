@@ -3,6 +3,7 @@
 #include <opencv2/gpufeat/geometry.hpp>
 
 #include "ops/geometry/one_model.hpp"
+#include "ops/geometry/rotations.hpp"
 #include "ops/geometry/winners.hpp"
 #include "runtime/require.hpp"
 
@@ -170,7 +171,7 @@ bool solvePnPRansac(InputArray objectPoints, InputArray imagePoints, InputArray 
     copyToOutput(Mat(indices), inliers);
     if (found.exists) {
         // The translation must go with the very rotation that the caller will get from the vector.
-        const Vec3d axis = Affine3d(orthonormal(matrixOf(found.numbers.rotation))).rvec();
+        const Vec3d axis = rotationVectorOf(orthonormal(matrixOf(found.numbers.rotation)));
         writeVector(axis, rvec, useExtrinsicGuess);
         writeVector(vectorOf(found.numbers.translation) - Affine3d(axis).rotation() * found.origins[0], tvec,
                     useExtrinsicGuess);

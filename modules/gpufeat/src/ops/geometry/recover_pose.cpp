@@ -3,6 +3,7 @@
 #include <opencv2/gpufeat/geometry.hpp>
 
 #include "ops/geometry/one_model.hpp"
+#include "ops/geometry/rotations.hpp"
 #include "ops/geometry/winners.hpp"
 #include "runtime/require.hpp"
 
@@ -57,12 +58,7 @@ struct Choice {
 /// @param allowed What a point that counts gets in the mask.
 Choice choosePose(const Matx33d& essential, const Mat_<double>& first, const Mat_<double>& second,
                   const Mat_<uchar>& allowed, double farthest, bool keepsPoints) {
-    Matx33d left;
-    Matx33d right;
-    Vec3d values;
-    SVD::compute(essential, values, left, right);
-    left *= determinant(left) < 0 ? -1 : 1;
-    right *= determinant(right) < 0 ? -1 : 1;
+    const auto [left, right] = singularRotationsOf(essential);
     const Matx33d quarter(0, 1, 0, -1, 0, 0, 0, 0, 1);
     std::array<Choice, 4> choices;
     for (int i = 0; i < 4; ++i)

@@ -1,5 +1,7 @@
 #include "ops/panorama/gain_system.hpp"
 
+#include "primitives/numbers/host_arithmetic.hpp"
+
 #include <opencv2/core.hpp>
 
 #include <utility>
@@ -39,15 +41,15 @@ Mat1d solved(const SparseMatrix& matrix, const Mat1d& right) {
     Mat1d residual = right - matrix.times(solution);
     Mat1d direction = residual / matrix.diagonal;
     const double smallEnough = 1e-18 * sum(right)[0];
-    double error = residual.dot(direction);
+    double error = dotOf(residual, direction);
     for (int step = 0; step < 10000 && error > smallEnough; ++step) {
         const Mat1d bent = matrix.times(direction);
-        const double length = error / direction.dot(bent);
-        solution += length * direction;
-        residual -= length * bent;
+        const double length = error / dotOf(direction, bent);
+        solution = plusMultiple(solution, length, direction);
+        residual = plusMultiple(residual, -length, bent);
         const Mat1d scaled = residual / matrix.diagonal;
-        const double before = std::exchange(error, residual.dot(scaled));
-        direction = scaled + error / before * direction;
+        const double before = std::exchange(error, dotOf(residual, scaled));
+        direction = plusMultiple(scaled, error / before, direction);
     }
     return solution;
 }

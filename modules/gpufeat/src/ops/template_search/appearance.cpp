@@ -1,5 +1,6 @@
 #include "ops/template_search/appearance.hpp"
 
+#include "primitives/numbers/host_arithmetic.hpp"
 #include "primitives/pyramid/float_pyramid.hpp"
 
 #include <opencv2/imgproc.hpp>
@@ -148,18 +149,19 @@ Appearance::Appearance(const GivenTemplate& given, bool imageHasColour)
     if (hasColour) {
         for (int i = 0; i < 3; ++i)
             for (int j = 0; j <= i; ++j)
-                covariance(i, j) = covariance(j, i) = channels[i].dot(channels[j].mul(counted)) / area;
+                covariance(i, j) = covariance(j, i) =
+                    dotOf<float>(channels[i], channels[j].mul(counted)) / area;
         weights = weightsFor(covariance);
         merge(channels, colours);
     }
     const Vec3f shares = channels.size() == 1 ? Vec3f(1, 0, 0) : weights;
     plane = Mat_<float>::zeros(solid.size());
     for (size_t i = 0; i < channels.size(); ++i)
-        scaleAdd(channels[i], shares[static_cast<int>(i)], plane, plane);
+        plane = plusMultiple(plane, shares[static_cast<int>(i)], channels[i]);
     const double level = means.dot(shares);
     const Vec2d extremes = extremesOf(plane, solid);
     const double range = extremes[1] - extremes[0];
-    variance = range > 1e-6 * std::abs(level) ? plane.dot(plane.mul(counted)) / area : 0;
+    variance = range > 1e-6 * std::abs(level) ? dotOf<float>(plane, plane.mul(counted)) / area : 0;
     if (hasColour && variance > 0)
         shareOfColours = variance / weights.dot(weights) / trace(covariance);
     const double darkest = 255 * (sum(shares)[0] - norm(shares, NORM_L1)) / 2 - level;
@@ -179,8 +181,11 @@ Smoothed::Smoothed(const Mat_<float>& plane, const Mat_<float>& weight, double s
     // The variance of the pyramid's filters and of interpolation there, less what the same steps add here.
     const double variance =
         (0.42 * spacing * spacing - 0.25) / (factor * factor) - 0.25 + 0.083 / (factor * factor);
-    if (spacing > 1)
-        GaussianBlur(samples_, samples_, {}, std::sqrt(std::max(variance, 0.05)), 0, BORDER_CONSTANT);
+    if (spacing > 1) {
+        const double sigma = std::sqrt(std::max(variance, 0.05));
+        const std::vector<float> taps = getGaussianKernel(cvRound(8 * sigma + 1) | 1, sigma, CV_32F);
+        samples_ = filteredSeparably(samples_, taps, taps, BORDER_CONSTANT);
+    }
     shrink_ = 1.F / static_cast<float>(factor);
     centre_ =
         (Point2f(Point(plane.size())) / 2 + Point2f(Point(border, border))) * shrink_ - Point2f(0.5F, 0.5F);

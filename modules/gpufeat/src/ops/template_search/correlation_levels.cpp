@@ -2,6 +2,8 @@
 
 #include "ops/template_search/training.hpp"
 
+#include "primitives/numbers/host_arithmetic.hpp"
+
 #include <opencv2/imgproc.hpp>
 
 namespace cv::gpufeat::impl {
@@ -50,7 +52,7 @@ void forEachInBlocks(Size grid, const Visit& visit) {
 double kurtosisOf(const Appearance& appearance) {
     const Mat_<float> squares =
         appearance.plane.mul(appearance.plane, 1 / appearance.variance).mul(appearance.counted);
-    return squares.dot(squares) / appearance.area;
+    return dotOf(squares, squares) / appearance.area;
 }
 
 double periodicityOf(const Appearance& appearance) {

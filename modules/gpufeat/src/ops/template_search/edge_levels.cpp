@@ -2,6 +2,8 @@
 
 #include "ops/template_search/training.hpp"
 
+#include "primitives/numbers/host_arithmetic.hpp"
+
 #include <opencv2/imgproc.hpp>
 
 namespace cv::gpufeat::impl {
@@ -143,10 +145,10 @@ private:
         for (int y = 0; y < grid.height; ++y)
             for (int x = 0; x < grid.width; ++x)
                 values(y, x) = smoothed_.valueAt(placeOf({x, y}));
-        Mat_<float> across;
-        Mat_<float> down;
-        Scharr(values, across, CV_32F, 1, 0, 1.0 / 16, 0, BORDER_REPLICATE);
-        Scharr(values, down, CV_32F, 0, 1, 1.0 / 16, 0, BORDER_REPLICATE);
+        const std::vector<float> difference{-1, 0, 1};
+        const std::vector<float> scharr{3.F / 16, 10.F / 16, 3.F / 16};
+        const Mat_<float> across = filteredSeparably(values, difference, scharr, BORDER_REPLICATE);
+        const Mat_<float> down = filteredSeparably(values, scharr, difference, BORDER_REPLICATE);
         const double faint = 0.02 * std::max(norm(across, NORM_INF), norm(down, NORM_INF));
         // A mask that fits the part closely still selects its outline.
         Mat_<float> selected;

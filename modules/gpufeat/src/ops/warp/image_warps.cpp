@@ -75,7 +75,7 @@ Matx33d backwardMatrixOf(InputArray argument, int rows, int flags) {
     if (!(flags & WARP_INVERSE_MAP) && rows == 2)
         matrix = inverseOfAffine(matrix);
     else if (!(flags & WARP_INVERSE_MAP))
-        invert(matrix, matrix);
+        matrix = matrix.inv(); // cv::invert has the same formula, but fuses it on ARM
     GPUFEAT_REQUIRE(checkRange(matrix, true, nullptr, -1e30, 1e30),
                     "M or its inverse has NaN, or a number beyond 1e30; they must be finite");
     return matrix;

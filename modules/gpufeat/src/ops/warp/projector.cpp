@@ -24,11 +24,15 @@ bool isInvertible(const Matx33d& m) {
     return std::abs(determinant(m)) > 4 * FLT_EPSILON * terms;
 }
 
-/// Through cv::gemm, whose rounding depends on the build, and not Matx's operator.
+/// The bits of cv::gemm on x86-64, which depend on the build. Debian's and PyPI's fuse nothing there.
 Matx33f productAsStock(const Matx33f& a, const Matx33f& b) {
+#if defined(__x86_64__) || defined(_M_X64)
     Matx33f product;
     gemm(a, b, 1, noArray(), 0, product);
     return product;
+#else
+    return a * b;
+#endif
 }
 
 } // namespace
