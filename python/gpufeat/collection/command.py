@@ -3,6 +3,7 @@
 import argparse
 import ctypes
 import os
+import sys
 from dataclasses import fields
 
 from . import _collect, interruption
@@ -29,7 +30,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _keep_freed_memory() -> None:
-    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_MMAP_THRESHOLD, MALLOC_MMAP_THRESHOLD)
         set_option(_M_TRIM_THRESHOLD, MALLOC_TRIM_THRESHOLD)
 

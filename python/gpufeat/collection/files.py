@@ -3,12 +3,15 @@
 import os
 import random
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
 @contextmanager
 def _opened(path: str, flags: int) -> Iterator[int]:
+    if sys.platform == "win32":
+        flags |= os.O_BINARY
     descriptor = os.open(path, flags, 0o666)
     try:
         yield descriptor
@@ -32,7 +35,9 @@ def write_file(path: str, parts: Sequence[memoryview]) -> None:
     """It appears whole or not at all."""
     unfinished = f"{path}.{random.getrandbits(128):x}.unfinished"
     with _opened(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL) as file:
-        written = os.writev(file, parts)
+        written = 0
+        if sys.platform != "win32":
+            written = os.writev(file, parts)
         while written < sum(part.nbytes for part in parts):
             written += os.write(file, b"".join(parts)[written:])
     os.replace(unfinished, path)

@@ -5,10 +5,12 @@ A handler that raises would do so anywhere: in a finaliser, which swallows it, o
 
 import os
 import signal
+import socket
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing import resource_tracker
 
 _EXIT_STATUS = 130
@@ -25,11 +27,18 @@ def report() -> int:
     return _EXIT_STATUS
 
 
-def _receive() -> None:
-    signal.sigwait(_ENDINGS)
-    _requested.set()
-    # `timeout` and batch systems may signal twice, so only a second Ctrl-C means "at once".
-    signal.sigtimedwait([signal.SIGINT], _SECONDS_TO_STOP)
+def _receive(reader: socket.socket, writer: socket.socket) -> None:
+    """Python sends each signal's number through the pair at once, whatever the main thread is doing."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
+    with writer, suppress(TimeoutError):
+        while reader.recv(1)[0] not in _ENDINGS:
+            pass
+        _requested.set()
+        reader.settimeout(_SECONDS_TO_STOP)
+        # `timeout` and batch systems may signal twice, so only a second Ctrl-C means "at once".
+        while reader.recv(1)[0] != signal.SIGINT:
+            pass
     try:
         report()
     finally:
@@ -38,10 +47,16 @@ def _receive() -> None:
 
 def listen() -> None:
     """Call before any thread or process starts. They inherit the mask, and leave the signals to this one."""
-    # Starting this later would unblock both.
-    resource_tracker.ensure_running()
-    signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
-    threading.Thread(target=_receive, daemon=True).start()
+    if sys.platform != "win32":
+        # Starting this later would unblock both.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    for ending in _ENDINGS:
+        signal.signal(ending, lambda number, frame: None)
+    threading.Thread(target=_receive, args=(reader, writer), daemon=True).start()
 
 
 def stop_if_requested() -> None:

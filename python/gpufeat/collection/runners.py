@@ -1,6 +1,7 @@
 """Streams tasks through this process's threads, or through a cluster."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,12 @@ def visible_gpus() -> list[str]:
     return listed.split(",")[:count] if listed else [str(index) for index in range(count)]
 
 
+def _processor_count() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 @contextmanager
 def runner_for(options: Options) -> Iterator[Runner]:
     if options.scheduler or options.workers or len(visible_gpus()) > 1:
@@ -48,7 +55,7 @@ def runner_for(options: Options) -> Iterator[Runner]:
         with connect(options.scheduler, options.workers) as runner:
             yield runner
         return
-    count = len(os.sched_getaffinity(0))
+    count = _processor_count()
     threads = ThreadPoolExecutor(count)
     try:
         yield Runner(count, threads.submit, lambda future: future.result())

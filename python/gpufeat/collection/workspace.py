@@ -1,10 +1,11 @@
 """The folder beside the database in which a run works, and the step that makes its result appear."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from .cache import Cache
 from .settings import CollectionError
@@ -24,11 +25,11 @@ class Workspace:
             raise CollectionError(f"{self._database} is a folder; the database must be a file")
         for cache in (self.features, self.matches):
             cache.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CollectionError(f"another run is writing {self._database}") from None
+        try:
+            held = FileLock(self.folder / "lock").acquire(blocking=False)
+        except Timeout:
+            raise CollectionError(f"another run is writing {self._database}") from None
+        with held:
             self._remove_drafts()
             try:
                 yield
@@ -36,7 +37,8 @@ class Workspace:
                 self._remove_drafts()
 
     def publish_draft(self, overwrite: bool) -> None:
-        with self.draft.open("rb") as file:
+        # Windows flushes only a file that is open for writing.
+        with self.draft.open("r+b") as file:
             os.fsync(file.fileno())
         if self._database.exists() and not overwrite:
             raise CollectionError(f"{self._database} appeared during the run; run again to add to it")
