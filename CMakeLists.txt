@@ -38,6 +38,9 @@ target_include_directories(gpufeat
 target_link_libraries(gpufeat PUBLIC ${GPUFEAT_OPENCV_LIBS} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} ${GPUFEAT_BACKEND_LIBS})
 
 function(gpufeat_enable_warnings target)
+  if(MSVC) # Clang in this mode takes -Wall for every warning that it has
+    return()
+  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wshadow>")
   if(GPUFEAT_WARNINGS_AS_ERRORS)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Werror>"

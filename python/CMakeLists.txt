@@ -33,7 +33,13 @@ set_source_files_properties("${PROJECT_BINARY_DIR}/generated.cpp" PROPERTIES SKI
 target_compile_definitions(_core PRIVATE GPUFEAT_VERSION="${SKBUILD_PROJECT_VERSION}")
 target_include_directories(_core PRIVATE src $<TARGET_PROPERTY:gpufeat,INCLUDE_DIRECTORIES>)
 target_link_libraries(_core PRIVATE gpufeat opencv_imgcodecs opencv_stitching)
-target_link_options(_core PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
+# On Windows, a library's names never meet another's.
+if(APPLE)
+  target_link_options(_core PRIVATE "LINKER:-exported_symbol,_PyInit__core")
+elseif(NOT WIN32)
+  target_link_options(_core PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
+endif()
+target_compile_options(_core PRIVATE "$<$<CXX_COMPILER_ID:MSVC>:/bigobj;/utf-8;/Zc:preprocessor>")
 gpufeat_enable_warnings(_core)
 
 install(TARGETS _core LIBRARY DESTINATION gpufeat)

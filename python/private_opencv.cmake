@@ -23,11 +23,11 @@ if(NOT EXISTS "${_build}/finished")
             "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
             -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DBUILD_SHARED_LIBS=OFF
             -DBUILD_LIST=core,imgproc,features2d,imgcodecs,stitching -DBUILD_ZLIB=ON -DBUILD_PNG=ON -DBUILD_JPEG=ON
-            -DBUILD_TIFF=ON
+            -DBUILD_TIFF=ON -DBUILD_WITH_STATIC_CRT=OFF
             -DBUILD_TESTS=OFF -DBUILD_PERF_TESTS=OFF -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF -DCV_TRACE=OFF
             -DOPENCV_PYTHON_SKIP_DETECTION=ON -DCPU_DISPATCH= -DWITH_OPENCL=ON ${_without}
             "-DOPENCV_CMAKE_HOOKS_DIR=${CMAKE_CURRENT_LIST_DIR}/opencv-hooks"
     COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND "${CMAKE_COMMAND}" --build "${_build}" COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${CMAKE_COMMAND}" --build "${_build}" --config Release COMMAND_ERROR_IS_FATAL ANY)
   file(TOUCH "${_build}/finished")
 endif()

@@ -41,7 +41,7 @@ ocv_add_accuracy_tests(${backend_libs} FILES Src ${GPUFEAT_TEST_SOURCES})
 # The tests reach what the library does not export, so they link its objects. FindCUDA lists some as sources.
 if(TARGET opencv_test_gpufeat)
   get_target_property(cuda_objects ${the_module} SOURCES)
-  list(FILTER cuda_objects INCLUDE REGEX "\\.o$")
+  list(FILTER cuda_objects INCLUDE REGEX "\\.o(bj)?$")
   target_sources(opencv_test_gpufeat PRIVATE $<TARGET_OBJECTS:${the_module}> ${cuda_objects})
 endif()
 ocv_add_perf_tests(FILES Src ${GPUFEAT_CASE_SOURCES} perf/perf_main.cpp)

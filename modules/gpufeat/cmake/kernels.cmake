@@ -47,14 +47,32 @@ function(_gpufeat_signatures result path text scratch)
 #define double2 Vec2d
 #define uint4 Vec4i
 ${text}")
-  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -E -P -w "${scratch}"
+  if(MSVC)
+    set(options /nologo /EP /w /utf-8 /Zc:preprocessor)
+  else()
+    set(options -E -P -w)
+  endif()
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${options} "${scratch}"
                   OUTPUT_VARIABLE expanded ERROR_VARIABLE problem RESULT_VARIABLE failed)
   if(failed)
     message(FATAL_ERROR "${path} cannot be preprocessed:\n${problem}")
   endif()
-  string(REGEX MATCHALL "@\"${path}\" [A-Za-z0-9_]+[ \n]*\\([^)]*\\)" found "${expanded}")
-  list(TRANSFORM found REPLACE "^@[^ ]+ " "")
+  string(REGEX MATCHALL "@ *\"${path}\" *[A-Za-z0-9_]+[ \n]*\\([^)]*\\)" found "${expanded}")
+  list(TRANSFORM found REPLACE "^@ *\"[^\"]+\" *" "")
   set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to C++ that fills an array of char with the text.
+function(_gpufeat_initializer result text)
+  if(WIN32)
+    # MSVC limits the length of a string literal. A list has no limit, but takes longer to compile.
+    string(HEX "${text}" digits)
+    string(REGEX REPLACE "................................" "\\0\n" digits "${digits}")
+    string(REGEX REPLACE "[0-9a-f]." "'\\\\x\\0'," bytes "${digits}")
+    set(${result} "{\n${bytes}0}" PARENT_SCOPE)
+  else()
+    set(${result} "R\"source(${text})source\"" PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Sets `result` to the sources to compile for the kernels under `root`. Add `output` to the include path.
@@ -92,7 +110,8 @@ function(gpufeat_generate_kernels result root output)
     if(GPUFEAT_HAVE_OPENCL AND path MATCHES "\\.cl$")
       string(MAKE_C_IDENTIFIER "${folder}/${stem}" on_opencl)
       string(APPEND kernels_${folder} "extern const char ${on_opencl}[];\n")
-      string(APPEND embedded "extern const char ${on_opencl}[] = R\"source(${dialect}${text})source\";\n")
+      _gpufeat_initializer(initializer "${dialect}${text}")
+      string(APPEND embedded "extern const char ${on_opencl}[] = ${initializer};\n")
     endif()
     set(entries "")
     foreach(signature IN LISTS signatures)

@@ -23,9 +23,18 @@ set(GPUFEAT_SAMPLE_DATA "/usr/share/doc/opencv-doc/examples/data" CACHE PATH
 set(GPUFEAT_PROGRAM_DEFINITIONS "GPUFEAT_SAMPLE_DATA=\"${GPUFEAT_SAMPLE_DATA}\"")
 
 # Results equal the CPU's only if no multiplication and addition are fused unasked.
-set(_gcc_like "$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>")
-set(GPUFEAT_CXX_OPTIONS "$<${_gcc_like}:-fno-fast-math>" "$<${_gcc_like}:-ffp-contract=off>")
 set(GPUFEAT_NVCC_FLAGS --fmad=false)
+if(NOT MSVC)
+  set(GPUFEAT_CXX_OPTIONS -fno-fast-math -ffp-contract=off)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(GPUFEAT_CXX_OPTIONS /fp:precise /clang:-ffp-contract=off /bigobj)
+elseif(MSVC_VERSION LESS 1930)
+  message(FATAL_ERROR "gpufeat needs Visual Studio 2022 or later, where /fp:precise no longer fuses")
+else()
+  set(GPUFEAT_CXX_OPTIONS /fp:precise /bigobj /permissive- /utf-8 /Zc:preprocessor)
+  list(APPEND GPUFEAT_NVCC_FLAGS -Xcompiler=/utf-8 -Xcompiler=/Zc:preprocessor)
+endif()
+list(TRANSFORM GPUFEAT_CXX_OPTIONS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:\\0>")
 
 if(GPUFEAT_HAVE_CUDA)
   file(GLOB_RECURSE _cuda CONFIGURE_DEPENDS "${_src}/cuda/*.cpp" "${_src}/cuda/*.cu")

@@ -1,15 +1,18 @@
 #include "test_precomp.hpp"
 
+#include "support/environment.hpp"
+#include "support/fresh_process.hpp"
 #include "support/overrides.hpp"
 
 #include <iostream>
 #include <optional>
 
 int main(int argc, char** argv) {
+    opencv_test::testProgram = argv[0];
     // OpenCV would otherwise leave UMat on the host where the only OpenCL device is a CPU.
-    setenv("OPENCV_OPENCL_DEVICE", ":ALL:", 0); // NOLINT(concurrency-mt-unsafe)
+    opencv_test::setVariableIfUnset("OPENCV_OPENCL_DEVICE", ":ALL:");
     // The reference is OpenCV's own code. IPP's stand-ins give other values, such as at Harris's edges.
-    setenv("OPENCV_IPP", "disabled", 0); // NOLINT(concurrency-mt-unsafe)
+    opencv_test::setVariableIfUnset("OPENCV_IPP", "disabled");
     // OpenCV 5 has read that variable before main().
     cv::ipp::setUseIPP(false);
     // Only this makes an OpenCV with TBB follow OPENCV_FOR_THREADS_NUM.

@@ -6,6 +6,9 @@
 // to build or to import.
 #define HAVE_OPENCL
 #include <opencv2/core/opencl/runtime/opencl_core.hpp>
+#elif defined(__APPLE__)
+#define CL_SILENCE_DEPRECATION
+#include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
 #endif

@@ -75,7 +75,7 @@ TEST(Integral, IsExactPast32Bits) {
     EXPECT_EQ(sum.at<double>(3000, 3000), 255 * 9e6);
     EXPECT_EQ(squares.at<double>(3000, 3000), 255 * 255 * 9e6);
     gpufeat::integral(white, sum);
-    EXPECT_EQ(sum.at<uint32_t>(3000, 3000), 255 * 9e6);
+    EXPECT_EQ(static_cast<uint32_t>(sum.at<int>(3000, 3000)), 255 * 9e6);
 }
 
 TEST(Integral, TakesNanOnlyToTheSumsThatIncludeIt) {

@@ -11,7 +11,12 @@
 namespace cv::gpufeat::impl {
 using Long = long long;
 using std::fabs, std::fmax, std::fmin;
-inline Long mul_hi(Long a, Long b) { return static_cast<Long>(static_cast<__int128>(a) * b >> 64); }
+inline Long mul_hi(Long a, Long b) {
+    const auto low = [](Long value) { return value & 0xFFFFFFFF; };
+    const auto carry = static_cast<Long>(static_cast<std::uint64_t>(low(a)) * low(b) >> 32);
+    const Long middle = (a >> 32) * low(b) + carry;
+    return (a >> 32) * (b >> 32) + (middle >> 32) + ((low(a) * (b >> 32) + low(middle)) >> 32);
+}
 inline float convert_float_rte(Long value) { return static_cast<float>(value); }
 inline float divideRounded(float a, float b) { return a / b; }
 } // namespace cv::gpufeat::impl
@@ -27,9 +32,11 @@ int wrongRotations(int stride) {
     Cv32suf radians{};
     int wrong = 0;
     for (radians.f = 4e-10F; radians.f <= 6.2831860F; radians.i += stride) {
+#ifdef __GLIBC__ // each library's cosf and sinf have their own last bits
         const gpufeat::impl::Rotation narrow = gpufeat::impl::rotationOf(radians.f, false);
-        const gpufeat::impl::Rotation wide = gpufeat::impl::rotationOf(radians.f, true);
         wrong += narrow.cosine != std::cos(radians.f) || narrow.sine != std::sin(radians.f);
+#endif
+        const gpufeat::impl::Rotation wide = gpufeat::impl::rotationOf(radians.f, true);
         wrong += wide.cosine != static_cast<float>(std::cos(double{radians.f})) ||
                  wide.sine != static_cast<float>(std::sin(double{radians.f}));
     }

@@ -12,7 +12,9 @@
 #include <iostream>
 #include <list>
 
+#ifdef __linux__
 #include <unistd.h>
+#endif
 
 #ifdef GPUFEAT_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -57,6 +59,9 @@ void mixOnEightThreads(const std::vector<KnownTrial>& known, int calls) {
     });
 }
 
+TEST(Load, MixedCallsOnEightThreadsEqualOneThreads) { mixOnEightThreads(trialsOfEveryOperation(1), 300); }
+
+#ifdef __linux__
 struct Footprint {
     double deviceMegabytes = static_cast<double>(gpufeat::deviceMemoryInUse()) / 1e6;
     double hostMegabytes = 0;
@@ -67,8 +72,6 @@ struct Footprint {
         hostMegabytes = pages * getpagesize() / 1e6;
     }
 };
-
-TEST(Load, MixedCallsOnEightThreadsEqualOneThreads) { mixOnEightThreads(trialsOfEveryOperation(1), 300); }
 
 TEST(LoadLarge, HundredThousandCallsInFlatMemory) {
     const std::vector<KnownTrial> known = trialsOfEveryOperation(6);
@@ -82,6 +85,7 @@ TEST(LoadLarge, HundredThousandCallsInFlatMemory) {
     EXPECT_LE(end.deviceMegabytes, 1.25 * warm.deviceMegabytes);
     EXPECT_LE(end.hostMegabytes, 1.05 * warm.hostMegabytes);
 }
+#endif
 
 #ifdef GPUFEAT_HAVE_CUDA
 TEST(CudaLoad, CallsLeaveAnotherStreamsGraphCaptureWhole) {

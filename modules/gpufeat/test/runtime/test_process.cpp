@@ -2,7 +2,13 @@
 
 #include "support/fresh_process.hpp"
 
+#include <random>
 #include <thread>
+
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #ifdef GPUFEAT_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -14,6 +20,7 @@
 namespace opencv_test {
 namespace {
 
+#ifndef _WIN32
 double sumOfOnes() { return gpufeat::sum(Mat::ones(8, 8, CV_8U))[0]; }
 
 /// Whether `body` passes in a forked child. A hang counts as a failure.
@@ -63,11 +70,12 @@ TEST(PoclFork, AfterOpenCvHasStartedTheDriverIsRefused) {
     };
     EXPECT_EQ(exitCodeOfFreshProcess(body), passedInFreshProcess);
 }
+#endif
 
 TEST(OpenClStart, FindsTheDeviceWhileOpenCvStartsOnAnotherThread) {
     const auto body = [] {
         std::thread other([] { EXPECT_TRUE(ocl::useOpenCL()); });
-        std::this_thread::sleep_for(std::chrono::milliseconds(getpid() % 4 * 2));
+        std::this_thread::sleep_for(std::chrono::milliseconds(std::random_device()() % 4 * 2));
         EXPECT_TRUE(gpufeat::available());
         other.join();
         exitWithVerdict();

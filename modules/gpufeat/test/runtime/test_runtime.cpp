@@ -1,6 +1,8 @@
 // Device choice and the program cache.
 
-#include "support/fresh_process.hpp"
+#include "test_precomp.hpp"
+
+#include "support/environment.hpp"
 #include "support/threads.hpp"
 
 #include "runtime/device_choice.hpp"
@@ -9,7 +11,10 @@
 #include <csignal>
 #include <fstream>
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#include <unistd.h>
+#endif
 
 namespace opencv_test {
 namespace {
@@ -23,9 +28,9 @@ public:
     Variable(const char* name, const char* value) : name_(name) {
         if (const char* old = std::getenv(name)) // NOLINT(concurrency-mt-unsafe)
             old_ = old;
-        setenv(name, value, 1); // NOLINT(concurrency-mt-unsafe)
+        setVariable(name, value);
     }
-    ~Variable() { setenv(name_, old_.c_str(), 1); } // NOLINT(concurrency-mt-unsafe)
+    ~Variable() { setVariable(name_, old_.c_str()); }
 
 private:
     const char* name_;
@@ -117,6 +122,7 @@ TEST_F(ProgramCache, DamageIsAMiss) {
     EXPECT_TRUE(cache.load("key"));
 }
 
+#ifndef _WIN32 // which has other permissions, and no limit on the size of a file
 TEST_F(ProgramCache, FolderThatOthersCanWriteIsNotUsed) {
     cache.store("key", binary);
     fs::permissions(folder, fs::perms::others_write, fs::perm_options::add);
@@ -154,6 +160,7 @@ TEST_F(ProgramCache, FullDiskLeavesTheOldFileAndNoDraft) {
     EXPECT_EQ(cache.load("key").value_or(""), binary);
     EXPECT_TRUE(fs::exists(onlyFile()));
 }
+#endif
 
 TEST_F(ProgramCache, ReadersSeeWholeFilesWhileOthersWrite) {
     cache.store("key", std::string(100000, 'a'));

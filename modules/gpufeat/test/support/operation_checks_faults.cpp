@@ -5,8 +5,6 @@
 
 #include "support/overrides.hpp"
 
-#include <sys/mman.h>
-
 namespace opencv_test {
 namespace {
 
@@ -53,7 +51,7 @@ void checkFailingSteps(DrawTrial draw) {
 void checkAbsurdSize(DrawTrial draw) {
     constexpr int side = 1000000;
     // Any reading of the pixels would crash, and any allocation would fail with another error.
-    void* unreadable = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* unreadable = reinterpret_cast<void*>(256); // NOLINT(performance-no-int-to-ptr)
     const MemoryCap cap(0);
     for (int seed = 0; seed < 4; ++seed) {
         RNG rng = rngFor(seed);
@@ -73,7 +71,6 @@ void checkAbsurdSize(DrawTrial draw) {
                 input = Mat(side, side, input.type(), unreadable);
         EXPECT_TRUE(refuses([&] { runIn(trial, absurd); }, {"1000000"})) << trial.description;
     }
-    munmap(unreadable, 4096);
 }
 
 void checkMemoryGrowth(DrawTrial draw) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "primitives/features/kernels/lists.h"
+#include "runtime/kernels/aligned.h"
 
 BEGIN_SHARED_TYPES
 
@@ -42,7 +43,7 @@ BYTE_BUFFER(CountRows);
 /// A distance's bits above a train index, so that the lower index wins a tie.
 typedef Offset Rank;
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct ALIGNED(16) {
     Rank first;
     Rank second;
 } TwoNearest;

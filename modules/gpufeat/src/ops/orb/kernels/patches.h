@@ -2,6 +2,7 @@
 
 #include "ops/orb/kernels/corners.h"
 #include "primitives/features/kernels/feature_block.h"
+#include "runtime/kernels/aligned.h"
 
 BEGIN_SHARED_TYPES
 
@@ -28,7 +29,7 @@ typedef struct {
 } PatternTuple;
 
 /// Four pixels in a row of the disc that gives a keypoint its angle, from (x, y) on.
-typedef struct __attribute__((aligned(8))) {
+typedef struct ALIGNED(8) {
     unsigned int inside; // 255 for each that is in the disc
     short x;
     short y;
