@@ -18,7 +18,9 @@ ROOT = Path(__file__).resolve().parents[1]
 LIBRARY, TESTS = (ROOT / "modules" / "gpufeat" / name for name in ("src", "test"))
 TIDY = "clang-tidy-14", "--quiet"
 # CMake names no standard where GCC's default will do, and OpenCV's macros for analysers are not expressions.
-FLAGS = "-std=c++17", "-DCV_STATIC_ANALYSIS=0"
+FLAGS = "-std=c++17", "-DCV_STATIC_ANALYSIS=0", "-pedantic-errors"
+# MSVC has none of these, so the last of those flags must refuse them.
+EXTENSIONS = "int a[n];", "n = ({ 1; });", "n = n ?: 1;", "struct A { int x; } a{.x = 1};", "n = (int){1};"
 
 
 def run(*arguments: str | Path) -> str:
@@ -53,7 +55,16 @@ def check(files: list[Path], build: str, commands: dict[Path, str]) -> str:
     return "".join(run("-p", build, *extra, file) for file in alone + files)
 
 
+def require_extensions_refused() -> None:
+    for statement in EXTENSIONS:
+        with tempfile.NamedTemporaryFile("w", suffix=".cpp") as file:
+            print(f"void f(int n) {{ {statement} }}", file=file, flush=True)
+            if "[clang-diagnostic-" not in run(file.name, "--", *FLAGS):
+                sys.exit(f"clang-tidy accepts {statement}")
+
+
 def main(build: str, *names: str) -> int:
+    require_extensions_refused()
     commands = {
         Path(entry["file"]): entry["command"]
         for entry in json.loads(Path(build, "compile_commands.json").read_text())
