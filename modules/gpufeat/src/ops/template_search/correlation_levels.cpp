@@ -29,6 +29,12 @@ struct Moments {
         sums += Vec2d(a, b);
         products += Vec3d(a * a, a * b, b * b);
     }
+    /// In place: at -O3, GCC 12 loses the old sums if a braced list of the new ones is assigned.
+    void add(const Moments& more) {
+        count += more.count;
+        sums += more.sums;
+        products += more.products;
+    }
     double variance() const {
         return count > 0 ? std::max(products[0] - sums[0] * sums[0] / count, 0.0) / count : 0;
     }
@@ -298,8 +304,7 @@ private:
             std::array<Moments, 2> all;
             for (size_t i = 0; i < covers.size(); ++i)
                 for (int side = 0; side < 2; ++side) {
-                    all[side] = {all[side].count + added[i][side].count, all[side].sums + added[i][side].sums,
-                                 all[side].products + added[i][side].products};
+                    all[side].add(added[i][side]);
                     const double energy =
                         all[side].variance() * all[side].count * spacing_ * spacing_ / density_;
                     // A sample of the cells may see more of what differs, and less of the template.
