@@ -13,7 +13,8 @@ from typing import NamedTuple
 LONGEST_PIECE, LONGEST_LITERAL = 16380, 65535
 STRING = r'R"(?P<end>\w*)\((?P<raw>.*?)\)(?P=end)"|"(?P<plain>(?:\\.|[^"\\\n])*)"'
 COMMENT_OR_LITERAL = re.compile(rf"//[^\n]*|/\*.*?\*/|{STRING}|(?<!\w)'(?:\\.|[^'\\\n])+'", re.DOTALL)
-PLATFORM = re.compile(r"_WIN32|_MSC_VER|GPUFEAT_X86|__(APPLE|linux|GNUC|GLIBC|OPENCL_VERSION)__")
+# CUDA always has doubles, so only an OpenCL compiler reads the code for their absence.
+PLATFORM = re.compile(r"_WIN32|_MSC_VER|GPUFEAT_X86|HAS_DOUBLES|__(APPLE|linux|GNUC|GLIBC|OPENCL_VERSION)__")
 
 
 class Rule(NamedTuple):

@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from multiprocessing import resource_tracker
 
 _EXIT_STATUS = 130
@@ -27,36 +26,43 @@ def report() -> int:
     return _EXIT_STATUS
 
 
-def _receive(reader: socket.socket, writer: socket.socket) -> None:
-    """Python sends each signal's number through the pair at once, whatever the main thread is doing."""
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
-    with writer, suppress(TimeoutError):
-        while reader.recv(1)[0] not in _ENDINGS:
-            pass
-        _requested.set()
-        reader.settimeout(_SECONDS_TO_STOP)
-        # `timeout` and batch systems may signal twice, so only a second Ctrl-C means "at once".
-        while reader.recv(1)[0] != signal.SIGINT:
-            pass
+def _end_at_once() -> None:
     try:
         report()
     finally:
         os._exit(_EXIT_STATUS)
 
 
-def listen() -> None:
-    """Call before any thread or process starts. They inherit the mask, and leave the signals to this one."""
-    if sys.platform != "win32":
+def _receive(next_ending: Callable[[], int]) -> None:
+    next_ending()
+    _requested.set()
+    # A timer is a daemon if the thread that makes it is.
+    threading.Timer(_SECONDS_TO_STOP, _end_at_once).start()
+    # `timeout` and batch systems may signal twice, so only a second Ctrl-C means "at once".
+    while next_ending() != signal.SIGINT:
+        pass
+    _end_at_once()
+
+
+def _take_over_endings() -> Callable[[], int]:
+    """Returns a function that waits for the next one, whatever the main thread is doing."""
+    if sys.platform == "win32":
+        reader, writer = socket.socketpair()
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.detach())
+        signal.signal(signal.SIGINT, lambda number, frame: None)
+        return lambda: reader.recv(1)[0]
+    else:
         # Starting this later would unblock both.
         resource_tracker.ensure_running()
+        # A handler would not do, because pycolmap installs its own.
         signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
-    reader, writer = socket.socketpair()
-    writer.setblocking(False)
-    signal.set_wakeup_fd(writer.fileno())
-    for ending in _ENDINGS:
-        signal.signal(ending, lambda number, frame: None)
-    threading.Thread(target=_receive, args=(reader, writer), daemon=True).start()
+        return lambda: signal.sigwait(_ENDINGS)
+
+
+def listen() -> None:
+    """Call before any thread or process starts. They inherit the mask, and leave the signals to this one."""
+    threading.Thread(target=_receive, args=[_take_over_endings()], daemon=True).start()
 
 
 def stop_if_requested() -> None:

@@ -168,9 +168,14 @@ TEST_F(ProgramCache, ReadersSeeWholeFilesWhileOthersWrite) {
         for (int i = 0; i < 20; ++i) {
             cache.store("key", std::string(100000, static_cast<char>('a' + thread)));
             const std::string value = cache.load("key").value_or("");
+#ifdef _WIN32 // where a file cannot be opened while it is being replaced
+            if (value.empty())
+                continue;
+#endif
             EXPECT_EQ(std::count(value.begin(), value.end(), value[0]), 100000);
         }
     });
+    EXPECT_EQ(cache.load("key").value_or("").size(), 100000U);
 }
 
 TEST_F(ProgramCache, FolderThatCannotBeMadeIsNoFault) {

@@ -22,7 +22,8 @@ void makeImagesPerpendicular(MappedAxis& a, MappedAxis& b) {
     const double tangent = 1 / (cotangent + std::copysign(std::sqrt(1 + cotangent * cotangent), cotangent));
     const double cosine = 1 / std::sqrt(1 + tangent * tangent);
     const MappedAxis turned{cosine * (a.axis - tangent * b.axis), cosine * (a.image - tangent * b.image)};
-    b = {cosine * (b.axis + tangent * a.axis), cosine * (b.image + tangent * a.image)};
+    b.axis = cosine * (b.axis + tangent * a.axis);
+    b.image = cosine * (b.image + tangent * a.image);
     a = turned;
 }
 

@@ -53,7 +53,8 @@ private:
             return;
         summedHeight_ = 0;
         const ImageStageParams params{scoring_.image.layout(), planes_, margin.x, margin.y, squareBytes_};
-        const int groups = static_cast<int>(divUp(planes_.area, 4U * STAGE_ROWS * STAGE_THREADS));
+        const int groups =
+            static_cast<int>(divUp(static_cast<size_t>(planes_.area), 4U * STAGE_ROWS * STAGE_THREADS));
         job_.launch(kernel::stageImageBytes, {groups}, scoring_.image.rows.buffer, image_, params);
     }
 

@@ -40,7 +40,7 @@ void describeBlocking(Target target, const Frames& frames,
     size_t longest = 0;
     for (const std::vector<KeyPoint>& list : keypoints)
         longest = std::max(longest, list.size());
-    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(longest), format);
+    const FeatureLayout layout = FeatureBlock::layoutFor(saturate_cast<int>(uint64{longest}), format);
     for (size_t first = 0; first < frames.size();) {
         const size_t length = partLength(layout, frames.size() - first);
         Job job(target);
