@@ -100,6 +100,11 @@ if(GPUFEAT_BUILD_TESTS)
   target_link_options(gpufeat_sanitized_test PRIVATE ${_sanitizers})
   target_link_libraries(gpufeat_sanitized_test PRIVATE gpufeat_test_objects)
 
+  # The checks for other platforms compare this program's output there with its output here.
+  gpufeat_add_program(gpufeat_digests tests/platforms/print_digests.cpp)
+  target_include_directories(gpufeat_digests PRIVATE "${GPUFEAT_MODULE_DIR}/test")
+  target_compile_options(gpufeat_digests PRIVATE ${GPUFEAT_CXX_OPTIONS})
+
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   set(_manual "${PROJECT_SOURCE_DIR}/tests/manual")
 
