@@ -17,6 +17,7 @@ configure_cross() {
 }
 
 # require_same_digests COMMAND...: runs another platform's gpufeat_digests, and compares it with this one's.
+# shellcheck disable=SC2154 # make_scratch sets the folder
 require_same_digests() {
     local native
     native=$(test_build)

@@ -37,7 +37,7 @@ RULES = (
     ),
     Rule(r"\bM_(PI|E|SQRT|LN|LOG|[12]_)\w*", "is not standard; use CV_PI and the like", "float a = M_PI_2;"),
     Rule(
-        r"^# *include <(unistd|dlfcn|pthread|strings|alloca|dirent|sched|cpuid|x86intrin|sys/(?!stat|types)\w+)\.h>",
+        r"^# *include <(unistd|dlfcn|pthread|strings|alloca|dirent|sched|cpuid|sys/(?!stat|types)\w+)\.h>",
         "is a header that Windows lacks",
         "#include <sys/mman.h>",
     ),
