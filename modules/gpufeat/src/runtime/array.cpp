@@ -202,8 +202,10 @@ void convertToMat(Job& job, const Result& result, int type, OutputArray output) 
 void copyToOutput(const Mat& from, OutputArray output) {
     if (output.isGpuMat())
         uploadGpuMat(from, output);
-    else if (output.isUMat() && !from.isContinuous()) // see OpenClDevice::copy for what Mesa does to gaps
-        from.clone().copyTo(output);
+    else if (output.isUMat() && !from.empty() && output.size() == from.size() && output.type() == from.type())
+        // It may be a view. OpenCV misplaces one that starts within an element, and see OpenClDevice::copy
+        // for what Mesa does to gaps.
+        (from.isContinuous() ? from : from.clone()).reshape(1).copyTo(output.getUMatRef().reshape(1));
     else if (output.needed())
         from.copyTo(output);
 }

@@ -43,6 +43,14 @@ TEST(Dft, HasEveryLayoutAtEvenAndOddSizes) {
                 expectEveryForm({width, height}, CV_32F, flags);
 }
 
+// On OpenCL these take the mixed-radix kernel: each radix, odd lengths, and the most passes.
+TEST(Dft, TakesLengthsThatMixTheFactors) {
+    for (const Size size : {Size(120, 135), Size(3645, 3), Size(4000, 2), Size(150, 37), Size(3072, 1)})
+        expectEveryForm(size, CV_32F, size.height > 100 ? 0 : DFT_ROWS);
+}
+
+TEST(DftMixedKernels, TakeSeveralRowsInAGroup) { expectEveryForm({120, 5}, CV_32F, DFT_ROWS); }
+
 // For clFFT, 6400 takes two steps of 80, and 2039 is padded to the longest row that it takes.
 TEST(Dft, TakesLongRowsAndColumns) {
     for (const Size size : {Size(6400, 9), Size(9, 6400), Size(2039, 1)})

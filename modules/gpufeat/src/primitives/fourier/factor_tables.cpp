@@ -1,15 +1,11 @@
 #include "primitives/fourier/factor_tables.hpp"
 
 namespace cv::gpufeat::impl {
-namespace {
 
-/// The point that many parts around the unit circle, in the direction of the transform.
 Vec2d rootOfUnity(int64 parts, int64 whole, bool isInverse) {
     const double angle = 2 * CV_PI * static_cast<double>(parts % whole) / static_cast<double>(whole);
     return {std::cos(angle), isInverse ? std::sin(angle) : -std::sin(angle)};
 }
-
-} // namespace
 
 FactorTable::FactorTable(Device& device, const Mat_<Vec2d>& factors, int depth)
     : size_(factors.size()), type_(CV_MAKETYPE(depth, 2)) {

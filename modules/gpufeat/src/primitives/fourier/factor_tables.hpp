@@ -7,6 +7,9 @@
 
 namespace cv::gpufeat::impl {
 
+/// The point that many parts around the unit circle, in the direction of the transform.
+Vec2d rootOfUnity(int64 parts, int64 whole, bool isInverse);
+
 struct FactorKey {
     int length;
     /// That of the transforms which do the work: the first of two, or the padded one.

@@ -4,6 +4,7 @@
 #include "primitives/fourier/fourier.hpp"
 
 #include "primitives/fourier/factor_tables.hpp"
+#include "primitives/fourier/mixed_radix.hpp"
 #include "runtime/require.hpp"
 #include "runtime/test_overrides.hpp"
 
@@ -251,6 +252,8 @@ Field Fourier::transformRealRows(FftKind kind, Field from, const Field* goal) {
 }
 
 void Fourier::runLibrary(const FftShape& shape, const Field& from, const Field& to) {
+    if (!library_.takesAnyLayout && suitsMixedRadix(shape.lengths[0], depth_))
+        return transformMixedRows(job_, shape, from, to);
     // The job counts this as a step, so its next fence or wait covers the transform.
     const auto held = job_.plan<LibraryPlan>(shape);
     const size_t workBytes = held->plan->workBytes();

@@ -11,5 +11,7 @@ namespace cv::gpufeat::impl::tuning {
 constexpr int transposedRunBytes = 64;
 /// Threads side by side in a pass that does not transpose.
 constexpr int straightRunThreads = 64;
+/// clFFT takes shorter rows of any length. Unlike the others, this decides how a result is rounded.
+constexpr int shortestMixedRow = 100;
 
 } // namespace cv::gpufeat::impl::tuning

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runtime/kernels/shared_types.h"
+
+BEGIN_SHARED_TYPES
+
+/// A group holds whole rows, of up to RADIX_ELEMENTS complex floats together.
+enum { RADIX_THREADS = 256, RADIX_ELEMENTS = 4096 };
+
+typedef struct {
+    int length;
+    int rows;
+    int rowsOfGroup;
+    unsigned radices; // a hexadecimal digit for each pass, the first one lowest
+    int isInverse;
+    int hasRealSide; // the input of a forward transform, or the output of an inverse; the other is a half
+} RadixParams;
+
+END_SHARED_TYPES
