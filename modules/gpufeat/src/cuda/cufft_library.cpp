@@ -122,7 +122,7 @@ public:
                                    isDense ? nullptr : from.sizes.data(), 1, from.distance, from.type,
                                    isDense ? nullptr : to.sizes.data(), 1, to.distance, to.type, shape.batch,
                                    &workBytes_, isToReal ? from.type : to.type),
-                   "make a plan");
+                   "make a plan (for some sizes it cannot while a stream is being captured into a graph)");
     }
 
     size_t workBytes() const override { return workBytes_; }

@@ -59,9 +59,13 @@ TEST(Dft, TakesLongRowsAndColumns) {
 
 TEST(DftLarge, IsRightAtManyLengths) {
     for (const Size size : {Size(1920, 1080), Size(1917, 1079), Size(4096, 2), Size(2 * 11, 4 * 13),
-                            Size(7 * 9, 5 * 7), Size(210, 143), Size(1, 1 << 20), Size(10007, 3)})
+                            Size(7 * 9, 5 * 7), Size(210, 143), Size(1, 1 << 16), Size(10007, 3)})
         for (const int depth : {CV_32F, finestDepth()})
             expectEveryForm(size, depth, 0);
+    // At this length the reference, which is OpenCV's, is itself 1e-10 off. So it can judge floats alone.
+    expectEveryForm({1, 1 << 20}, CV_32F, 0);
+    // On CUDA the axes of this one take turns, as those of 1920x1080 do.
+    expectEveryForm({1280, 823}, CV_32F, DFT_SCALE);
 }
 
 TEST(Dft, GivesTheSpectrumOfAKnownWave) {

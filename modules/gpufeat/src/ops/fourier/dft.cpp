@@ -80,7 +80,8 @@ void dft(InputArray src, OutputArray dst, int flags, int nonzeroRows) {
     // The call is not told of the input, because a transform in place needs no copy of its output.
     runCallOn(targetFor({}, {input}, {dst}), {}, [&](Call& call) {
         Job& job = call.job();
-        Fourier fourier(job, depth, lengths, settings.isByRows ? 1 : 2);
+        const bool isRepacked = settings.outputChannels == 1 || settings.scale != 1;
+        Fourier fourier(job, depth, lengths, settings.isByRows ? 1 : 2, isRepacked);
         Field from = Field::of(input.bind(job), size, input.type());
         const Field to = Field::of(call.output(dst, size, outputType), size, outputType);
         if (!from.isAt(to) && input.sharesDeviceMemoryWith(Array(dst, "dst"))) {

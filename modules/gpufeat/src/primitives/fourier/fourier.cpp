@@ -1,10 +1,11 @@
-// cuFFT transforms all axes at once. With clFFT the axes take turns as dense rows, with a transposition
-// between them, and a length that it does not take is built from lengths that it does.
+// cuFFT usually transforms all axes at once. With clFFT the axes take turns as dense rows, with a
+// transposition between them, and a length that it does not take is built from lengths that it does.
 
 #include "primitives/fourier/fourier.hpp"
 
 #include "primitives/fourier/factor_tables.hpp"
 #include "primitives/fourier/mixed_radix.hpp"
+#include "primitives/fourier/tuning.hpp"
 #include "runtime/require.hpp"
 #include "runtime/test_overrides.hpp"
 
@@ -39,6 +40,14 @@ size_t usualRowStep(Vec3i extents, int type) {
     return rowBytes < alignment || extents[1] * extents[2] == 1 ? rowBytes : alignSize(rowBytes, alignment);
 }
 
+/// cuFFT takes longer over the columns of a large matrix than a transposition and its rows do, except at
+/// powers of two. Rows with gaps would cost another pass.
+bool isFasterByAxis(Vec3i lengths, int depth) {
+    const bool hasNoGaps = usualRowStep(lengths, depth) == size_t{1} * lengths[0] * CV_ELEM_SIZE(depth);
+    return hasNoGaps && lengths[0] * lengths[1] >= tuning::fewestElementsByAxis &&
+           (lengths[1] & (lengths[1] - 1)) != 0;
+}
+
 bool hasOnlySmallFactors(int length) {
     for (const int prime : {2, 3, 5, 7, 11, 13})
         while (length % prime == 0)
@@ -67,14 +76,15 @@ void checkFourierSize(const char* name, Vec3i lengths) {
                     mostElements);
 }
 
-Fourier::Fourier(Job& job, int depth, Vec3i lengths, int axes)
+Fourier::Fourier(Job& job, int depth, Vec3i lengths, int axes, bool isRepacked)
     : job_(job), library_(libraryOf(job.device())), depth_(depth), lengths_(lengths), axes_(axes) {
     GPUFEAT_REQUIRE(depth == CV_32F || job.device().slownessOfDoubles() > 0,
                     "the input is CV_64F, but %s has no doubles; convert it to CV_32F",
                     job.device().description().c_str());
     while (axes_ > 1 && lengths[axes_ - 1] == 1)
         --axes_;
-    isAtOnce_ = library_.takesAnyLayout && std::count(lengths.val, lengths.val + axes_, 1) == 0;
+    isAtOnce_ = library_.takesAnyLayout && std::count(lengths.val, lengths.val + axes_, 1) == 0 &&
+                !(isRepacked && axes_ == 2 && isFasterByAxis(lengths, depth));
 }
 
 Vec3i Fourier::extentsOf(FftKind kind, bool isInput) const {

@@ -18,7 +18,9 @@ class Fourier {
 public:
     /// Throws if the device lacks the library, or the doubles that `depth` asks for.
     /// @param axes How many of the axes are transformed. The others are a batch.
-    Fourier(Job& job, int depth, Vec3i lengths, int axes);
+    /// @param isRepacked Whether the caller has a pass of its own over the spectrum, which can also
+    /// transpose.
+    Fourier(Job& job, int depth, Vec3i lengths, int axes, bool isRepacked = false);
 
     /// Working memory for the input of a transform, in the layout that it takes without a copy.
     Field inputFor(FftKind kind);

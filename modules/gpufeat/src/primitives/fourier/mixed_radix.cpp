@@ -24,10 +24,8 @@ struct MixedRadixPlan {
         int done = 1;
         int shift = 0;
         for (const int radix : takeRadices(length)) {
-            for (int term = 1; term < radix; ++term)
-                for (int frequency = 0; frequency < done; ++frequency)
-                    factors[term * done + frequency] =
-                        rootOfUnity(int64{term} * frequency, int64{done} * radix, false);
+            for (int frequency = 0; frequency < done; ++frequency)
+                factors[done + frequency] = rootOfUnity(frequency, int64{done} * radix, false);
             done *= radix;
             radices |= radix << shift;
             shift += 4;

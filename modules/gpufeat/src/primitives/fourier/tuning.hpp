@@ -1,7 +1,6 @@
 #pragma once
 
-// These change the speed and never a result. They follow from the sizes of memory sectors, and have not been
-// fitted. To fit them:
+// These change the speed and never a result. The first was fitted on an H100. To fit them again:
 //
 //     scripts/tune primitives/fourier '^i?dft'
 
@@ -11,7 +10,12 @@ namespace cv::gpufeat::impl::tuning {
 constexpr int transposedRunBytes = 64;
 /// Threads side by side in a pass that does not transpose.
 constexpr int straightRunThreads = 64;
-/// clFFT takes shorter rows of any length. Unlike the others, this decides how a result is rounded.
+
+// These choose between two ways, which round differently.
+
+/// clFFT takes shorter rows of any length.
 constexpr int shortestMixedRow = 100;
+/// With fewer, cuFFT takes both axes at once.
+constexpr int fewestElementsByAxis = 1 << 20;
 
 } // namespace cv::gpufeat::impl::tuning

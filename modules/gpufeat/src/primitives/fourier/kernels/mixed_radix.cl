@@ -7,7 +7,7 @@
 #include "primitives/fourier/kernels/mixed_radix.h"
 
 // The most numbers that a thread holds, which are those of four butterflies of radix 5.
-enum { MOST_HELD = 20 };
+enum { MOST_HELD = 20, MOST_BUTTERFLIES = RADIX_ELEMENTS / 2 / RADIX_THREADS };
 
 DEVICE Complex sumOf(Complex a, Complex b) { return complexOf(a.x + b.x, a.y + b.y); }
 DEVICE Complex differenceOf(Complex a, Complex b) { return complexOf(a.x - b.x, a.y - b.y); }
@@ -15,6 +15,10 @@ DEVICE Complex timesMinusI(Complex a) { return complexOf(a.y, -a.x); }
 DEVICE Complex scaled(Complex a, float scale) { return complexOf(a.x * scale, a.y * scale); }
 DEVICE Complex plusScaled(Complex a, Complex b, float scale) {
     return complexOf(fma(b.x, scale, a.x), fma(b.y, scale, a.y));
+}
+
+DEVICE Complex fusedProduct(Complex a, Complex b) {
+    return complexOf(fma(a.x, b.x, -a.y * b.y), fma(a.x, b.y, a.y * b.x));
 }
 
 /// Writes a + b to `first`, and a - b to `second`.
@@ -64,7 +68,7 @@ DEVICE void transform8(Complex* v) {
         addAndSubtract(even[k], odd[k], v + k, v + 4 + k);
 }
 
-/// Exact for a number below RADIX_ELEMENTS, and far cheaper than dividing integers.
+/// Exact for a number up to RADIX_ELEMENTS, and far cheaper than dividing integers.
 DEVICE int quotientOf(int number, float inverse) { return (int)(((float)number + 0.5f) * inverse); }
 
 typedef struct {
@@ -84,18 +88,28 @@ DEVICE void takeButterflies(int radix, RadixPass pass, LOCAL const Complex* rows
     const int ofRow = pass.length / radix;
     const float perRow = 1.0f / (float)ofRow;
     const float perDone = 1.0f / (float)pass.done;
+    // All loads start before the arithmetic, so they do not branch.
+    Complex twiddleOf[MOST_BUTTERFLIES];
     UNROLL
     for (int turn = 0; turn < butterfliesOfThread(radix); ++turn) {
-        const int butterfly = turn * RADIX_THREADS + threadIndex();
-        if (butterfly * radix >= pass.elements)
-            continue;
+        const int butterfly = min(turn * RADIX_THREADS + threadIndex(), pass.elements / radix - 1);
         const int first = butterfly + quotientOf(butterfly, perRow) * (pass.length - ofRow);
-        const int frequency = butterfly - quotientOf(butterfly, perDone) * pass.done;
-        Complex* v = held + turn * radix;
-        v[0] = rows[first];
+        twiddleOf[turn] = twiddles[pass.done + butterfly - quotientOf(butterfly, perDone) * pass.done];
         UNROLL
-        for (int i = 1; i < radix; ++i)
-            v[i] = complexProduct(rows[first + i * ofRow], twiddles[i * pass.done + frequency]);
+        for (int i = 0; i < radix; ++i)
+            held[turn * radix + i] = rows[first + i * ofRow];
+    }
+    UNROLL
+    for (int turn = 0; turn < butterfliesOfThread(radix); ++turn) {
+        if ((turn * RADIX_THREADS + threadIndex()) * radix >= pass.elements)
+            continue;
+        Complex* v = held + turn * radix;
+        Complex powers[8];
+        UNROLL
+        for (int i = 1; i < radix; ++i) {
+            powers[i] = i == 1 ? twiddleOf[turn] : fusedProduct(powers[i / 2], powers[i - i / 2]);
+            v[i] = fusedProduct(v[i], powers[i]);
+        }
         if (radix == 2)
             addAndSubtract(v[0], v[1], v, v + 1);
         else if (radix == 3)
@@ -160,35 +174,41 @@ DEVICE void storeOutput(GLOBAL float* to, RadixParams p, Offset firstRow, int in
     }
 }
 
-/// A pass that starts from transforms of length n has the factor for term i and frequency k at i n + k of
-/// `twiddles`. Since i is at least 1, the passes do not overlap.
+/// A pass that starts from transforms of length n has the twiddle factor of frequency k at n + k.
 TUNED_KERNEL(transformMixedRows, RADIX_THREADS, 3)(GLOBAL const float* from, GLOBAL float* to,
                                                    GLOBAL const float2* twiddles, RadixParams p) {
     enum { TURNS = RADIX_ELEMENTS / RADIX_THREADS };
     SHARED Complex rows[RADIX_ELEMENTS];
     const int firstRow = groupX() * p.rowsOfGroup;
-    RadixPass pass = {p.length, min(p.rowsOfGroup, p.rows - firstRow) * p.length, 1};
-    Complex held[MOST_HELD];
+    const int rowCount = min(p.rowsOfGroup, p.rows - firstRow);
+    const int elements = rowCount * p.length;
+    Complex loaded[TURNS];
     // All loads start before the first is needed.
     UNROLL
     for (int turn = 0; turn < TURNS; ++turn)
-        held[turn] = inputAt(from, p, firstRow, min(turn * RADIX_THREADS + threadIndex(), pass.elements - 1));
+        loaded[turn] = inputAt(from, p, firstRow, min(turn * RADIX_THREADS + threadIndex(), elements - 1));
     UNROLL
     for (int turn = 0; turn < TURNS; ++turn)
-        rows[turn * RADIX_THREADS + threadIndex()] = held[turn];
+        rows[turn * RADIX_THREADS + threadIndex()] = loaded[turn];
     syncGroup();
 
     uint radices = p.radices;
+    int done = 1;
+    int left = p.length;
     do {
         const int radix = radices & 15;
+        // From p.length, the compiler would work out every radix's indices ahead, and run out of registers.
+        const RadixPass pass = {done * left, done * left * rowCount, done};
+        Complex held[MOST_HELD];
         switch (radix) { EACH_RADIX(TAKE_CASE) }
         syncGroup();
         switch (radix) { EACH_RADIX(PUT_CASE) }
         syncGroup();
-        pass.done *= radix;
+        done *= radix;
+        left = quotientOf(left, 1.0f / (float)radix);
         radices >>= 4;
     } while (radices);
 
-    for (int index = threadIndex(); index < pass.elements; index += RADIX_THREADS)
+    for (int index = threadIndex(); index < elements; index += RADIX_THREADS)
         storeOutput(to, p, firstRow, index, rows[index]);
 }
