@@ -65,7 +65,7 @@ TEST(DftLarge, IsRightAtManyLengths) {
     // At this length the reference, which is OpenCV's, is itself 1e-10 off. So it can judge floats alone.
     expectEveryForm({1, 1 << 20}, CV_32F, 0);
     // On CUDA the axes of this one take turns, as those of 1920x1080 do.
-    expectEveryForm({1280, 823}, CV_32F, DFT_SCALE);
+    expectEveryForm({1024, 1031}, CV_32F, DFT_SCALE);
 }
 
 TEST(Dft, GivesTheSpectrumOfAKnownWave) {

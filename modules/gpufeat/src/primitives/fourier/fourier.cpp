@@ -40,12 +40,13 @@ size_t usualRowStep(Vec3i extents, int type) {
     return rowBytes < alignment || extents[1] * extents[2] == 1 ? rowBytes : alignSize(rowBytes, alignment);
 }
 
-/// cuFFT takes longer over the columns of a large matrix than a transposition and its rows do, except at
-/// powers of two. Rows with gaps would cost another pass.
+/// On an H100, cuFFT takes longer over columns of 1080, 2160 and 3000 than a transposition and its rows do,
+/// but not over those of 960, 1024, 1440 and 2048. Rows with gaps would cost another pass.
 bool isFasterByAxis(Vec3i lengths, int depth) {
-    const bool hasNoGaps = usualRowStep(lengths, depth) == size_t{1} * lengths[0] * CV_ELEM_SIZE(depth);
-    return hasNoGaps && lengths[0] * lengths[1] >= tuning::fewestElementsByAxis &&
-           (lengths[1] & (lengths[1] - 1)) != 0;
+    const int height = lengths[1];
+    const bool hasSlowColumns = height > 2048 || (height > 1024 && height % 16 != 0);
+    return hasSlowColumns && lengths[0] * height >= tuning::fewestElementsByAxis &&
+           usualRowStep(lengths, depth) == size_t{1} * lengths[0] * CV_ELEM_SIZE(depth);
 }
 
 bool hasOnlySmallFactors(int length) {
