@@ -49,7 +49,6 @@ inline Trial dftTrial(const cv::Mat& src, int flags, int nonzeroRows = 0) {
 }
 
 /// The textbook's method in doubles, with OpenCV's padding and centroid: the shift, then the response.
-/// OpenCV 4.6 itself drops the four real frequencies, which shows in small images.
 inline cv::Mat referencePhaseCorrelation(const cv::Mat& first, const cv::Mat& second, const cv::Mat& window) {
     const cv::Size size(cv::getOptimalDFTSize(first.cols), cv::getOptimalDFTSize(first.rows));
     const auto spectrumOf = [&](const cv::Mat& image) {
@@ -72,8 +71,9 @@ inline cv::Mat referencePhaseCorrelation(const cv::Mat& first, const cv::Mat& se
     cv::minMaxLoc(centred, nullptr, nullptr, nullptr, &peak);
     const cv::Rect box = cv::Rect(peak.x - 2, peak.y - 2, 5, 5) & cv::Rect({}, size);
     const cv::Moments moments = cv::moments(centred(box));
-    return cv::Mat(cv::Matx13d(size.width / 2.0 - box.x - moments.m10 / moments.m00,
-                               size.height / 2.0 - box.y - moments.m01 / moments.m00, moments.m00));
+    const cv::Point unshifted = cv::Point(size) - corner;
+    return cv::Mat(cv::Matx13d(unshifted.x - box.x - moments.m10 / moments.m00,
+                               unshifted.y - box.y - moments.m01 / moments.m00, moments.m00));
 }
 
 inline Trial phaseCorrelationTrial(const cv::Mat& first, const cv::Mat& second, const cv::Mat& window) {

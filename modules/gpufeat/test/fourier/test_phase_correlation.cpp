@@ -52,6 +52,13 @@ TEST(PhaseCorrelation, AgreesWithOpenCvOnAPhotograph) {
     }
 }
 
+TEST(PhaseCorrelation, FindsAWholeShiftAtOddSizes) {
+    const Mat first = photographAt({400, 300}, {135, 9});
+    const Mat second = repeat(first, 2, 2)(Rect({135 - 3, 9 - 1}, first.size()));
+    EXPECT_LT(cv::norm(gpufeat::phaseCorrelate(first, first)), 1e-3);
+    EXPECT_LT(cv::norm(gpufeat::phaseCorrelate(first, second) - Point2d(3, 1)), 1e-3);
+}
+
 TEST(PhaseCorrelation, TakesValuesWhoseProductsCannotBeSquared) {
     const Mat first = photographAt({400, 300}, {40, 40});
     const Mat second = photographAt({398, 301}, {40, 40});
@@ -59,7 +66,7 @@ TEST(PhaseCorrelation, TakesValuesWhoseProductsCannotBeSquared) {
 }
 
 TEST(PhaseCorrelation, HasNoResponseToBlackImages) {
-    const Mat black = Mat::zeros(9, 40, CV_32F);
+    const Mat black = Mat::zeros(40, 40, CV_32F);
     double response = 1;
     EXPECT_EQ(gpufeat::phaseCorrelate(black, black, noArray(), &response), cv::phaseCorrelate(black, black));
     EXPECT_EQ(response, 0);

@@ -87,8 +87,9 @@ DEVICE void findPeaks(GLOBAL const Real* correlation, PhaseSurface c, GLOBAL Rea
 
 /// The centroid is taken from the peak, so that floats are enough for it.
 DEVICE Double shiftOf(int length, int peak, Real moment, Real sum) {
-    const Double toPeak = doubleProduct(doubleOfLong(length - 2 * peak), doubleOfFloat(0.5f));
-    return doubleDifference(toPeak, doubleOfReal(moment / (sum + 0x1p-52f)));
+    // No shift peaks at length / 2, rounded down. OpenCV does not round, and is half a pixel off at odd
+    // lengths.
+    return doubleDifference(doubleOfLong(length / 2 - peak), doubleOfReal(moment / (sum + 0x1p-52f)));
 }
 
 /// Writes the shift to the centroid of the 5x5 values around the highest peak, and the response.
