@@ -2,9 +2,6 @@
 
 #include "places.hpp"
 
-#include <opencv2/gpufeat/fourier.hpp>
-#include <opencv2/gpufeat/scope.hpp>
-
 #ifdef GPUFEAT_HAVE_BARE_CUFFT
 #include <cufft.h>
 #include <opencv2/core/cuda_stream_accessor.hpp>
@@ -15,6 +12,7 @@
 #endif
 
 #include <list>
+#include <mutex>
 
 namespace opencv_test {
 namespace {
@@ -65,6 +63,17 @@ private:
 #endif
 
 #ifdef GPUFEAT_HAVE_BARE_CLFFT
+/// This program links clFFT, so gpufeat leaves the teardown to it.
+void setUpClfft() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        clfftSetupData data;
+        clfftInitSetupData(&data);
+        clfftSetup(&data);
+        std::atexit([] { clfftTeardown(); });
+    });
+}
+
 class BareClfft {
 public:
     using Place = OnOpenCl;
@@ -73,11 +82,6 @@ public:
     BareClfft(Place& place, Size size, BareKind kind)
         : queue_(static_cast<cl_command_queue>(place.queue.ptr())), from_(size, CV_32FC2, Scalar()),
           to_(from_.clone()) {
-        // That has gpufeat set clFFT up, and tear it down at exit.
-        Mat one = Mat::ones(1, 1, CV_32F);
-        const gpufeat::DeviceScope scope(Place::backend);
-        gpufeat::dft(one, one);
-
         const size_t lengths[] = {static_cast<size_t>(size.width), static_cast<size_t>(size.height)};
         const clfftDim rank = kind == BareKind::complexRows ? CLFFT_1D : CLFFT_2D;
         const bool isReal = kind == BareKind::realToHalf || kind == BareKind::halfToReal;
@@ -161,6 +165,7 @@ void addBareFftCases([[maybe_unused]] std::vector<BenchmarkCase>& cases,
     addCasesOf<BareCufft>(cases, name, size, kinds);
 #endif
 #ifdef GPUFEAT_HAVE_BARE_CLFFT
+    setUpClfft();
     addCasesOf<BareClfft>(cases, name, size, kinds);
 #endif
 }

@@ -64,10 +64,13 @@ struct Clfft {
     /// Plans share kernels and tables, which clFFT's own locks do not cover.
     std::mutex mutex;
     bool isSetUp = true;
+    /// A program that uses clFFT tears it down itself, and a second teardown would free every plan again.
+    bool isShared = false;
 
     Clfft() {
         const SharedLibrary library("clFFT", clfftFiles(), "GPUFEAT_CLFFT_LIBRARY",
                                     "install it (on Debian and Ubuntu, apt install libclfft2)");
+        isShared = library.isShared();
         library.find("clfftSetup", setUp);
         library.find("clfftTeardown", tearDown);
         library.find("clfftCreateDefaultPlan", createPlan);
@@ -105,7 +108,8 @@ void tearDownAtExit() {
         return;
     const std::lock_guard lock(clfft().mutex);
     clfft().isSetUp = false;
-    clfft().tearDown();
+    if (!clfft().isShared)
+        clfft().tearDown();
 }
 
 class ClfftPlan final : public FftPlan {

@@ -14,6 +14,8 @@ namespace cv::gpufeat::impl {
 namespace {
 
 #ifdef _WIN32
+bool isOpen(const std::string& file) { return GetModuleHandleA(file.c_str()) != nullptr; }
+
 void* openLibrary(const std::string& file) { return LoadLibraryA(file.c_str()); }
 
 void* findSymbol(void* library, const char* name) {
@@ -25,6 +27,8 @@ std::string whyNotOpened(const std::string& file) {
     return format("%s: error %lu", file.c_str(), error);
 }
 #else
+bool isOpen(const std::string& file) { return dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
 void* openLibrary(const std::string& file) { return dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL); }
 
 void* findSymbol(void* library, const char* name) { return dlsym(library, name); }
@@ -44,6 +48,7 @@ SharedLibrary::SharedLibrary(const char* name, std::vector<std::string> files, c
     std::string reason;
     for (const std::string& file : files) {
         file_ = file;
+        isShared_ = isOpen(file);
         handle_ = openLibrary(file);
         if (handle_)
             return;

@@ -18,11 +18,15 @@ public:
         function = reinterpret_cast<Function*>(addressOf(name));
     }
 
+    /// Whether the program had loaded it already.
+    bool isShared() const { return isShared_; }
+
 private:
     void* addressOf(const char* function) const;
 
     std::string file_;
     void* handle_ = nullptr;
+    bool isShared_ = false;
 };
 
 } // namespace cv::gpufeat::impl

@@ -1,5 +1,6 @@
 #include "fourier/fourier_support.hpp"
 #include "fourier/fourier_trials.hpp"
+#include "runtime/shared_library.hpp"
 #include "support/fresh_process.hpp"
 #include "support/overrides.hpp"
 #include "support/trial_runs.hpp"
@@ -178,6 +179,21 @@ TEST(Dft, RefusesBadArguments) {
     EXPECT_TRUE(refuses([&] { gpufeat::dft(Mat(9, 9, CV_32F), noArray()); }, {"dst"}));
     EXPECT_TRUE(dst.empty());
 }
+
+#ifdef __linux__
+void transformBesideProgramsOwnClfft() {
+    int (*tearDown)() = nullptr;
+    gpufeat::impl::SharedLibrary("clFFT", {"libclFFT.so.2"}, "GPUFEAT_CLFFT_LIBRARY", "install it")
+        .find("clfftTeardown", tearDown);
+    Mat result;
+    gpufeat::dft(Mat::ones(9, 9, CV_32F), result);
+    std::exit(tearDown() == 0 ? passedInFreshProcess : 1); // NOLINT(concurrency-mt-unsafe)
+}
+
+TEST(OpenClDft, LetsAProgramThatUsesClfftTearItDown) {
+    EXPECT_EQ(exitCodeOfFreshProcess(transformBesideProgramsOwnClfft), passedInFreshProcess);
+}
+#endif
 
 void transformWithoutLibraries() {
     const Mat image = Mat::ones(9, 9, CV_32F);
