@@ -11,6 +11,9 @@ def nvidia_libraries(pattern: str) -> list[str]:
 
 def offer_cufft() -> None:
     """Only names the file. It is large, so the first transform loads it."""
-    found = nvidia_libraries("bin/**/cufft64_*.dll" if sys.platform == "win32" else "lib/libcufft.so.*")
+    # These releases belong to CUDA 12 and 13.
+    found = nvidia_libraries(
+        "bin/**/cufft64_1[12].dll" if sys.platform == "win32" else "lib/libcufft.so.1[12]"
+    )
     if found:
         os.environ.setdefault("GPUFEAT_CUFFT_LIBRARY", found[0])

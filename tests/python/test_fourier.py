@@ -70,6 +70,9 @@ def test_cufft_is_found_in_nvidias_wheel(tmp_path):
     library = tmp_path / "nvidia" / "cu13" / "lib" / "libcufft.so.12"
     library.parent.mkdir(parents=True)
     library.touch()
+    older = tmp_path / "nvidia" / "cufft" / "lib" / "libcufft.so.10"
+    older.parent.mkdir(parents=True)
+    older.touch()
     code = f"import os, sys; sys.path.insert(0, {str(tmp_path)!r}); import gpufeat\n"
     code += "print(os.environ['GPUFEAT_CUFFT_LIBRARY'])"
     assert run_python("-c", code, GPUFEAT_CUFFT_LIBRARY=None).stdout.strip() == str(library)

@@ -42,8 +42,10 @@ struct Cufft {
     int (*execute)(int plan, void* from, void* to, int sign) = nullptr;
 
     Cufft() {
-        const SharedLibrary library("cuFFT", cufftFiles(), "GPUFEAT_CUFFT_LIBRARY",
-                                    "install the CUDA Toolkit (in Python, pip install nvidia-cufft)");
+        const SharedLibrary library(
+            "cuFFT", cufftFiles(), "GPUFEAT_CUFFT_LIBRARY",
+            CUDART_VERSION >= 13000 ? "install the CUDA Toolkit (in Python, pip install nvidia-cufft)"
+                                    : "install the CUDA Toolkit (in Python, pip install nvidia-cufft-cu12)");
         library.find("cufftCreate", create);
         library.find("cufftDestroy", destroy);
         library.find("cufftSetAutoAllocation", setAutoAllocation);
