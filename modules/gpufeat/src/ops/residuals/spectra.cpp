@@ -75,7 +75,7 @@ HalfSpectra::HalfSpectra(InputArrayOfArrays argument, const char* name, int give
     GPUFEAT_REQUIRE(int64{width} * height * depth <= 1'000'000'000 && largestShell() <= 65000,
                     "%s is %s; a spectrum may have 1e9 elements and 65000 shells", name, describe().c_str());
     if (isReal())
-        checkFourierSize(name, {first.size().width, height, depth * stacked});
+        checkFourierSize(name, {first.size().width, height, depth > 1 ? depth : stacked});
 }
 
 int HalfSpectra::largestShell() const {
