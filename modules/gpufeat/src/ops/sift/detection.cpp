@@ -8,6 +8,11 @@
 namespace cv::gpufeat::impl {
 namespace {
 
+/// For kernels whose groups take a point at a time.
+int groupsForPoints(const Job& job, int usualCount) {
+    return groupsFor(std::min(usualCount, tuning::pointGroupsPerUnit * job.device().computeUnits()), 1);
+}
+
 DeviceBytes importMasks(Job& job, const std::vector<Array>& masks, const ScaleSpacePlan& plan) {
     if (masks[0].empty())
         return nullptr;
@@ -40,7 +45,7 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
     if (settings.upright)
         job.launch(kernel::listUprightExtrema, listGrid, octaves, spaces.counters, extrema, oriented, params);
     else
-        job.launch(kernel::orientExtrema, {groupsFor(usualCount, 1), images}, spaces.levels, octaves,
+        job.launch(kernel::orientExtrema, {groupsForPoints(job, usualCount), images}, spaces.levels, octaves,
                    spaces.counters, extrema, oriented, params);
     job.launch(kernel::relistDenseKeypoints,
                {divUp(tuning::denseGroupsPerUnit * job.device().computeUnits(), images), images},
@@ -90,7 +95,7 @@ void describeKeypoints(Job& job, const ScaleSpaces& spaces, DeviceBytes results,
     if (params.features.descriptorBytes == 0)
         return;
     const int count = std::min(usualCount, params.features.capacity);
-    job.launch(kernel::describeKeypoints, {groupsFor(count, 1), imageCount}, spaces.levels,
+    job.launch(kernel::describeKeypoints, {groupsForPoints(job, count), imageCount}, spaces.levels,
                spaces.plan->octaveTable, results, params);
 }
 

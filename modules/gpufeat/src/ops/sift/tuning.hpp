@@ -12,6 +12,9 @@ constexpr int slotsPerUsualKeypoint = 6;
 /// Groups of relistDenseKeypoints for each compute unit. More would slow the usual launch, which does
 /// nothing.
 constexpr int denseGroupsPerUnit = 4;
+/// The most groups for each compute unit that orient or describe an image's points. Those that find no point
+/// left still take time to start, and an ordinary photograph has a fifth of the usual count.
+constexpr int pointGroupsPerUnit = 64;
 
 // Pixels in a level. Tiles are taller in larger octaves, and halos wider in small ones.
 constexpr int smallOctavePixels = 200000;
