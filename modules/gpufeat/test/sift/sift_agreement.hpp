@@ -36,7 +36,8 @@ struct SiftAgreement {
     double actualFound = 0;
     double expectedFound = 0;
     double closeDescriptors = 0; // within 1 in every element
-    double sameOtherFields = 0;  // the response to 0.1%, the octave and the layer
+    double equalDescriptors = 0;
+    double sameOtherFields = 0; // the response to 0.1%, the octave and the layer
 
     SiftAgreement& add(const Features& actual, const Features& expected) {
         actualCount += static_cast<double>(actual.keypoints.size());
@@ -48,8 +49,10 @@ struct SiftAgreement {
             if (found[i] < 0)
                 continue;
             ++actualFound;
-            closeDescriptors +=
-                cv::norm(actual.descriptors.row(i), expected.descriptors.row(found[i]), cv::NORM_INF) <= 1;
+            const double apart =
+                cv::norm(actual.descriptors.row(i), expected.descriptors.row(found[i]), cv::NORM_INF);
+            closeDescriptors += apart <= 1;
+            equalDescriptors += apart == 0;
             const cv::KeyPoint& a = actual.keypoints[i];
             const cv::KeyPoint& b = expected.keypoints[found[i]];
             // The top byte of the octave is a rounded fraction of a layer.
@@ -69,9 +72,10 @@ struct SiftAgreement {
     std::string text() const {
         return cv::format(
             "%.3f%% of stock's %.0f keypoints found, %.3f%% of ours in stock; of those, %.3f%% have close "
-            "descriptors and %.3f%% the same other fields",
+            "descriptors, %.2f%% equal ones and %.3f%% the same other fields",
             100 * expectedFound / expectedCount, expectedCount, 100 * actualFound / actualCount,
-            100 * closeDescriptors / actualFound, 100 * sameOtherFields / actualFound);
+            100 * closeDescriptors / actualFound, 100 * equalDescriptors / actualFound,
+            100 * sameOtherFields / actualFound);
     }
 };
 

@@ -16,6 +16,9 @@ TEST(SiftAgreement, Photographs) {
     ASSERT_GE(photographNames().size(), 30U);
     const SiftAgreement pooled = pooledOver(photographNames(), {});
     EXPECT_AGREES(pooled);
+    EXPECT_GE(pooled.expectedFound, 0.999 * pooled.expectedCount);
+    EXPECT_GE(pooled.actualFound, 0.999 * pooled.actualCount);
+    EXPECT_GE(pooled.equalDescriptors, 0.96 * pooled.actualFound);
     std::cout << pooled.text() << "\n";
 }
 

@@ -25,12 +25,14 @@ DeviceBytes importMasks(Job& job, const std::vector<Array>& masks, const ScaleSp
 void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape& shape, const Frames& batch,
                    const FeatureBlock& results) {
     const int images = static_cast<int>(batch.size());
-    const double markThreshold = std::floor(0.5 * settings.contrastThreshold / settings.layers * 255);
+    const double markThreshold =
+        std::max(std::floor(0.5 * settings.contrastThreshold / settings.layers * 255), 0.0);
     const ScaleSpaces spaces(job, shape, batch.images, settings.inputRange,
                              sizeof(SiftTally) / sizeof(unsigned), static_cast<float>(markThreshold));
     const DeviceBytes masks = importMasks(job, batch.masks, *spaces.plan);
     const DevicePointer<const Octave> octaves = spaces.plan->octaveTable;
     SiftParams params = siftParams(settings, spaces, results.layout);
+    params.markThreshold = static_cast<float>(markThreshold);
     params.hasMask = static_cast<bool>(masks);
     params.listCapacity = listCapacityFor(shape, results.layout.capacity);
     const size_t slots = size_t{1} * params.listCapacity * images;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "ops/sift/blur_schedule.hpp"
+#include "ops/sift/filters.hpp"
 #include "primitives/image/input_range.hpp"
-#include "primitives/pyramid/kernels/pyramid.h"
 
 namespace cv::gpufeat::impl {
 
@@ -10,10 +9,10 @@ namespace cv::gpufeat::impl {
 class ScaleSpacePlan {
 public:
     struct Key : ScaleSpaceShape {
-        int fusedUnits = 0; // an image's share of the multiprocessors, or 0 for the shared kernels
+        bool mayUseTensorCores = false;
 
         bool operator==(const Key& other) const {
-            return ScaleSpaceShape::operator==(other) && fusedUnits == other.fusedUnits;
+            return ScaleSpaceShape::operator==(other) && mayUseTensorCores == other.mayUseTensorCores;
         }
     };
     ScaleSpacePlan(Device& device, const Key& shape);
@@ -24,21 +23,24 @@ public:
     size_t spaceStride = 0; // in floats
     size_t markStride = 0;  // in marks
     int chunkCount = 0;
-    int tileCounters = 0; // blurFusedLevels has two for each row of tiles
+    int tileCount = 0;
+    bool usesTensorCores = false;
     std::vector<Octave> octaves;
-    std::vector<BlurLaunch> launches;
-    UsualWeights usualWeights{};
+    Range stepsFromImage;
+    Range stepsFromLevelZero;
+    Reduction toFirstOctave;
+    Reduction toNextOctave;
 
     DeviceTable<Octave> octaveTable;
-    DeviceTable<BlurTile> tiles;
-    DeviceTable<BlurPass> passes;
+    DeviceTable<BlurStep> steps;
     DeviceTable<float> weights;
+    DeviceTable<TensorFilter> tensorSteps;
 };
 
 /// The scale spaces of a batch of images, in a job's memory.
 struct ScaleSpaces {
-    /// Enqueues their building. Each image's counters start with `tallyWords` zeros for later stages.
-    /// @param threshold Differences of Gaussians no larger than this are not marked.
+    /// Enqueues their building. Each image's counters are `tallyWords` zeros, for later stages.
+    /// @param threshold Differences of Gaussians smaller than this are not marked.
     ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vector<Array>& images,
                 const InputRange& range, int tallyWords = 0, float threshold = 0);
 

@@ -6,10 +6,24 @@ namespace {
 double roundedUp(double length, int step) { return std::ceil(length / step) * step; }
 
 double storedPixels(Size2d size) {
-    return roundedUp(size.width, ScaleSpaceShape::pitchAlignment) * roundedUp(size.height, BLUR_RUN);
+    return roundedUp(size.width, BLUR_TILE_WIDTH) * roundedUp(size.height, BLUR_RUN);
 }
 
 } // namespace
+
+bool ScaleSpaceShape::hasOwnLaunch(int index) const {
+    // An octave that fills a GPU. This is not in tuning.hpp, because it changes the order of some sums.
+    constexpr double largePixels = 1e6;
+    return readsImage(index) || sizeOf(index).area() > largePixels;
+}
+
+double ScaleSpaceShape::ownSourceFloats(int index) const {
+    const Size2d source = sizeOf(index) / static_cast<double>(phasesOf(index));
+    const double floats = source.width * roundedUp(source.height, SOURCE_BAND);
+    const bool borrows = hasOwnLaunch(index) && index + 1 < octaveCount &&
+                         floats <= storedPixels(sizeOf(index + 1)) * (topLevel + 1);
+    return borrows ? 0 : floats;
+}
 
 double ScaleSpaceShape::pixels() const {
     double sum = 0;
@@ -22,10 +36,8 @@ double ScaleSpaceShape::bytes() const {
     double sum = storedPixels(size) + pixels() * (topLevel + 1) * sizeof(float);
     for (int index = 0; index < octaveCount; ++index) {
         const double runs = std::ceil(sizeOf(index).height / BLUR_RUN);
-        const double tilesAcross = std::ceil(sizeOf(index).width / BLUR_TILE_WIDTH);
         sum += isSearched ? 2 * sizeof(ushort) * runs * layers * roundedUp(sizeOf(index).width, 2) : 0;
-        sum +=
-            (topLevel + 1) * (sizeof(BlurPass) + runs * (2 * sizeof(int) + sizeof(BlurTile) * tilesAcross));
+        sum += ownSourceFloats(index) * sizeof(float);
     }
     return sum;
 }

@@ -11,8 +11,6 @@ inline int64 octaveSide(int imageSide, int octave) {
 }
 
 struct ScaleSpaceShape {
-    static constexpr int pitchAlignment = 32; // a cache line, so that none holds rows of two tiles
-
     Size size;
     int firstOctave = 0;
     int octaveCount = 0;
@@ -27,9 +25,21 @@ struct ScaleSpaceShape {
                             octaveSide(size.height, firstOctave + index));
     }
 
+    /// Whether the octave's source is the image, which has yet to be blurred to level 0.
+    bool readsImage(int index) const { return index == 0 && firstOctave <= 0; }
+    /// It is 2 if the octave's filters double the size of its source.
+    int phasesOf(int index) const { return index == 0 && firstOctave < 0 ? 2 : 1; }
+    /// Whether they do that about pixel centres, as cv::resize does.
+    bool isCentred() const { return firstOctave == -1 && !preciseUpscale; }
+    /// Such an octave gives the next one its source. The others share a launch, after their sources are made.
+    bool hasOwnLaunch(int index) const;
+    /// The floats that an octave's source takes after its levels. They are 0 if it borrows the room of the
+    /// next octave's levels, which are made later.
+    double ownSourceFloats(int index) const;
+
     /// The pixels of one level of each octave, in double because they may be past any limit.
     double pixels() const;
-    /// For the 8-bit image, the levels, their marks and the plan's tables.
+    /// For the 8-bit image, the sources, the levels and their marks.
     double bytes() const;
     /// Whether the kernels' 32-bit offsets and float coordinates reach all of it.
     bool isAddressable() const;

@@ -1,31 +1,10 @@
-// Takes the marked pixels that are extrema across scales too, fits a quadratic to each as Lowe's section 4
-// does, and lists those with enough contrast and curvature, once each, in no particular order.
+// Takes the marked pixels that are extrema beyond their tiles too, fits a quadratic to each as Lowe's section
+// 4 does, and lists those with enough contrast and curvature, once each, in no particular order.
 
 #include "ops/sift/kernels/extrema.cl"
 #include "primitives/group/kernels/scan.cl"
 
-DEVICE bool isNotBeaten(float value, float rival) { return value > 0.0f ? value >= rival : value <= rival; }
-
-DEVICE bool isNotBeatenBeside(float value, GLOBAL const float* lower, GLOBAL const float* upper) {
-    const bool onLeft = isNotBeaten(value, upper[-1] - lower[-1]);
-    const bool onRight = isNotBeaten(value, upper[1] - lower[1]);
-    return onLeft && onRight;
-}
-
-/// A quick test that saves loads, which limit this stage. It reads four of a cube's twelve rows, and rejects
-/// four marks in five.
-DEVICE bool isExtremeInScale(GLOBAL const float* below, Offset levelStride) {
-    GLOBAL const float* levels[4] = {below, below + levelStride, below + 2 * levelStride,
-                                     below + 3 * levelStride};
-    const float value = *levels[2] - *levels[1];
-    if (!isNotBeaten(value, *levels[1] - *levels[0]) || !isNotBeaten(value, *levels[3] - *levels[2]))
-        return false;
-    const bool inLower = isNotBeatenBeside(value, levels[0], levels[1]);
-    const bool inUpper = isNotBeatenBeside(value, levels[2], levels[3]);
-    return inLower && inUpper;
-}
-
-DEVICE bool isExtremum(const Cube* cube) {
+DEVICE bool isExtremum(const Cube* cube, float threshold) {
     const float value = cube->at[1][1][1];
     float lowest = value;
     float highest = value;
@@ -34,17 +13,17 @@ DEVICE bool isExtremum(const Cube* cube) {
         lowest = fmin(lowest, cube->at[i / 9][i / 3 % 3][i % 3]);
         highest = fmax(highest, cube->at[i / 9][i / 3 % 3][i % 3]);
     }
-    return value == (value > 0.0f ? highest : lowest);
+    return fabs(value) > threshold && value == (value > 0.0f ? highest : lowest);
 }
 
 /// Moves an extremum's cell until the peak is inside it. False if it is no extremum, or does not settle.
-DEVICE bool settle(GLOBAL const float* space, Octave octave, int layers, Cell* cell, Peak* peak) {
+DEVICE bool settle(GLOBAL const float* space, Octave octave, const SiftParams* p, Cell* cell, Peak* peak) {
     Cell lastMove = {0, 0, 0};
     UNROLL_BY(1)
     for (int step = 0; step < 5; ++step) {
         Cube cube;
         loadCube(belowCell(space, octave, *cell), octave, &cube);
-        if (step == 0 && !isExtremum(&cube))
+        if (step == 0 && !isExtremum(&cube, p->markThreshold))
             return false;
         *peak = peakOf(&cube);
         if (fabs(peak->x) < 0.5f && fabs(peak->y) < 0.5f && fabs(peak->layer) < 0.5f)
@@ -59,7 +38,7 @@ DEVICE bool settle(GLOBAL const float* space, Octave octave, int layers, Cell* c
         cell->x += move.x;
         cell->y += move.y;
         cell->layer += move.layer;
-        if (cell->layer < 1 || cell->layer > layers || min(cell->x, cell->y) < EXTREMUM_BORDER ||
+        if (cell->layer < 1 || cell->layer > p->layers || min(cell->x, cell->y) < EXTREMUM_BORDER ||
             cell->x >= octave.width - EXTREMUM_BORDER || cell->y >= octave.height - EXTREMUM_BORDER)
             return false;
     }
@@ -70,7 +49,7 @@ DEVICE void refineMark(GLOBAL const float* space, GLOBAL const uchar* mask, Octa
                        GLOBAL uint* settled, GLOBAL SiftTally* tally, GLOBAL Extremum* extrema,
                        const SiftParams* p) {
     Peak peak;
-    if (!settle(space, octave, p->layers, &cell, &peak))
+    if (!settle(space, octave, p, &cell, &peak))
         return;
     const float ratio = p->edgeThreshold;
     if (peak.contrast * (float)p->layers < p->contrastThreshold || peak.determinant <= 0.0f ||
@@ -97,8 +76,6 @@ TUNED_KERNEL(refineExtrema, REFINE_THREADS, 8)(GLOBAL const float* spaces, GLOBA
     enum { WORDS = REFINE_CHUNK / 2 / REFINE_THREADS, LISTED = 4 * REFINE_THREADS };
     SHARED int scratch[REFINE_THREADS];
     SHARED ushort listed[LISTED];
-    SHARED ushort survivors[LISTED];
-    SHARED uint survivorCount;
     SHARED int total;
     GLOBAL const float* space = spaces + groupY() * p.spaceStride;
 
@@ -120,8 +97,6 @@ TUNED_KERNEL(refineExtrema, REFINE_THREADS, 8)(GLOBAL const float* spaces, GLOBA
     const int before = groupExclusiveSumAndTotal(count, REFINE_THREADS, scratch, &total);
 
     for (int first = 0; first < total; first += LISTED) {
-        if (threadIndex() == 0)
-            survivorCount = 0;
         int slot = before - first;
         UNROLL
         for (int i = 0; i < WORDS; ++i)
@@ -129,25 +104,9 @@ TUNED_KERNEL(refineExtrema, REFINE_THREADS, 8)(GLOBAL const float* spaces, GLOBA
                 if (slot >= 0 && slot < LISTED)
                     listed[slot] = (threadIndex() * WORDS + i) * 32 + popcount(~rest & (rest - 1));
         syncGroup();
-        // Listing the survivors again keeps the threads that read cubes side by side.
-        bool survives[LISTED / REFINE_THREADS];
-        UNROLL
-        for (int k = 0; k < LISTED / REFINE_THREADS; ++k) {
-            const int i = k * REFINE_THREADS + threadIndex();
-            survives[k] =
-                first + i < total &&
-                isExtremeInScale(
-                    belowCell(space, octave, cellOf(listed[i], firstMark, octave.markColumns, p.layers)),
-                    octave.levelStride);
-        }
-        UNROLL
-        for (int k = 0; k < LISTED / REFINE_THREADS; ++k)
-            if (survives[k])
-                survivors[atomic_inc(&survivorCount)] = listed[k * REFINE_THREADS + threadIndex()];
-        syncGroup();
-        for (uint i = threadIndex(); i < survivorCount; i += REFINE_THREADS)
+        for (int i = threadIndex(); i < min(total - first, (int)LISTED); i += REFINE_THREADS)
             refineMark(space, masks + groupY() * p.maskStride, octave,
-                       cellOf(survivors[i], firstMark, octave.markColumns, p.layers), settled + octaveWord,
+                       cellOf(listed[i], firstMark, octave.markColumns, p.layers), settled + octaveWord,
                        tallyOf(counters, p.counterStride), extrema + firstListSlot(&p), &p);
         syncGroup();
     }

@@ -1,30 +1,27 @@
 #pragma once
 
-#include "runtime/kernels/shared_types.h"
+#include "primitives/pyramid/kernels/pyramid.h"
 
 BEGIN_SHARED_TYPES
 
+// Every level of an octave is filtered straight from the octave's source. That is the image for the first
+// octave, and otherwise the octave's own level 0. A filter has one phase, or two if it also doubles the size.
 enum {
-    BLUR_THREADS = 256,
-    BLUR_TILE_WIDTH = 64,
-    BLUR_TILE_FLOATS = 8000, // a tile with its margins
-    BLUR_RUN = 16,           // pixels that a thread sums along a row, and rows in a mark
-    BLOCK_ROWS = 8,          // that it sums at once down a column
-    WIDEST_TILE_MARGIN = 20, // for blurLevels
-    WIDEST_MARGIN = 48,      // and for blurFusedLevels
-    ANY_BLUR_ROWS = BLUR_TILE_FLOATS / BLUR_TILE_WIDTH,
+    BLUR_RUN = 16,         // pixels that a thread sums along a row or down a column, and rows in a mark
+    BLUR_TILE_WIDTH = 32,  // in the level
+    BLUR_SOURCE_ROWS = 64, // a tile's height, in the source
+    BLUR_THREADS = BLUR_TILE_WIDTH * BLUR_SOURCE_ROWS / BLUR_RUN, // for each phase
+    SOURCE_BAND = 32, // a source is floats as [band of this many rows][column][row in the band]
     EXTREMUM_BORDER = 5,
 };
 
-// The radii that blurLevels has code for. Smaller ones are padded with zeros. One of 24 took so many
-// registers on NVIDIA's OpenCL that every radius was 20% slower.
-#define UNROLLED_RADII(X) X(5) X(6) X(8) X(10) X(13) X(16) X(18)
-
-// A margin keeps loads aligned. The row pass may take one tap beyond an odd radius, of weight 0.
-#define marginFor(radius) (((radius) + 3) & ~3)
-#define evenRadius(radius) (((radius) + 1) & ~1)
-// This keeps 8 rows on different banks.
-#define tilePitchFor(radius) (BLUR_TILE_WIDTH + 2 * marginFor(radius) + 4)
+enum {
+    SOURCE_THREADS = 256,
+    CONVERTED_TILE_WIDTH = 16 * SOURCE_THREADS / SOURCE_BAND,
+    REDUCED_TILE_SIDE = 16,
+    REDUCED_RUN = 4,      // pixels that a thread of reduceSource sums at once
+    REDUCTION_BATCH = 18, // samples that it loads at once
+};
 
 /// Gaussian levels of one size, in floats from the start of an image's scale space.
 /// Its marks are 16 bits for each [run of 16 rows][layer][column, of an even number], set for the rows that
@@ -32,74 +29,78 @@ enum {
 typedef struct {
     Offset firstLevel;
     Offset levelStride; // with room for whole runs
+    Offset source;
     int width;
     int height;
-    int pitch; // a multiple of 4
+    int pitch; // a multiple of BLUR_TILE_WIDTH
     int firstMark;
     int markColumns;
     int markCount;
     int firstChunk; // of refineExtrema
-    float scale;    // of its pixels, in the image's
-    int number;     // as in KeyPoint::octave
-    int padding;
+    int firstTile;
+    float scale; // of its pixels, in the image's
+    int number;  // as in KeyPoint::octave
 } Octave;
 
-/// How one Gaussian level is made.
+/// The rows of a tile's first pass that local memory holds. A filter that needs more is applied in parts,
+/// which overlap by what a run spans.
+#define heldRows(phases) ((phases) == 1 ? 116 : 96)
+#define partStep(phases) (heldRows(phases) - BLUR_RUN / (phases))
+
+/// What a step does with its sums, beside storing them.
+enum {
+    ADDS_TO_LEVEL = 1, // it is not the first part
+    ENDS_LEVEL = 2,
+    KEEPS_DIFFERENCE = 4, // from the level before
+    ENDS_MARKS = 8,       // of the difference before that one
+    STARTS_MARKS = 16,
+    IS_SAMPLED = 32, // for the next octave
+};
+
+/// One level's filter, or a part of it. Its radius is odd, so a zero before its weights makes whole quads.
 typedef struct {
-    float weights[2 * WIDEST_MARGIN + 8]; // from -margin on
-    Offset source;                        // in the scale space, unless it is the 8-bit image
-    Offset target;
-    Offset sampled; // an octave's first level, if `sampling` is not 0
-    int readsImage;
-    int sourceWidth;
-    int sourceHeight;
-    int sourcePitch;
-    int enlargement; // the image is enlarged by 2 to this power before it is blurred,
-    int halfPixel;   // about pixel centres if this is 1, as cv::resize does,
-    int reduction;   // or blurAnyLevels blurs it only at every 2 to this power pixels
-    int radius;
-    int firstWeight; // in blurAnyLevels' table of weights
-    int margin;      // 0 if the pass is for that kernel alone
-    int width;
-    int height;
-    int pitch;    // 0 if the target is not stored
-    int sampling; // one of every 2 to this power rows and columns is stored in `sampled`
-    int sampledPitch;
-    int firstMark; // -1 if the difference from the source is not searched
-    int markStride;
-    int haloColumns; // what the later passes of a fused tile read around it
-    int haloRows;
-    int columnsBefore; // that local memory holds, if this is the first of those passes
-    int rowsAbove;
-    int usualSlot; // in UsualWeights, or -1
-} BlurPass;
+    int quads;     // of taps in the source
+    int weights;   // in the table of weights, as [tap][phase], less 1 at the centre
+    int edgeQuads; // the same filter as one phase, for the source after it is enlarged and mirrored
+    int edgeWeights;
+    int firstRow; // of the part, from the one under the tile's first tap
+    int rowCount;
+    int duties;
+    int padding;
+} BlurStep;
 
 typedef struct {
-    int pass;
-    int passCount;
-    int left;
-    int top;
-    int width;
-    int height;       // a multiple of BLUR_RUN
-    int row;          // of tiles, each of which has a count of those that are done
-    int firstAwaited; // the rows of tiles that it reads, and the tiles in each
-    int awaitedCount;
-    int awaitedTiles;
-    int awaitsSamples; // instead of their level
-} BlurTile;
-
-typedef struct {
-    Offset imageStride;
     Offset spaceStride;
     Offset markStride;
-    int counterStride;
-    int firstCounter;
-    int imageCount;
+    int firstOctave; // of the launch, in the table
+    int endOctave;
     int firstTile;
-    int endTile;
-    int ticketCounter; // beyond the first image's counts of tiles; the next one is for unfused tiles
+    int firstStep;
+    int endStep;
+    int samplesNext; // whether it makes the next octave's source
+    int layers;
+    int enlarges;
+    int isCentred;    // whether the source is enlarged about pixel centres, as cv::resize does
+    int clearedWords; // of each image's counters
     float threshold;
 } BlurParams;
+
+/// How an octave's source is made from the image or from the source before.
+typedef struct {
+    GrayImages images;
+    Offset spaceStride;
+    Offset from; // in the scale space
+    Offset to;
+    int readsImage;
+    int fromWidth;
+    int fromHeight;
+    int width;
+    int height;
+    int shift; // the size changes by 2 to this power
+    int radius;
+    int weights;     // in the table of weights, as [sample][pixel of a run]
+    int sampleCount; // that a run draws on, in whole batches
+} SourceParams;
 
 /// The public SIFT::LevelKind has these values.
 enum { EXPORT_GAUSSIAN, EXPORT_DIFFERENCE, EXPORT_GRADIENT };

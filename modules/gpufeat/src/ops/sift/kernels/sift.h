@@ -8,7 +8,7 @@ BEGIN_SHARED_TYPES
 
 enum {
     REFINE_THREADS = 128,
-    REFINE_CHUNK = 512, // marks for each group
+    REFINE_CHUNK = 1024, // marks for each group
     ANGLE_THREADS = 32,
     LIST_THREADS = SELECTION_THREADS,
     LIST_BANDS = 2048, // strips of the image, left to right
@@ -48,7 +48,7 @@ typedef struct {
     unsigned int bins[SELECTION_BINS];
 } DenseRound;
 
-/// What the stages count for one image. Zero at the start. blurLevels' counters follow it.
+/// What the stages count for one image. Zero at the start.
 typedef struct {
     unsigned int extrema;
     unsigned int denseTotal; // the keypoints that the image has, if the lists overflowed
@@ -74,6 +74,7 @@ typedef struct {
     int chunkCount;
     int layers;
     float sigma;
+    float markThreshold; // an extremum's difference of Gaussians is larger
     float contrastThreshold;
     float edgeThreshold;
     float bandsPerPixel;
