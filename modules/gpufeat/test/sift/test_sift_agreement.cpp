@@ -31,6 +31,17 @@ TEST(SiftAgreement, Parameters) {
         EXPECT_AGREES(pooledOver({"box.png", "home.jpg", "messi5.jpg"}, params)) << params.text();
 }
 
+// The last settings that compose their filters, and one beyond each bound.
+TEST(SiftAgreement, AroundTheBoundsOfComposedFilters) {
+    for (const SiftParams& params :
+         {SiftParams{0, 5, 0.01, 10, 2}, SiftParams{0, 5, 0.04, 10, 2.5}, SiftParams{0, 8, 0.01, 10, 2},
+          SiftParams{0, 5, 0.001}, SiftParams{0, 5, 0.04, 10, 5}})
+        EXPECT_AGREES(pooledOver({"box.png", "home.jpg", "messi5.jpg"}, params)) << params.text();
+}
+
+// OpenCV adds blurs of 3 and 5 taps in another order.
+TEST(SiftAgreement, ShortChainedBlurs) { EXPECT_AGREES(pooledOver({"box.png"}, {0, 16, 0})); }
+
 #ifndef GPUFEAT_STOCK_SIFT_LACKS_PRECISE_UPSCALE
 TEST(SiftAgreement, PreciseUpscale) {
     const Mat image = sampleImage("graf1.png");

@@ -75,6 +75,12 @@ TEST(SiftLevels, GaussiansFromEveryFirstOctave) {
     expectScaleSpace(noiseImage({131, 71}), -1, false, {0, 3, 0.04, 10, 0.03});
 }
 
+TEST(SiftLevels, ChainedGaussians) {
+    for (const bool precise : {false, true})
+        expectScaleSpace(noiseImage({131, 71}), -1, precise, {0, 3, 0});
+    expectScaleSpace(noiseImage({45, 23}), -1, false, {0, 8, 0.04, 10, 0.03});
+}
+
 TEST(SiftLevels, DifferencesAndGradients) {
     const Mat image = sampleImage("box.png");
     const auto sift = Sift::create();
@@ -150,6 +156,15 @@ TEST(SiftBlurKernels, SeveralTiles) {
         const Features found = detectWith(*sift, image);
         EXPECT_AGREES(SiftAgreement().add(found, computeWith(*params.stock(), image, found.keypoints)));
     }
+}
+
+// With one layer, the last blur takes two rounds.
+TEST(SiftBlurKernels, ChainedLevels) {
+    const Mat image = sampleImage("baboon.jpg")(Rect(150, 50, 28, 24));
+    const SiftParams params{0, 1, 0};
+    EXPECT_AGREES(params.agreementOn(image));
+    const Features found = detectWith(*params.gpu(), image);
+    EXPECT_SAME_FEATURES(computeWith(*params.gpu(), image, found.keypoints), found);
 }
 
 } // namespace

@@ -197,6 +197,14 @@ Reduction addReduction(const Taps& taps, int shift, std::vector<float>& table) {
 } // namespace
 
 ScaleSpaceFilters::ScaleSpaceFilters(const ScaleSpaceShape& shape, bool mayUseTensorCores) {
+    if (shape.isChained()) {
+        for (int level = 0; level <= shape.topLevel; ++level) {
+            const Taps taps = tapsOfStep(shape, level);
+            chain.push_back({radiusOf(taps), append(weights, taps.size())});
+            storeRounded(taps, 1, &weights[chain.back().weights]);
+        }
+        return;
+    }
     std::vector<Taps> fromLevelZero{{1}};
     for (int level = 1; level <= shape.layers + 2; ++level)
         fromLevelZero.push_back(composed(fromLevelZero.back(), tapsOfStep(shape, level)));

@@ -15,6 +15,12 @@ struct Reduction {
     int sampleCount = 0;
 };
 
+/// One of OpenCV's own kernels, for blurLevel.
+struct ChainLink {
+    int radius = 0;
+    int weights = 0;
+};
+
 /// The filters of a scale space. OpenCV blurs each level from the one before; these are the products of its
 /// kernels, so they give the same levels straight from an octave's source.
 struct ScaleSpaceFilters {
@@ -26,7 +32,8 @@ struct ScaleSpaceFilters {
     Range stepsFromLevelZero;
     Range stepsFromImage;
     Reduction toNextOctave;
-    Reduction toFirstOctave; // if that is above 0
+    Reduction toFirstOctave;      // if that is above 0
+    std::vector<ChainLink> chain; // for each level, in place of all those if the shape is chained
     std::vector<float> weights;
 };
 

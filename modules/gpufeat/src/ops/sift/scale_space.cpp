@@ -83,6 +83,49 @@ void makeLevels(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int
                    spaces.counters, plan.octaveTable, plan.tensorSteps, params);
 }
 
+/// Blurs each level of an octave from the one before. The octave before has made its level 0.
+void chainLevels(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int imageCount, int index) {
+    const ScaleSpacePlan& plan = *spaces.plan;
+    const ScaleSpaceShape& shape = plan.key;
+    const Octave& octave = plan.octaves[index];
+    const bool isLast = index + 1 == shape.octaveCount;
+    const Octave& next = plan.octaves[isLast ? index : index + 1];
+    const Grid grid{(isLast ? plan.tileCount : next.firstTile) - octave.firstTile, imageCount};
+    ChainParams params{};
+    params.spaceStride = plan.spaceStride;
+    params.next = next.firstLevel;
+    params.width = octave.width;
+    params.height = octave.height;
+    params.pitch = octave.pitch;
+    params.isCentred = shape.isCentred();
+    params.to = octave.firstLevel;
+    if (index == 0) {
+        params.to += octave.levelStride; // the room of level 1 is still free
+        job.launch(kernel::doubleImage, grid, grays.buffer, grays.layout, spaces.levels, params);
+    }
+    for (int level = index == 0 ? 0 : 1; level <= shape.topLevel; ++level) {
+        params.from = params.to;
+        params.to = octave.firstLevel + level * octave.levelStride;
+        params.nextPitch = level == shape.layers && !isLast ? next.pitch : 0;
+        params.radius = plan.chain[level].radius;
+        params.weights = plan.chain[level].weights;
+        job.launch(kernel::blurLevel, grid, spaces.levels, plan.weights, params);
+    }
+}
+
+void markLevels(Job& job, const ScaleSpaces& spaces, int imageCount, float threshold) {
+    const ScaleSpacePlan& plan = *spaces.plan;
+    BlurParams params{};
+    params.spaceStride = plan.spaceStride;
+    params.markStride = plan.markStride;
+    params.endOctave = plan.key.octaveCount;
+    params.layers = plan.key.layers;
+    params.clearedWords = spaces.counterStride;
+    params.threshold = threshold;
+    job.launch(kernel::markLevels, {plan.tileCount, imageCount}, spaces.levels, spaces.marks, spaces.settled,
+               spaces.counters, plan.octaveTable, params);
+}
+
 /// The cards with room for two groups of those kernels are also the ones whose tensor cores are fast enough.
 bool mayUseTensorCores(const Job& job) {
     return job.hasCudaKernels() && job.device().mostLocalBytes() >= size_t{2} * TENSOR_LOCAL_BYTES;
@@ -116,19 +159,21 @@ ScaleSpacePlan::ScaleSpacePlan(Device& device, const Key& shape) : key(shape) {
         spaceStride += static_cast<size_t>(shape.ownSourceFloats(index));
         markStride += octave.markCount;
         chunkCount += divUp(octave.markCount, REFINE_CHUNK);
+        const int phases = shape.isChained() ? 1 : shape.phasesOf(index);
         const Size tile = usesTensorCores ? Size(TENSOR_TILE_SIDE, TENSOR_TILE_SIDE)
-                                          : Size(BLUR_TILE_WIDTH, shape.phasesOf(index) * BLUR_SOURCE_ROWS);
+                                          : Size(BLUR_TILE_WIDTH, phases * BLUR_SOURCE_ROWS);
         tileCount += divUp(size.width, tile.width) * divUp(size.height, tile.height);
     }
     stepsFromLevelZero = made.stepsFromLevelZero;
     stepsFromImage = made.stepsFromImage;
     toFirstOctave = made.toFirstOctave;
     toNextOctave = made.toNextOctave;
+    chain = made.chain;
     octaveTable = device.allocateFilled(octaves);
     weights = device.allocateFilled(made.weights);
     if (usesTensorCores)
         tensorSteps = device.allocateFilled(made.tensorSteps);
-    else
+    else if (!shape.isChained())
         steps = device.allocateFilled(made.steps);
 }
 
@@ -141,6 +186,13 @@ ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vect
     settled = job.scratch<ushort>(plan->markStride * imageCount);
     counters = job.scratch<unsigned>(size_t{1} * counterStride * imageCount);
     const GrayBatch grays = importInWholeWords(job, images, range, *plan);
+    if (shape.isChained()) {
+        for (int index = 0; index < shape.octaveCount; ++index)
+            chainLevels(job, *this, grays, imageCount, index);
+        if (shape.isSearched)
+            markLevels(job, *this, imageCount, threshold);
+        return;
+    }
 
     int firstUnmade = 0;
     for (int index = 0; index < shape.octaveCount; ++index) {

@@ -30,6 +30,7 @@ public:
     Range stepsFromLevelZero;
     Reduction toFirstOctave;
     Reduction toNextOctave;
+    std::vector<ChainLink> chain;
 
     DeviceTable<Octave> octaveTable;
     DeviceTable<BlurStep> steps;

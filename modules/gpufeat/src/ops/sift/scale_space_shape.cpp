@@ -22,7 +22,7 @@ double ScaleSpaceShape::ownSourceFloats(int index) const {
     const double floats = source.width * roundedUp(source.height, SOURCE_BAND);
     const bool borrows = hasOwnLaunch(index) && index + 1 < octaveCount &&
                          floats <= storedPixels(sizeOf(index + 1)) * (topLevel + 1);
-    return borrows ? 0 : floats;
+    return borrows || isChained() ? 0 : floats;
 }
 
 double ScaleSpaceShape::pixels() const {

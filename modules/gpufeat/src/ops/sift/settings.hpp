@@ -32,6 +32,8 @@ struct SiftSettings : DetectorSettings {
 
     /// The first octave, after maxDimension has had its say.
     int firstOctaveFor(Size size) const;
+    /// Whether rounding the levels in another way than OpenCV would move too many of the keypoints.
+    bool findsShallowExtrema() const;
     /// What detection builds. It has no octaves if the image is too small for any keypoint.
     ScaleSpaceShape shapeFor(Size size) const;
 
