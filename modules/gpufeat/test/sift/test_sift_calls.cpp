@@ -12,11 +12,12 @@ Features plainly(const Mat& image, const Mat& mask = Mat(), const SiftParams& pa
     return detectWith(*params.gpu(), image, mask);
 }
 
-/// Far more keypoints than any photograph has.
+/// Far more keypoints than any photograph has. An even dot would peak exactly between pixels, where rounding
+/// decides.
 Mat denseDots() {
-    Mat image;
-    dilate(dotGrid({240, 180}, 6), image, Mat::ones(2, 2, CV_8U));
-    return image;
+    Mat cell = Mat::zeros(6, 6, CV_8U);
+    Mat(Matx<uchar, 2, 2>(255, 250, 243, 232)).copyTo(cell(Rect(0, 0, 2, 2)));
+    return repeat(cell, 40, 56);
 }
 
 TEST(SiftCalls, ListsInEachContainerBlockingAndEnqueued) {
@@ -26,7 +27,8 @@ TEST(SiftCalls, ListsInEachContainerBlockingAndEnqueued) {
     const std::vector<Mat> masks{patternedMask({150, 131}), 255 - patternedMask({150, 131}), Mat(), Mat(),
                                  Mat()};
     const UserQueue queue;
-    for (const SiftParams& params : {SiftParams{}, SiftParams{40, 3, 0.04, 10, 1.6, CV_8U}})
+    for (const SiftParams& params :
+         {SiftParams{}, SiftParams{40, 3, 0.04, 10, 1.6, CV_8U}, SiftParams{0, 3, 0}})
         forEachContainer([&](auto kind) {
             const auto inputs = copyEachAs(kind, images);
             const auto inputMasks = copyEachAs(kind, masks);
@@ -93,15 +95,43 @@ TEST(SiftCalls, DenseImageLosesNothing) {
     EXPECT_AGREES(SiftAgreement().add(all, detectWith(*cv::SIFT::create(), denseDots())));
 }
 
+Mat symmetricDots() {
+    Mat image;
+    dilate(dotGrid({240, 180}, 6), image, Mat::ones(2, 2, CV_8U));
+    return image;
+}
+
+// Four pixels tie for each dot's peak, and rounding decides which of them give keypoints. Their fits end on
+// the corners of a square with a side of 0.022 pixels, so a place is the whole of that square.
+TEST(SiftCalls, SymmetricDotsAreFoundAtStocksPlaces) {
+    const auto countWithoutPlace = [](const Features& from, const Features& to) {
+        return std::count_if(from.keypoints.begin(), from.keypoints.end(), [&](const KeyPoint& a) {
+            return std::none_of(to.keypoints.begin(), to.keypoints.end(), [&](const KeyPoint& b) {
+                return std::abs(a.pt.x - b.pt.x) <= 0.025F && std::abs(a.pt.y - b.pt.y) <= 0.025F &&
+                       std::abs(a.size - b.size) <= 0.001F * b.size;
+            });
+        });
+    };
+    const Features expected = detectWith(*cv::SIFT::create(), symmetricDots());
+    const Features actual = plainly(symmetricDots());
+    ASSERT_GT(expected.keypoints.size(), 4000U);
+    EXPECT_EQ(countWithoutPlace(expected, actual), 0);
+    EXPECT_EQ(countWithoutPlace(actual, expected), 0);
+}
+
+TEST(SiftCalls, SymmetricDotsTieAsInStockWithChainedLevels) {
+    EXPECT_AGREES((SiftParams{0, 3, 0.005}.agreementOn(symmetricDots())));
+}
+
 TEST(SiftCalls, LimitKeepsEveryTieOfADenseImage) {
     const Features all = plainly(denseDots());
     std::vector<KeyPoint> best = all.keypoints;
-    KeyPointsFilter::retainBest(best, 500);
-    ASSERT_TRUE(best.size() > 1000 && best.size() < all.keypoints.size()) << best.size();
+    KeyPointsFilter::retainBest(best, 1501);
+    ASSERT_TRUE(best.size() > 1501 && best.size() < all.keypoints.size()) << best.size();
     float cut = FLT_MAX;
     for (const KeyPoint& keypoint : best)
         cut = std::min(cut, keypoint.response);
-    EXPECT_SAME_FEATURES(plainly(denseDots(), Mat(), {500}),
+    EXPECT_SAME_FEATURES(plainly(denseDots(), Mat(), {1501}),
                          featuresWhere(all, [&](const KeyPoint& k) { return k.response >= cut; }));
 }
 
