@@ -131,7 +131,8 @@ def test_by_position_as_by_name(owner, name, parameters, results, photo):
     assert_same(function(*arguments.values()), expected)
     # The outputs may be left out where a number follows them.
     outputs = [name for name, is_optional in parameters if is_optional and name in results.split(", ")]
-    if outputs and "mask" not in arguments and name != "findGains" and "Async" not in name:
+    is_before_array = "mask" in arguments or name in ("findGains", "calcPhaseCorrelation")
+    if outputs and not is_before_array and "Async" not in name:
         assert_same(function(*(value for name, value in arguments.items() if name not in outputs)), expected)
 
 
