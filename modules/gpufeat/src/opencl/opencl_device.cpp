@@ -16,6 +16,16 @@ cl_command_queue queueOf(QueueHandle queue) { return static_cast<cl_command_queu
 
 cl_mem memoryOf(BufferHandle buffer) { return static_cast<cl_mem>(buffer); }
 
+void copyRectangle(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) {
+    const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
+    const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
+    const size_t region[] = {rowBytes, rows, 1};
+    checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer.handle()),
+                                    memoryOf(to.buffer.handle()), fromOrigin, toOrigin, region, from.step, 0,
+                                    to.step, 0, 0, nullptr, nullptr),
+            "copy on the device");
+}
+
 class OpenClFence final : public Fence {
 public:
     explicit OpenClFence(cl_command_queue queue) {
@@ -134,18 +144,12 @@ public:
     void copy(QueueHandle queue, DeviceRows to, DeviceRows from, size_t rowBytes, size_t rows) override {
         // Mesa 26.1 copies the gaps between the rows too if both steps equal the number of rows.
         if (to.step == rows && from.step == rows && rowBytes < rows) {
-            copy(queue, to, from, rowBytes, 1);
+            copyRectangle(queue, to, from, rowBytes, 1);
             to.offset += to.step;
             from.offset += from.step;
             --rows;
         }
-        const size_t toOrigin[] = {to.offset % to.step, to.offset / to.step, 0};
-        const size_t fromOrigin[] = {from.offset % from.step, from.offset / from.step, 0};
-        const size_t region[] = {rowBytes, rows, 1};
-        checkCl(clEnqueueCopyBufferRect(queueOf(queue), memoryOf(from.buffer.handle()),
-                                        memoryOf(to.buffer.handle()), fromOrigin, toOrigin, region, from.step,
-                                        0, to.step, 0, 0, nullptr, nullptr),
-                "copy on the device");
+        copyRectangle(queue, to, from, rowBytes, rows);
     }
 
     void wait(QueueHandle queue) override { checkCl(clFinish(queueOf(queue)), "finish its work"); }

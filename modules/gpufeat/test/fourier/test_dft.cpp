@@ -71,8 +71,9 @@ TEST(DftLarge, IsRightAtManyLengths) {
 
 TEST(Dft, GivesTheSpectrumOfAKnownWave) {
     Mat_<float> wave(9, 40);
-    wave.forEach(
-        [](float& value, const int* at) { value = std::sin(2 * CV_PI * (3.0 * at[1] / 40 + at[0] / 9.0)); });
+    wave.forEach([](float& value, const int* at) {
+        value = static_cast<float>(std::sin(2 * CV_PI * (3.0 * at[1] / 40 + at[0] / 9.0)));
+    });
     Mat_<Vec2f> expected(wave.size(), Vec2f());
     expected(1, 3) = {0, -180};
     expected(8, 37) = {0, 180};
