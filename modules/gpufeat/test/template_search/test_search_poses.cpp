@@ -1,6 +1,7 @@
 // TemplateSearch over angles and scales.
 
 #include "support/operation_checks.hpp"
+#include "support/overrides.hpp"
 #include "template_search/true_scores.hpp"
 
 namespace opencv_test {
@@ -210,6 +211,20 @@ TEST(PoseSearch, RefusesWhatItCannotSearch) {
         refuses([&] { searched(finder, image, templ, Mat::ones(20, 20, CV_32F)); }, {"mask", "CV_8UC1"}));
     finder->setMethod(TM_CCORR_NORMED);
     EXPECT_TRUE(refuses([&] { searched(finder, image, templ); }, {"method is 3"}));
+}
+
+TEST(PoseSearch, RunsAgainIfAFewPartsFillItsLastList) {
+    const SceneRecipe recipe{{-30, 30}, {0.9, 1.1}};
+    RNG rng(7);
+    const Scene scene = pasteParts(smallBackground(), eyePart(), Mat(), recipe, rng);
+    const auto finder = finderFor(recipe);
+    finder->setMaxMatches(static_cast<int>(scene.truth.size()));
+    const MostFinalPosesOfPart cramped(1);
+    Mat rows;
+    Mat count;
+    finder->searchAsync(scene.image, eyePart(), rows, count);
+    ASSERT_LT(placementsOf(rows, count).size(), scene.truth.size());
+    EXPECT_EQ(Agreement(searched(finder, scene.image, eyePart()), scene.truth).fault(), "");
 }
 
 // Without the mask, the background beside some of these parts outweighs them.

@@ -2,6 +2,7 @@
 
 #include "ops/template_search/kernels.hpp"
 #include "ops/template_search/tuning.hpp"
+#include "runtime/test_overrides.hpp"
 
 #include <cfloat>
 #include <cstring>
@@ -44,7 +45,8 @@ TrainingKey trainingKeyFor(const TemplateSearchSettings& settings, const DeviceI
 
 /// The sizes and thresholds of the search for one template.
 struct PosePlan {
-    PosePlan(const TemplateSearchSettings& settings, Size image, Size templ, const TrainedTemplate& trained);
+    PosePlan(const TemplateSearchSettings& settings, Size image, Size templ, const TrainedTemplate& trained,
+             int roomForParts);
 
     /// One for each scale, the smallest and so the one with most cells first.
     std::vector<PoseScanParams> scans;
@@ -73,7 +75,7 @@ double angleOfOneMatch(const TemplateSearchSettings& settings, Size templ) {
 }
 
 PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size templ,
-                   const TrainedTemplate& trained) {
+                   const TrainedTemplate& trained, int roomForParts) {
     const int signs = signsOf(settings, trained);
     const double minContrast = settings.minContrast > 0 ? settings.minContrast
                                : trained.isSilhouette   ? 0
@@ -116,7 +118,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     }
 
     // When more poses pass than these lists hold, far more pass than are wanted, and the best are kept.
-    const double ofWantedParts = 8.0 * settings.maxMatches * trained.posesOfAPart;
+    const double ofWantedParts = 8.0 * roomForParts * trained.posesOfAPart;
     const double ofScan = std::max({poses / 16, 8 * ofWantedParts / trained.stages[0].offsets, 8192.0});
     PoseList list{0,
                   static_cast<unsigned>(
@@ -158,8 +160,11 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
                                                 1.0 * list.capacity * stage.offsets, mostPoses / 2})),
                 static_cast<float>(side), static_cast<float>(side / trained.reach),
                 static_cast<float>(side / trained.reach)};
-        if (p.isFinal)
+        if (p.isFinal) {
             list.boxAngle = static_cast<float>(angleOfOneMatch(settings, templ));
+            list.capacity = static_cast<unsigned>(
+                std::min<int64>(list.capacity, int64{roomForParts} * testOverrides.mostFinalPosesOfPart));
+        }
         p.to = list;
     }
     topLevel = std::max({trained.stages[0].level + cvRound(std::log2(settings.maxScale)),
@@ -200,7 +205,7 @@ public:
         candidates_ = {job.scratch<Candidate>(gathered), job.zeroedScratch<uint>(1), ranked_.as<uchar>()};
     }
 
-    void run(const PoseSearch& search) {
+    void run(const PoseSearch& search, PoseRoom& room) {
         const auto tables = job_.plan<UploadedTemplate>(search.trained);
         const DevicePointer<float> pyramid = pyramidFor(search.trained->weights);
         const int words = search.plan.stages.back().to.firstWord + LIST_WORDS;
@@ -208,8 +213,12 @@ public:
         scan(search, *tables, pyramid);
         for (const RefineParams& stage : search.plan.stages)
             refine(stage, search.trained->usesEdges, *tables, pyramid);
-        job_.launch(kernel::gatherPoses, {job_.device().computeUnits()}, listWords_,
-                    search.plan.stages.back().to, entries_[0], search.kind, gathered_, candidates_.length);
+        const PoseList& last = search.plan.stages.back().to;
+        job_.launch(kernel::gatherPoses, {job_.device().computeUnits()}, listWords_, last, entries_[0],
+                    search.kind, gathered_, candidates_.length);
+        if (room.isWatched)
+            room.finalLists.emplace_back(
+                job_.fetch<uint>(listWords_.as<uchar>(), last.firstWord * sizeof(uint), 1), last.capacity);
     }
 
     CandidateList finish() {
@@ -290,7 +299,7 @@ private:
 } // namespace
 
 CandidateList listPoses(Job& job, const TemplateSearchSettings& settings, const DeviceImage& image,
-                        const std::vector<SoughtPart>& parts) {
+                        const std::vector<SoughtPart>& parts, PoseRoom& room) {
     std::vector<PoseSearch> searches;
     for (size_t i = 0; i < parts.size(); ++i) {
         const Size size = parts[i].part->given().pixels.size();
@@ -298,12 +307,12 @@ CandidateList listPoses(Job& job, const TemplateSearchSettings& settings, const 
         const auto trained = parts[i].part->trainedFor(trainingKeyFor(settings, image));
         if (!trained->stages.empty())
             searches.push_back(
-                {trained, PosePlan(settings, image.size, size, *trained),
+                {trained, PosePlan(settings, image.size, size, *trained, room.parts),
                  Placed{{}, 0, static_cast<int>(i), {size.width, size.height}, origin.x, origin.y}});
     }
     PoseStages stages(job, image, searches);
     for (const PoseSearch& search : searches)
-        stages.run(search);
+        stages.run(search, room);
     return stages.finish();
 }
 

@@ -13,7 +13,7 @@ void requireWithin(const char* name, double value, double lowest, double highest
 } // namespace
 
 void TemplateSearchSettings::checkEach() const {
-    requireInRange("maxMatches", maxMatches, 1, 10000);
+    requireInRange("maxMatches", maxMatches, 1, mostMatches);
     requireWithin("minScore", minScore, -1, 1);
     requireWithin("maxOverlap", maxOverlap, 0, 1);
     requireWithin("minAngle", minAngle, -360, 360);

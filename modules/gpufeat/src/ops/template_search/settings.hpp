@@ -9,6 +9,8 @@
 namespace cv::gpufeat::impl {
 
 struct TemplateSearchSettings : Placement {
+    static constexpr int mostMatches = 10000;
+
     int maxMatches = 0;
     double minScore = 0;
     double maxOverlap = 0;
