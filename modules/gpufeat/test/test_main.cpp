@@ -2,11 +2,8 @@
 
 #include "support/environment.hpp"
 #include "support/fresh_process.hpp"
-#include "support/overrides.hpp"
 
 #include <iostream>
-#include <optional>
-
 int main(int argc, char** argv) {
     opencv_test::testProgram = argv[0];
     // OpenCV would otherwise leave UMat on the host where the only OpenCL device is a CPU.
@@ -27,8 +24,5 @@ int main(int argc, char** argv) {
         }
         testing::FLAGS_gtest_filter = opencv_test::withExclusions(testing::FLAGS_gtest_filter);
     }
-    std::optional<opencv_test::SharedKernelsOnly> sharedOnly;
-    if (std::getenv("GPUFEAT_TEST_SHARED_KERNELS")) // NOLINT(concurrency-mt-unsafe)
-        sharedOnly.emplace();
     return RUN_ALL_TESTS();
 }
