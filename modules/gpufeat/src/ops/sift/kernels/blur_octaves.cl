@@ -140,7 +140,7 @@ DEVICE void blurTile(int phases, GLOBAL float* spaces, GLOBAL ushort* marks, GLO
     uint candidates = 0;
     UNROLL_BY(1)
     for (int stepIndex = p->firstStep; stepIndex < p->endStep; ++stepIndex) {
-        const BlurStep step = steps[stepIndex];
+        const BlurStep step = guarded(steps)[stepIndex];
         UNROLL_BY(1)
         for (int item = firstItem; item < 2 * step.rowCount; item += threads) {
             const int side = item >= step.rowCount;
