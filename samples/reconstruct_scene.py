@@ -18,13 +18,13 @@ def draw(photo: Array, pixels: Array, points: Array, second_camera: Array) -> Ar
     side = photo.shape[0]
     far = 2 * points[:, 2].mean()
     plan = np.full((side, side, 3), 255, np.uint8)
-    colours = cv2.applyColorMap(np.arange(255, -1, -1).astype(np.uint8), cv2.COLORMAP_TURBO)
+    colours = cv2.applyColorMap(np.arange(255, -1, -1).astype(np.uint8), cv2.COLORMAP_TURBO).reshape(256, 3)
 
     def on_plan(point: Array) -> list[int]:
         return [round(side * (0.5 + 0.8 * point[0] / far)), round(side * (0.82 - 0.8 * point[2] / far))]
 
     for pixel, point in zip(pixels, points, strict=True):
-        colour = colours[min(255, int(255 * point[2] / far)), 0].tolist()
+        colour = colours[min(255, int(255 * point[2] / far))].tolist()
         cv2.circle(photo, pixel.round().astype(int), 4, colour, cv2.FILLED, cv2.LINE_AA)
         cv2.circle(plan, on_plan(point), 2, colour, cv2.FILLED, cv2.LINE_AA)
     for camera in np.zeros(3), second_camera:
