@@ -203,8 +203,8 @@ void copyToOutput(const Mat& from, OutputArray output) {
     if (output.isGpuMat())
         uploadGpuMat(from, output);
     else if (output.isUMat() && !from.empty() && output.size() == from.size() && output.type() == from.type())
-        // It may be a view. OpenCV misplaces one that starts within an element, and see OpenClDevice::copy
-        // for what Mesa does to gaps.
+        // The output may be a view. One channel keeps OpenCV from misplacing a view that starts within an
+        // element, and a continuous source keeps Mesa 26.1 from overwriting the pixels beside the view.
         (from.isContinuous() ? from : from.clone()).reshape(1).copyTo(output.getUMatRef().reshape(1));
     else if (output.needed())
         from.copyTo(output);

@@ -45,7 +45,7 @@ public:
     /// Whether it can launch the CUDA-only kernels that need that architecture.
     bool hasCudaKernels(int architecture = 80) const;
     bool hasTensorCores() const;
-    /// Whether those multiply single bits. Blackwell's do not.
+    /// Whether the tensor cores multiply single bits. Blackwell's do not.
     bool hasBitProducts() const;
 
     template <class Plan>

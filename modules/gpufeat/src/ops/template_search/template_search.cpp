@@ -137,6 +137,7 @@ void searchIntoList(const SearchInputs& inputs, std::vector<TemplateMatch>& matc
         };
         PoseRoom usual{settings.maxMatches, settings.maxMatches < Settings::mostMatches};
         Fetched<uchar> fetched = searchWith(usual);
+        // Parts may have been lost if a list overflowed and fewer matches came out than were asked for.
         if (*fetched.at<int>(rowsBytes).get() < settings.maxMatches && usual.hasOverflowed()) {
             PoseRoom largest{Settings::mostMatches};
             fetched = searchWith(largest);
