@@ -29,7 +29,6 @@ public:
     std::string description() const override { return description_; }
     size_t largestBuffer() const override { return memoryBytes_; }
     bool isAlive() const override { return memory_.isAlive(); }
-    bool groupsCanWait() const override { return true; }
     bool writesPinnedMemory() const override { return true; }
     int computeUnits() const override { return multiprocessors_; }
     int cudaArchitecture() const override { return compiledFor_; }

@@ -90,20 +90,7 @@ GPUFEAT_APPROXIMATE(native_cos, "cos")
 #define FIXED_SECOND_SCALE 0x1p-74f
 DEVICE uint fixedPoint(float a, float b) { return as_uint(a * b); }
 
-// A group may wait for one that took an earlier ticket (see Device::groupsCanWait). One thread calls
-// these for its group, with a barrier after the wait and before the signal.
-DEVICE void awaitCount(const uint* counter, uint count) {
-    uint seen = 0;
-    while (seen < count)
-        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-}
-DEVICE void signalCount(uint* counter) {
-    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(counter) : "memory");
-}
-
-// Copies from global to local memory that may bypass registers. finishCopies() comes before the barrier.
-DEVICE void copyFloat(float* to, const float* from) { __pipeline_memcpy_async(to, from, 4); }
-DEVICE void copyQuad(float* to, const float* from) { __pipeline_memcpy_async(to, from, 16); }
+/// Waits for this thread's asynchronous copies to local memory. It comes before the barrier.
 DEVICE void finishCopies() {
     __pipeline_commit();
     __pipeline_wait_prior(0);
@@ -136,7 +123,6 @@ DEVICE uint ptxAddress(const void* pointer) { return __cvta_generic_to_shared(po
 /// For a large output, which would otherwise push the input out of the cache.
 DEVICE void streamQuad(float4* to, float4 quad) { __stcs(to, quad); }
 
-DEVICE void prefetchLine(const float* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
 DEVICE uint dotOfBytes(uint a, uint b) { return __dp4a(a, b, 0U); }
 
 /// The four bytes that start `skipped` bytes (0 to 3) into `low` and run on into `high`.

@@ -196,16 +196,6 @@ DEVICE void syncSubgroups(void) { syncGroup(); }
 #define FIXED_SECOND_SCALE 1.0f
 DEVICE uint fixedPoint(float a, float b) { return as_uint(fma(a, b, 0x1p23f)) - 0x4B000000U; }
 
-// Groups cannot wait for each other, so what they depend on comes in an earlier launch.
-DEVICE void awaitCount(GLOBAL const uint* counter, uint count) {}
-DEVICE void signalCount(GLOBAL uint* counter) {}
-
-DEVICE void copyFloat(LOCAL float* to, GLOBAL const float* from) { *to = *from; }
-DEVICE void copyQuad(LOCAL float* to, GLOBAL const float* from) {
-    *(LOCAL float4*)to = *(GLOBAL const float4*)from;
-}
-DEVICE void finishCopies(void) {}
-
 #define opaque(value) (value)
 #define opaqueGlobal(pointer) (pointer)
 DEVICE uint localAddress(LOCAL const uint* array) { return 0; }
@@ -213,7 +203,6 @@ DEVICE void addAtAddress(LOCAL uint* array, uint address, uint value) {
     atomic_add((LOCAL uint*)((LOCAL uchar*)array + address), value);
 }
 DEVICE void streamQuad(GLOBAL float4* to, float4 quad) { *to = quad; }
-DEVICE void prefetchLine(GLOBAL const float* address) { prefetch(address, 1); }
 DEVICE void rejoinSubgroup(void) {}
 
 DEVICE uint dotOfBytes(uint a, uint b) { return addDotOfBytes(a, b, 0); }

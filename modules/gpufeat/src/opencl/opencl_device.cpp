@@ -61,7 +61,6 @@ public:
     OpenClDevice(cl_context context, cl_device_id device, int number, bool isBorrowed)
         : context_(context), device_(device), number_(number), isPocl_(isPocl(device)),
           isBorrowed_(isBorrowed), nvidiaGeneration_(nvidiaGenerationOf(device)),
-          hasTensorCores_(compilesTensorCores(device)),
           slownessOfDoubles_(slownessOfDoublesOn(modelOf(device))) {
         checkCl(clRetainContext(context), "keep a context");
     }
@@ -97,9 +96,8 @@ public:
     }
 
     bool isBorrowed() const override { return isBorrowed_; }
-    bool groupsCanWait() const override { return false; }
     int nvidiaGeneration() const override { return nvidiaGeneration_; }
-    bool hasTensorCores() const override { return hasTensorCores_; }
+    bool hasTensorCores() const override { return compilesTensorCores(nvidiaGeneration_); }
 
     int computeUnits() const override {
         return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device_, CL_DEVICE_MAX_COMPUTE_UNITS));
@@ -276,7 +274,6 @@ private:
     bool isPocl_;
     bool isBorrowed_;
     int nvidiaGeneration_;
-    bool hasTensorCores_;
     int slownessOfDoubles_;
     std::mutex kernelsMutex_;
     std::unordered_map<std::string_view, LoadedKernel> kernels_;

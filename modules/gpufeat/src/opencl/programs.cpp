@@ -12,7 +12,7 @@ bool isLlvmpipe(cl_device_id device) {
 std::string buildOptionsFor(cl_device_id device) {
     return std::string("-cl-std=CL1.2 -w") +
            (nvidiaGenerationOf(device) >= 7 ? " -DHAS_PTX_BYTE_INSTRUCTIONS" : "") +
-           (compilesTensorCores(device) ? " -DHAS_TENSOR_CORES" : "") +
+           (compilesTensorCores(nvidiaGenerationOf(device)) ? " -DHAS_TENSOR_CORES" : "") +
            (isLlvmpipe(device) ? " -DRUNS_UNIFORM_LOADS_ALWAYS" : "");
 }
 
@@ -48,7 +48,7 @@ int nvidiaGenerationOf(cl_device_id device) {
     return static_cast<int>(clProperty<cl_uint>(clGetDeviceInfo, device, computeCapability));
 }
 
-bool compilesTensorCores(cl_device_id device) { return nvidiaGenerationOf(device) >= 8; }
+bool compilesTensorCores(int nvidiaGeneration) { return nvidiaGeneration >= 8; }
 
 ClProgram compileProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
     const char* text = source.data();

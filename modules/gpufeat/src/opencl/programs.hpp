@@ -10,7 +10,7 @@ namespace cv::gpufeat::impl {
 int nvidiaGenerationOf(cl_device_id device);
 
 /// Whether the device is NVIDIA's, from sm_80 on.
-bool compilesTensorCores(cl_device_id device);
+bool compilesTensorCores(int nvidiaGeneration);
 
 /// Throws with the driver's log if it fails.
 ClProgram compileProgram(cl_context context, cl_device_id device, const char* name, std::string_view source);

@@ -62,8 +62,6 @@ public:
     virtual bool isBorrowed() const { return false; }
     /// False once its memory and queues are gone, as after cudaDeviceReset().
     virtual bool isAlive() const { return true; }
-    /// Whether a group may wait for a group of the same launch that has started.
-    virtual bool groupsCanWait() const = 0;
     /// Whether a kernel can take the address of pinned memory as a buffer.
     virtual bool writesPinnedMemory() const { return false; }
     /// Multiprocessors or cores: how many groups it takes to give each some work.

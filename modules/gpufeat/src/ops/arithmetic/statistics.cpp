@@ -73,7 +73,8 @@ void computeStatistics(InputArray src, OutputArray dst, int which, InputArray ma
         const auto ofGroups = job.zeroedScratch<Sum>(TALLY_KINDS * STATISTICS_MAX_GROUPS * 4);
         job.launch(ofDepths[CV_MAT_DEPTH(source.type())], {p.groups}, rows.buffer, maskRows.buffer, ofGroups,
                    target.buffer, p);
-        if (!job.device().groupsCanWait())
+        // On CUDA the last group finishes. OpenCL 1.2 cannot show one group another's writes.
+        if (job.device().backend() != BACKEND_CUDA)
             job.launch(kernel::finishStatistics, {p.source.channels}, ofGroups, target.buffer, p);
     });
 }
