@@ -16,7 +16,7 @@
 #define KERNEL(name, groupSize) TUNED_KERNEL(name, groupSize, 0)
 #define DEVICE __device__ __forceinline__
 #define HAS_DOUBLES
-#define GROUPS_CAN_WAIT
+#define HAS_DEVICE_FENCE
 #if __CUDA_ARCH__ >= 800
 #define HAS_TENSOR_CORES
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 
 // NVIDIA's OpenCL does not bring a subgroup together again after a branch with a volatile access, not even at
 // a barrier.
-#ifdef GROUPS_CAN_WAIT
+#ifdef HAS_DEVICE_FENCE
 typedef volatile Sum StoredTally;
 #else
 typedef Sum StoredTally;
@@ -132,7 +132,7 @@ DEVICE Tally collectTallies(GLOBAL Sum* ofGroups, StatisticsParams p, int channe
             UNROLL
             for (int i = 0; i < AT_ONCE; ++i) {
                 parts[i] = first + i * stride < p.groups ? stored[first + i * stride] : UNSEEN_TALLY;
-#ifdef GROUPS_CAN_WAIT
+#ifdef HAS_DEVICE_FENCE
                 isLate |= parts[i] == 0;
 #endif
             }
@@ -174,7 +174,7 @@ DEVICE void handOverTallies(Tally own, GLOBAL Sum* ofGroups, GLOBAL uchar* targe
     if (tally < TALLY_KINDS && isTallied(p, tally) && channel < p.source.channels)
         storedTallies(ofGroups, tally, channel)[groupX()] =
             cells[tally * STATISTICS_THREADS + channel] ^ UNSEEN_TALLY;
-#ifdef GROUPS_CAN_WAIT
+#ifdef HAS_DEVICE_FENCE
     if (groupX() >= p.groups - p.source.channels) {
         syncGroup();
         finishChannel(ofGroups, target, p, cells, p.groups - 1 - groupX());
