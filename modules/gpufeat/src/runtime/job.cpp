@@ -5,6 +5,8 @@
 
 #include <opencv2/core/utils/logger.hpp>
 
+#include <utility>
+
 namespace cv::gpufeat::impl {
 
 bool Job::hasCudaKernels(int architecture) const {
@@ -50,6 +52,32 @@ BufferHandle Job::borrow(Memory memory, size_t bytes) {
         .handle();
 }
 
+void Job::launchSideBySide(const std::function<void()>& chain, const std::function<void()>& large) {
+    const SideQueue side = device().lendSideQueue(target_.queue);
+    if (!side.loan) {
+        chain();
+        large();
+        return;
+    }
+    device().mark(queueForWork())->holdBack(side.queue);
+    QueueHandle own = std::exchange(target_.queue, side.queue);
+    // The job's memory is lent again behind its own queue, so that must follow the other even after a
+    // failure.
+    const auto rejoin = [&] {
+        target_.queue = own;
+        device().mark(side.queue)->holdBack(own);
+    };
+    try {
+        chain();
+        target_.queue = own;
+        large();
+    } catch (...) {
+        rejoin();
+        throw;
+    }
+    rejoin();
+}
+
 void Job::upload(DeviceRows to, const Mat& from) {
     uchar* pinned = staging(from.rows * to.step);
     // A band travels while the next is filled.
@@ -76,7 +104,7 @@ DeviceBytes Job::uploadToReadOnce(size_t bytes, const std::function<void(uchar*)
 }
 
 DeviceBytes Job::scratchToFetch(size_t bytes) {
-    return staysOnHost(bytes) ? DeviceBytes(staging(bytes)) : scratch(bytes);
+    return staysOnHost(bytes) ? scratchOnHost(bytes) : scratch(bytes);
 }
 
 const uchar* Job::download(DeviceBytes from, size_t offset, size_t bytes) {

@@ -76,6 +76,8 @@ public:
     /// For a few numbers that kernels store once and never read. Where kernels can write to the host's
     /// memory, it is that, and fetch() has nothing to copy.
     DeviceBytes scratchToFetch(size_t bytes);
+    /// The host's memory, for a device whose kernels can write to it.
+    DeviceBytes scratchOnHost(size_t bytes) { return DeviceBytes(staging(bytes)); }
 
     /// An empty grid does nothing.
     template <class... Parameters>
@@ -84,6 +86,10 @@ public:
         if (grid.x > 0 && grid.y > 0 && grid.z > 0)
             device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(arguments)}...});
     }
+
+    /// Enqueues a chain of launches that are too small to fill the device, to run at the same time as a large
+    /// one where the device allows that. Both only launch, and neither reads what the other writes.
+    void launchSideBySide(const std::function<void()>& chain, const std::function<void()>& large);
 
     /// Sends a matrix's rows, `to.step` apart. The matrix is free to change when this returns.
     void upload(DeviceRows to, const Mat& from);

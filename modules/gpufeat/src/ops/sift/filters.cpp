@@ -233,7 +233,9 @@ ScaleSpaceFilters::ScaleSpaceFilters(const ScaleSpaceShape& shape, bool mayUseTe
         addLevel(composed(firstBlur, fromLevelZero[level]), level, shape.phasesOf(0));
     stepsFromImage = {stepsFromLevelZero.end, stepCount()};
     if (!shape.readsImage(0))
-        toFirstOctave = addReduction(firstBlur, shape.firstOctave, weights);
+        fromImage = addReduction(firstBlur, shape.firstOctave, weights);
+    else if (shape.firstOctave == 0)
+        fromImage = addReduction(trimmed(composed(firstBlur, fromLevelZero[shape.layers]), 1), 1, weights);
     toNextOctave = addReduction(trimmed(fromLevelZero[shape.layers], 1), 1, weights);
 }
 

@@ -32,7 +32,7 @@ struct ScaleSpaceFilters {
     Range stepsFromLevelZero;
     Range stepsFromImage;
     Reduction toNextOctave;
-    Reduction toFirstOctave;      // if that is above 0
+    Reduction fromImage;          // to the first octave that is smaller than it
     std::vector<ChainLink> chain; // for each level, in place of all those if the shape is chained
     std::vector<float> weights;
 };

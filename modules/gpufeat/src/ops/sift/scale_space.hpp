@@ -28,7 +28,7 @@ public:
     std::vector<Octave> octaves;
     Range stepsFromImage;
     Range stepsFromLevelZero;
-    Reduction toFirstOctave;
+    Reduction fromImage;
     Reduction toNextOctave;
     std::vector<ChainLink> chain;
 
