@@ -3,6 +3,7 @@
 #include "ops/sift/kernels.hpp"
 #include "ops/sift/memory.hpp"
 #include "ops/sift/tuning.hpp"
+#include "primitives/features/streamed_features.hpp"
 #include "primitives/image/import.hpp"
 
 namespace cv::gpufeat::impl {
@@ -61,7 +62,7 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
         job.launch(kernel::bandKeypoints, listGrid, spaces.counters, oriented, banded, list.buffer, placing);
         job.launch(kernel::placeKeypoints, listGrid, spaces.counters, oriented, banded, list.buffer, placing);
     });
-    describeKeypoints(job, spaces, results.buffer, params, usualCount, images);
+    describeKeypoints(job, spaces, results, params, usualCount, images);
 }
 
 } // namespace
@@ -92,13 +93,22 @@ SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, c
     return params;
 }
 
-void describeKeypoints(Job& job, const ScaleSpaces& spaces, DeviceBytes results, const SiftParams& params,
+void describeKeypoints(Job& job, const ScaleSpaces& spaces, const FeatureBlock& results, SiftParams params,
                        int usualCount, int imageCount) {
     if (params.features.descriptorBytes == 0)
         return;
     const int count = std::min(usualCount, params.features.capacity);
-    job.launch(kernel::describeKeypoints, {groupsForPoints(job, count), imageCount}, spaces.levels,
-               spaces.plan->octaveTable, results, params);
+    const auto describe = [&](DeviceBytes target, int share, int shareCount) {
+        params.share = share;
+        params.shareCount = shareCount;
+        params.copiesList = results.stream && share == 0;
+        job.launch(kernel::describeKeypoints, {groupsForPoints(job, divUp(count, shareCount)), imageCount},
+                   spaces.levels, spaces.plan->octaveTable, results.buffer, target, params);
+    };
+    if (results.stream)
+        results.stream->fill(describe);
+    else
+        describe(results.buffer, 0, 1);
 }
 
 void enqueueSift(Target target, const SiftSettings& settings, const Frames& frames,

@@ -13,7 +13,7 @@ void enqueueSift(Target target, const SiftSettings& settings, const Frames& fram
 
 // Shared with the description of supplied keypoints.
 SiftParams siftParams(const SiftSettings& settings, const ScaleSpaces& spaces, const FeatureLayout& results);
-void describeKeypoints(Job& job, const ScaleSpaces& spaces, DeviceBytes results, const SiftParams& params,
+void describeKeypoints(Job& job, const ScaleSpaces& spaces, const FeatureBlock& results, SiftParams params,
                        int usualCount, int imageCount);
 
 } // namespace cv::gpufeat::impl

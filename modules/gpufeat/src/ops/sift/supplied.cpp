@@ -55,7 +55,7 @@ void describeInImage(Job& job, const SiftSettings& settings, const ScaleSpaceSha
     if (settings.orientsSupplied)
         job.launch(kernel::orientKeypoints, {groupsFor(count, 1)}, spaces.levels, spaces.plan->octaveTable,
                    results.buffer, params);
-    describeKeypoints(job, spaces, results.buffer, params, count, 1);
+    describeKeypoints(job, spaces, results, params, count, 1);
 }
 
 } // namespace

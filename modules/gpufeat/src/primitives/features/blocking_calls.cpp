@@ -1,5 +1,7 @@
 #include "primitives/features/blocking_calls.hpp"
 
+#include "primitives/features/streamed_features.hpp"
+
 namespace cv::gpufeat::impl {
 namespace {
 
@@ -17,7 +19,10 @@ int detectBlocking(Target target, const Frames& frames, FeatureLayout layout, in
     for (size_t first = 0; first < frames.size();) {
         const size_t length = partLength(layout, frames.size() - first);
         Job job(target);
-        const FeatureBlock block{job.scratch(layout.imageStride * length), layout, true};
+        StreamedFeatures stream(job, layout, std::max(lastCount, largestCount));
+        const bool mayStream = length == 1 && StreamedFeatures::suits(job.device(), layout, outputs[first]);
+        const FeatureBlock block{job.scratch(layout.imageStride * length), layout, true,
+                                 mayStream ? &stream : nullptr};
         enqueue(frames.slice(first, length), block);
         FetchedFeatures fetched(job, block, length, outputs[first], std::max(lastCount, largestCount));
         const std::vector<ListSummary> summaries = fetched.summaries();

@@ -7,6 +7,8 @@
 
 namespace cv::gpufeat::impl {
 
+class StreamedFeatures;
+
 /// A row of descriptors. It has no elements for a call that only detects.
 struct DescriptorFormat {
     int length = 0;
@@ -19,6 +21,8 @@ struct FeatureBlock {
     FeatureLayout layout{};
     /// Whether the caller runs again with more room after an overflow, and so needs only the total then.
     bool isRetried = false;
+    /// What a blocking call offers for its one image. A detector need not use it.
+    StreamedFeatures* stream = nullptr;
 
     static FeatureLayout layoutFor(int capacity, DescriptorFormat descriptors);
     static DescriptorFormat formatOf(const FeatureLayout& layout);

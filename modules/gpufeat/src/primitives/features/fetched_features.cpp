@@ -1,5 +1,6 @@
 #include "primitives/features/fetched_features.hpp"
 
+#include "primitives/features/streamed_features.hpp"
 #include "runtime/gpumat.hpp"
 #include "runtime/pinned_access.hpp"
 
@@ -44,6 +45,11 @@ FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t ima
                                  const FeatureOutput& firstOutput, int likelyCount)
     : job_(job), block_(block), imageCount_(imageCount) {
     const FeatureLayout& layout = block.layout;
+    if (isStreamed()) {
+        start_ = block.stream->start();
+        startBytes_ = layout.imageStride;
+        return;
+    }
     size_t bytesEach = layout.imageStride;
     if (likelyCount > 0 && imageCount == 1 && layout.descriptorBytes == 0)
         bytesEach = std::min<size_t>(bytesEach,
@@ -54,6 +60,8 @@ FetchedFeatures::FetchedFeatures(Job& job, const FeatureBlock& block, size_t ima
         startBytes_ = bytesEach * imageCount;
     }
 }
+
+bool FetchedFeatures::isStreamed() const { return block_.stream && block_.stream->isFilled(); }
 
 Result FetchedFeatures::fetch(Result part) {
     if (const size_t skipped = part.onDevice.offset - block_.layout.firstImage;
@@ -89,7 +97,10 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     writeOutput(job_, rows, output.keypointRows);
     writeColumns(job_, rows, {KEYPOINT_X, KEYPOINT_Y + 1}, output.positions);
     writeColumns(job_, rows, {KEYPOINT_RESPONSE, KEYPOINT_RESPONSE + 1}, output.responses);
-    if (output.widensDescriptors)
+    if (isStreamed() && count > 0)
+        block_.stream->deliverDescriptors(count, output.widensDescriptors ? CV_32F : descriptors.type,
+                                          output.descriptors);
+    else if (output.widensDescriptors)
         convertToMat(job_, descriptors, CV_32F, output.descriptors);
     else
         writeOutput(job_, descriptors, output.descriptors);

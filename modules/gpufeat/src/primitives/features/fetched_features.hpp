@@ -35,6 +35,7 @@ public:
     void deliver(size_t image, int count, const FeatureOutput& output);
 
 private:
+    bool isStreamed() const;
     Result fetch(Result part);
 
     Job& job_;

@@ -100,16 +100,23 @@ DEVICE LOCAL uint4* copiesOf(LOCAL uint* histogram, int quad) {
     return (LOCAL uint4*)histogram + offset / 16 + (quad ^ (element / 2 % 4));
 }
 
-TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* spaces,
-                                                          GLOBAL const Octave* octaves,
-                                                          GLOBAL uchar* features, SiftParams p) {
+TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS,
+             8)(GLOBAL const float* spaces, GLOBAL const Octave* octaves, GLOBAL uchar* features,
+                GLOBAL uchar* described, SiftParams p) {
     SHARED uint histogram[HISTOGRAM_WORDS];
     SHARED float sums[SIFT_DESCRIPTOR_LENGTH];
     SHARED int scratch[SIFT_DESCRIBE_THREADS];
     GLOBAL uchar* results = resultsOf(features, p.features);
     const int count = storedCount(results);
+    GLOBAL uchar* target = resultsOf(described, p.features);
+    const int listQuads = p.copiesList ? (p.features.keypoints + count * sizeof(KeypointRow) + 15) / 16 : 0;
+    for (int i = groupX() * SIFT_DESCRIBE_THREADS + threadIndex(); i < listQuads;
+         i += groupsInX() * SIFT_DESCRIBE_THREADS)
+        ((GLOBAL uint4*)target)[i] = ((GLOBAL const uint4*)results)[i];
 
-    for (int index = groupX(); index < count; index += groupsInX()) {
+    const int end = firstRowOfShare(p.share + 1, p.shareCount, count);
+    for (int index = firstRowOfShare(p.share, p.shareCount, count) + groupX(); index < end;
+         index += groupsInX()) {
         const KeypointRow keypoint = keypointsOf(results, p.features)[index];
         const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
         const uint4 zeros = {0, 0, 0, 0};
@@ -134,6 +141,6 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS, 8)(GLOBAL const float* sp
             elements[i] = sums[threadIndex() % 32 * 4 + i];
         normalizeDescriptor(elements, p.rootDescriptors, scratch);
         if (threadIndex() < 32)
-            storeDescriptor(elements, results, p.features, index);
+            storeDescriptor(elements, target, p.features, index);
     }
 }

@@ -87,6 +87,9 @@ typedef struct {
     int isUpright;
     int rootDescriptors;
     int digit; // which one tallyKeypoints counts; LIMIT_DIGITS for the bands
+    int share; // of the keypoints, which describeKeypoints takes
+    int shareCount;
+    int copiesList; // whether it also copies the summary and the keypoints to where the descriptors go
 } SiftParams;
 
 END_SHARED_TYPES

@@ -25,4 +25,8 @@ typedef struct {
     int descriptorDepth; // CV_8U or CV_32F
 } FeatureLayout;
 
+/// Where one of several equal shares of `count` rows starts. The last takes what is left over.
+#define firstRowOfShare(share, shareCount, count)                                                            \
+    ((share) == (shareCount) ? (count) : (count) / (shareCount) * (share))
+
 END_SHARED_TYPES
