@@ -2,6 +2,8 @@
 
 #include "sift/sift_agreement.hpp"
 
+#include <filesystem>
+
 namespace opencv_test {
 namespace {
 
@@ -59,6 +61,16 @@ void addComputeCase(std::vector<BenchmarkCase>& cases, const SiftWorkload& work)
                          [=] { return computeCase(work.on(Place::backend), work.image()); }});
 }
 
+/// One for each file in the folder that GPUFEAT_PHOTOS names.
+void addPhotoCases(std::vector<BenchmarkCase>& cases) {
+    std::vector<String> paths;
+    if (const char* folder = std::getenv("GPUFEAT_PHOTOS")) // NOLINT(concurrency-mt-unsafe)
+        glob(folder, paths);
+    for (const std::filesystem::path path : paths)
+        addDetectorCases(cases, workload("sift/photo/" + path.stem().string(),
+                                         [=] { return imread(path.string(), IMREAD_GRAYSCALE); }));
+}
+
 std::vector<BenchmarkCase> siftCases() {
     std::vector<BenchmarkCase> cases;
     for (const std::string size : {"small", "hd", "4k"}) {
@@ -69,6 +81,7 @@ std::vector<BenchmarkCase> siftCases() {
         addComputeCase<OnOpenCl>(cases, work);
     }
     addDetectorCases(cases, fromOctaveZero());
+    addPhotoCases(cases);
 
     for (const Picture& picture : surveyPictures())
         addDetectorCases(cases, workload(surveyName("sift", picture), imageOf(picture)));
