@@ -95,6 +95,39 @@ TEST(SiftCalls, DenseImageLosesNothing) {
     EXPECT_AGREES(SiftAgreement().add(all, detectWith(*cv::SIFT::create(), denseDots())));
 }
 
+// On CUDA, the last call's count decides in how many shares the descriptors come.
+TEST(SiftCalls, ResultsDoNotDependOnTheCallBefore) {
+    const Mat dense = repeat(denseDots(), 2, 1);
+    const Mat sparse = sampleImage("box.png");
+    for (const int type : {CV_32F, CV_8U}) {
+        const SiftParams params{0, 3, 0.04, 10, 1.6, type};
+        const auto enqueued = [&](const Mat& image) {
+            gpufeat::DeviceFeatures features(100000);
+            params.gpu()->detectAndComputeAsync(image, noArray(), features);
+            return downloaded(features);
+        };
+        const Features many = enqueued(dense);
+        ASSERT_GT(many.keypoints.size(), 15000U);
+        const auto sift = params.gpu();
+        for (const Mat& next : {sparse, Mat(Mat::zeros(sparse.size(), CV_8U))}) {
+            EXPECT_SAME_FEATURES(detectWith(*sift, dense), many);
+            EXPECT_SAME_FEATURES(detectWith(*sift, next), enqueued(next));
+        }
+    }
+}
+
+// From octave 0, the small octaves of any image are made on a second queue. There are fewer of those than
+// threads.
+TEST(SiftCalls, ThreadsShareTheQueuesOfTheSmallOctaves) {
+    const auto sift = siftWith([](Sift& changed) { changed.setFirstOctave(0); });
+    const Mat image = sampleImage("box.png");
+    const Features expected = detectWith(*sift, image);
+    onEightThreads([&](int) {
+        for (int call = 0; call < 10; ++call)
+            EXPECT_SAME_FEATURES(detectWith(*sift, image), expected);
+    });
+}
+
 Mat symmetricDots() {
     Mat image;
     dilate(dotGrid({240, 180}, 6), image, Mat::ones(2, 2, CV_8U));
