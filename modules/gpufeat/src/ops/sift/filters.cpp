@@ -200,8 +200,10 @@ ScaleSpaceFilters::ScaleSpaceFilters(const ScaleSpaceShape& shape, bool mayUseTe
     if (shape.isChained()) {
         for (int level = 0; level <= shape.topLevel; ++level) {
             const Taps taps = tapsOfStep(shape, level);
-            chain.push_back({radiusOf(taps), append(weights, taps.size())});
-            storeRounded(taps, 1, &weights[chain.back().weights]);
+            const int reach = roundUp(radiusOf(taps), 4);
+            const int centre = append(weights, size_t{2} * (reach + 4)) + reach + 4;
+            chain.push_back({radiusOf(taps), reach, centre});
+            storeRounded(taps, 1, &weights[centre - radiusOf(taps)]);
         }
         return;
     }

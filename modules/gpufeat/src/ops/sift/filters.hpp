@@ -15,9 +15,10 @@ struct Reduction {
     int sampleCount = 0;
 };
 
-/// One of OpenCV's own kernels, for blurLevel.
+/// One of OpenCV's own kernels, as ChainParams describes it.
 struct ChainLink {
     int radius = 0;
+    int reach = 0;
     int weights = 0;
 };
 

@@ -108,6 +108,7 @@ void chainLevels(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, in
         params.to = octave.firstLevel + level * octave.levelStride;
         params.nextPitch = level == shape.layers && !isLast ? next.pitch : 0;
         params.radius = plan.chain[level].radius;
+        params.reach = plan.chain[level].reach;
         params.weights = plan.chain[level].weights;
         job.launch(kernel::blurLevel, grid, spaces.levels, plan.weights, params);
     }

@@ -6,7 +6,12 @@
 #include "ops/sift/kernels/mark_extrema.cl"
 #include "ops/sift/kernels/sources.cl"
 
-enum { ROUND_TAPS = 32, BATCH_ROWS = 8 };
+enum {
+    ROUND_TAPS = 32,
+    ROW_THREADS = BLUR_TILE_WIDTH / 4, // in the first pass
+    ROWS_AT_ONCE = BLUR_THREADS / ROW_THREADS,
+    BATCH_ROWS = (BLUR_SOURCE_ROWS + ROUND_TAPS) / ROWS_AT_ONCE, // for each thread
+};
 
 /// A thread's run is down a column of its tile.
 DEVICE int runColumn(void) { return threadIndex() % BLUR_TILE_WIDTH; }
@@ -31,92 +36,134 @@ KERNEL(doubleImage, BLUR_THREADS)(GLOBAL const uchar* images, GrayImages layout,
     }
 }
 
-/// For the taps `k` to either side. The centre pairs with itself, which rounds as it does alone.
-DEVICE float weightOfPair(GLOBAL const float* weights, int k) {
-    return k > 0 ? weights[k] : 0.5f * weights[0];
+DEVICE float4 mirroredQuad(GLOBAL const float* row, int x, int width) {
+    const float4 quad = {row[mirrored(x, 0, width)], row[mirrored(x + 1, 0, width)],
+                         row[mirrored(x + 2, 0, width)], row[mirrored(x + 3, 0, width)]};
+    return quad;
 }
 
-/// From left to right.
+/// From left to right, for the four columns from `x` on. The weights of 0 beyond the radius change no sum.
 DEVICE void addRows(GLOBAL const float* level, const int* rows, GLOBAL const float* weights,
-                    const ChainParams* p, int x, float* sums) {
-    MirroredWalk walk = mirroredWalkFrom(x - p->radius, p->width);
-    for (int k = -p->radius; k <= p->radius; ++k) {
-        const float weight = weights[k];
-        const int index = nextIndex(&walk);
+                    const ChainParams* p, int x, float (*sums)[4]) {
+    UNROLL_BY(1)
+    for (int first = -p->reach; first <= p->reach; first += 4) {
+        float4 quads[BATCH_ROWS];
+        if (x + first >= 0 && x + first + 4 <= p->width) {
+            UNROLL
+            for (int i = 0; i < BATCH_ROWS; ++i)
+                quads[i] = *(GLOBAL const float4*)(level + (rows[i] + x + first));
+        } else {
+            UNROLL
+            for (int i = 0; i < BATCH_ROWS; ++i)
+                quads[i] = mirroredQuad(level + rows[i], x + first, p->width);
+        }
+        const float4 left = *(GLOBAL const float4*)(weights + first - 4);
+        const float4 right = *(GLOBAL const float4*)(weights + first);
+        const float taps[7] = {left.y, left.z, left.w, right.x, right.y, right.z, right.w};
         UNROLL
-        for (int i = 0; i < BATCH_ROWS; ++i)
-            sums[i] = fma(weight, level[rows[i] + index], sums[i]);
+        for (int i = 0; i < BATCH_ROWS; ++i) {
+            const float samples[4] = {quads[i].x, quads[i].y, quads[i].z, quads[i].w};
+            UNROLL
+            for (int k = 0; k < 16; ++k)
+                sums[i][k % 4] = fma(taps[3 + k / 4 - k % 4], samples[k / 4], sums[i][k % 4]);
+        }
     }
 }
 
 /// For 3 or 5 taps, OpenCV adds the inner pair, the centre and then the outer pair.
 DEVICE void addShortRows(GLOBAL const float* level, const int* rows, GLOBAL const float* weights,
-                         const ChainParams* p, int x, float* sums) {
+                         const ChainParams* p, int x, float (*sums)[4]) {
+    UNROLL_BY(1)
     for (int turn = 0; turn <= p->radius; ++turn) {
         const int k = turn < 2 ? 1 - turn : turn;
-        const int left = mirrored(x - k, 0, p->width);
-        const int right = mirrored(x + k, 0, p->width);
-        const float weight = weightOfPair(weights, k);
+        // The centre pairs with itself, which rounds as it does alone.
+        const float weight = k > 0 ? weights[k] : 0.5f * weights[0];
         UNROLL
-        for (int i = 0; i < BATCH_ROWS; ++i)
-            sums[i] = fma(weight, level[rows[i] + left] + level[rows[i] + right], sums[i]);
+        for (int column = 0; column < 4; ++column) {
+            const int left = mirrored(x + column - k, 0, p->width);
+            const int right = mirrored(x + column + k, 0, p->width);
+            UNROLL
+            for (int i = 0; i < BATCH_ROWS; ++i)
+                sums[i][column] =
+                    fma(weight, level[rows[i] + left] + level[rows[i] + right], sums[i][column]);
+        }
     }
 }
 
 /// The first pass for `count` rows: half from row `first` on, and half before row `end`.
 DEVICE void sumRowsInOrder(GLOBAL const float* level, GLOBAL const float* weights, const ChainParams* p,
-                           int x, int first, int end, int count, LOCAL float* column) {
+                           int left, int first, int end, int count, LOCAL float* rowSums) {
+    const int column = threadIndex() % ROW_THREADS * 4;
     UNROLL_BY(1)
-    for (int slot = runTop() / BLUR_RUN * BATCH_ROWS; slot < count;
-         slot += BLUR_THREADS / BLUR_TILE_WIDTH * BATCH_ROWS) {
+    for (int slot = threadIndex() / ROW_THREADS; slot < count; slot += BATCH_ROWS * ROWS_AT_ONCE) {
         int rows[BATCH_ROWS];
-        float sums[BATCH_ROWS];
+        float sums[BATCH_ROWS][4] = {{0.0f}};
         UNROLL
         for (int i = 0; i < BATCH_ROWS; ++i) {
-            rows[i] =
-                mirrored((slot + i < count / 2 ? first : end - count) + slot + i, 0, p->height) * p->pitch;
-            sums[i] = 0.0f;
+            const int own = min(slot + i * ROWS_AT_ONCE, count - 1);
+            rows[i] = mirrored((own < count / 2 ? first : end - count) + own, 0, p->height) * p->pitch;
         }
         if (p->radius == 1 || p->radius == 2)
-            addShortRows(level, rows, weights, p, x, sums);
+            addShortRows(level, rows, weights, p, left + column, sums);
         else
-            addRows(level, rows, weights, p, x, sums);
+            addRows(level, rows, weights, p, left + column, sums);
         UNROLL
-        for (int i = 0; i < BATCH_ROWS; ++i)
-            column[(slot + i) * BLUR_TILE_WIDTH] = sums[i];
+        for (int i = 0; i < BATCH_ROWS; ++i) {
+            const float4 quad = {sums[i][0], sums[i][1], sums[i][2], sums[i][3]};
+            *(LOCAL float4*)(rowSums + (slot + i * ROWS_AT_ONCE) * BLUR_TILE_WIDTH + column) = quad;
+        }
+    }
+}
+
+/// Adds four pairs of rows to each pixel of a run. `above` and `below` are the first pixel's nearest pair.
+DEVICE void addPairs(LOCAL const float* above, LOCAL const float* below, GLOBAL const float* weights,
+                     float* sums) {
+    float upper[BLUR_RUN + 3];
+    float lower[BLUR_RUN + 3];
+    UNROLL
+    for (int i = 0; i < BLUR_RUN + 3; ++i) {
+        upper[i] = above[(i - 3) * BLUR_TILE_WIDTH];
+        lower[i] = below[i * BLUR_TILE_WIDTH];
+    }
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        UNROLL
+        for (int i = 0; i < BLUR_RUN; ++i)
+            sums[i] = fma(weights[k], upper[i + 3 - k] + lower[i + k], sums[i]);
     }
 }
 
 /// The second pass adds pairs of rows, from the centre out. A wide blur takes several rounds, each of which
 /// holds the rows that its taps reach above the tile's and below.
-KERNEL(blurLevel, BLUR_THREADS)(GLOBAL float* spaces, GLOBAL const float* weightTable, ChainParams p) {
+TUNED_KERNEL(blurLevel, BLUR_THREADS, 6)(GLOBAL float* spaces, GLOBAL const float* weightTable,
+                                         ChainParams p) {
     SHARED float rowSums[2 * (BLUR_SOURCE_ROWS + ROUND_TAPS) * BLUR_TILE_WIDTH];
     GLOBAL float* space = spaces + groupY() * p.spaceStride;
-    GLOBAL const float* weights = weightTable + p.weights + p.radius;
-    const int x = tileLeft(groupX(), p.pitch) + runColumn();
+    GLOBAL const float* weights = weightTable + p.weights;
+    const int left = tileLeft(groupX(), p.pitch);
+    const int x = left + runColumn();
     const int top = tileTop(groupX(), p.pitch);
     float sums[BLUR_RUN] = {0.0f};
     int done = 0;
     do {
-        const int reach = min(done + ROUND_TAPS, p.radius);
+        const int reach = min(done + ROUND_TAPS, p.reach);
         const int count = BLUR_SOURCE_ROWS + 2 * (reach - done) + (done > 0 ? BLUR_SOURCE_ROWS : 0);
-        sumRowsInOrder(space + p.from, weights, &p, x, top - reach, top + BLUR_SOURCE_ROWS + reach, count,
-                       rowSums + runColumn());
+        sumRowsInOrder(space + p.from, weights, &p, left, top - reach, top + BLUR_SOURCE_ROWS + reach, count,
+                       rowSums);
         syncGroup();
-        const int above = (runTop() + reach) * BLUR_TILE_WIDTH + runColumn();
-        const int below = (runTop() + count - BLUR_SOURCE_ROWS - reach) * BLUR_TILE_WIDTH + runColumn();
-        for (int k = done > 0 ? done + 1 : 0; k <= reach; ++k) {
-            const float weight = weightOfPair(weights, k);
+        LOCAL const float* above = rowSums + (runTop() + reach) * BLUR_TILE_WIDTH + runColumn();
+        LOCAL const float* below = above + (count - BLUR_SOURCE_ROWS - 2 * reach) * BLUR_TILE_WIDTH;
+        if (done == 0) {
             UNROLL
             for (int i = 0; i < BLUR_RUN; ++i)
-                sums[i] = fma(weight,
-                              rowSums[above + (i - k) * BLUR_TILE_WIDTH] +
-                                  rowSums[below + (i + k) * BLUR_TILE_WIDTH],
-                              sums[i]);
+                sums[i] = weights[0] * above[i * BLUR_TILE_WIDTH];
         }
+        UNROLL_BY(1)
+        for (int k = done + 1; k <= reach; k += 4)
+            addPairs(above - k * BLUR_TILE_WIDTH, below + k * BLUR_TILE_WIDTH, weights + k, sums);
         syncGroup();
         done += ROUND_TAPS;
-    } while (done < p.radius);
+    } while (done < p.reach);
 
     const int y = top + runTop();
     if (y >= p.height)

@@ -15,9 +15,9 @@ typedef struct {
     int height;
     int pitch;
     int radius;
-    int weights; // in the table of weights
+    int reach;   // the radius, rounded up to whole quads
+    int weights; // the centre's place in the table of weights, which has zeros up to a quad beyond the reach
     int isCentred;
-    int padding;
 } ChainParams;
 
 END_SHARED_TYPES
