@@ -52,6 +52,26 @@ TEST(Dft, TakesLengthsThatMixTheFactors) {
 
 TEST(DftMixedKernels, TakeSeveralRowsInAGroup) { expectEveryForm({120, 5}, CV_32F, DFT_ROWS); }
 
+TEST(Dft, KeepsRowsApart) {
+    RNG rng;
+    for (const Vec2i& shape : {Vec2i(9, CV_32F), Vec2i(40, CV_32F), Vec2i(40, finestDepth()),
+                               Vec2i(128, CV_32F), Vec2i(135, CV_32F)}) {
+        for (const auto [channels, flags] : forms) {
+            Mat src = signedNoise({shape[0], 9}, CV_MAKETYPE(shape[1], channels), rng);
+            src.row(1).setTo(std::numeric_limits<float>::quiet_NaN());
+            src.row(3).setTo(std::numeric_limits<float>::infinity());
+            src.row(5) *= 1e20;
+            src.row(7) *= 1e-20;
+            Mat result;
+            gpufeat::dft(src, result, flags | DFT_ROWS);
+            for (const int row : {0, 2, 4, 5, 6, 7, 8})
+                EXPECT_EQ(spectrumMismatch(result.row(row), referenceDft(src.row(row), flags | DFT_ROWS, 0)),
+                          "")
+                    << "row " << row << " of " << shape[0] << " with flags " << flags;
+        }
+    }
+}
+
 // For clFFT, 6400 takes two steps of 80, and 2039 is padded to the longest row that it takes.
 TEST(Dft, TakesLongRowsAndColumns) {
     for (const Size size : {Size(6400, 9), Size(9, 6400), Size(2039, 1)})

@@ -88,6 +88,13 @@ Fourier::Fourier(Job& job, int depth, Vec3i lengths, int axes, bool isRepacked)
                 !(isRepacked && axes_ == 2 && isFasterByAxis(lengths, depth));
 }
 
+/// The libraries may take two real rows as one complex row. A NaN in one would then spoil the other, and
+/// large values in one would cost the other its digits.
+bool Fourier::mustKeepRowsApart(FftKind kind) const {
+    return (kind == FftKind::realToHalf || kind == FftKind::halfToReal) && axes_ == 1 &&
+           lengths_[1] * lengths_[2] > 1;
+}
+
 Vec3i Fourier::extentsOf(FftKind kind, bool isInput) const {
     const bool isHalf = kind == (isInput ? FftKind::halfToReal : FftKind::realToHalf);
     return {isHalf ? lengths_[0] / 2 + 1 : lengths_[0], lengths_[1], lengths_[2]};
@@ -102,8 +109,8 @@ Field Fourier::inputLayout(FftKind kind) const {
     const Vec3i extents = extentsOf(kind, true);
     const int type = typeOf(kind, true);
     if (kind == FftKind::halfToReal)
-        return Field::laidOut(extents, type, isAtOnce_ ? 0 : axes_ - 1);
-    return Field::laidOut(extents, type, 0, isAtOnce_ ? usualRowStep(extents, type) : 0);
+        return Field::laidOut(extents, type, isAtOnce(kind) ? 0 : axes_ - 1);
+    return Field::laidOut(extents, type, 0, isAtOnce(kind) ? usualRowStep(extents, type) : 0);
 }
 
 Field Fourier::inputFor(FftKind kind) { return allocate(inputLayout(kind)); }
@@ -138,7 +145,7 @@ Field Fourier::placeFor(const Field& layout, const Field* goal) {
 }
 
 Field Fourier::transform(FftKind kind, Field from, const Field* goal) {
-    if (isAtOnce_)
+    if (isAtOnce(kind))
         return transformAtOnce(kind, std::move(from), goal);
     if (kind == FftKind::halfToReal) {
         for (int axis = axes_ - 1; axis > 0; --axis)
@@ -240,16 +247,20 @@ Field Fourier::transformWithChirps(FftKind kind, Field from, int axis) {
 Field Fourier::transformRealRows(FftKind kind, Field from, const Field* goal) {
     const int length = lengths_[0];
     const Field layout = Field::laidOut(extentsOf(kind, false), typeOf(kind, false));
-    if (length > 1 && library_.takesLength(length, depth_)) {
+    const bool isApart = mustKeepRowsApart(kind);
+    if (isApart ? fitsMixedRadix(length, depth_) : length > 1 && library_.takesLength(length, depth_)) {
         from = arranged(from, Field::laidOut(from.extents, from.type));
         Field to = placeFor(layout, goal);
-        runLibrary({kind,
-                    depth_,
-                    {length},
-                    lengths_[1] * lengths_[2],
-                    static_cast<size_t>(from.extents[0]),
-                    static_cast<size_t>(to.extents[0])},
-                   from, to);
+        const FftShape shape{kind,
+                             depth_,
+                             {length},
+                             lengths_[1] * lengths_[2],
+                             static_cast<size_t>(from.extents[0]),
+                             static_cast<size_t>(to.extents[0])};
+        if (isApart)
+            transformMixedRows(job_, shape, from, to);
+        else
+            runLibrary(shape, from, to);
         return to;
     }
     if (kind == FftKind::realToHalf)

@@ -32,6 +32,8 @@ public:
     Field arranged(const Field& field, const Field& layout);
 
 private:
+    bool mustKeepRowsApart(FftKind kind) const;
+    bool isAtOnce(FftKind kind) const { return isAtOnce_ && !mustKeepRowsApart(kind); }
     Vec3i extentsOf(FftKind kind, bool isInput) const;
     int typeOf(FftKind kind, bool isInput) const;
     Field inputLayout(FftKind kind) const;

@@ -40,12 +40,15 @@ struct MixedRadixPlan {
 
 } // namespace
 
-bool suitsMixedRadix(int length, int depth) {
-    if (depth != CV_32F || length < tuning::shortestMixedRow || length > RADIX_ELEMENTS ||
-        (length % 3 != 0 && length % 5 != 0))
+bool fitsMixedRadix(int length, int depth) {
+    if (depth != CV_32F || length < tuning::shortestMixedRow || length > RADIX_ELEMENTS)
         return false;
     takeRadices(length);
     return length == 1;
+}
+
+bool suitsMixedRadix(int length, int depth) {
+    return fitsMixedRadix(length, depth) && (length % 3 == 0 || length % 5 == 0);
 }
 
 void transformMixedRows(Job& job, const FftShape& shape, const Field& from, const Field& to) {

@@ -8,6 +8,9 @@
 
 namespace cv::gpufeat::impl {
 
+/// Whether it can transform such rows. It never mixes two of them.
+bool fitsMixedRadix(int length, int depth);
+/// Whether it is also faster than clFFT.
 bool suitsMixedRadix(int length, int depth);
 
 /// For one axis of dense rows that start their buffers.
