@@ -36,7 +36,7 @@ PreparedCase filtered(const DescriptorKind& kind, int rows, int pairs) {
                     requireNoFault(difference(downloaded(matches, pair),
                                               stockFiltered(kind.random(rows, pair + 1),
                                                             kind.random(rows, pair + 2), kind.norm, filter)));
-                return format("%d matches in the first pair equal stock's", matches.count());
+                return format("%d matches in the first pair equal OpenCV's", matches.count());
             },
             pairs};
 }
@@ -65,7 +65,7 @@ PreparedCase photographs(const Ptr<Detector>& detector, const MatchFilter& filte
                                        : Mat();
                 requireNoFault(difference(*matches, stockFiltered(query.descriptors, train.descriptors,
                                                                   detector->defaultNorm(), filter, window)));
-                return format("%zu matches equal stock's", matches->size());
+                return format("%zu matches equal OpenCV's", matches->size());
             }};
 }
 
@@ -88,7 +88,7 @@ PreparedCase inCollection(int images, bool crossCheck) {
                 for (DMatch& match : expected)
                     match = {match.queryIdx, match.trainIdx % rows, match.trainIdx / rows, match.distance};
                 requireNoFault(difference(*matches, expected));
-                return format("%zu matches equal stock's", matches->size());
+                return format("%zu matches equal OpenCV's", matches->size());
             }};
 }
 

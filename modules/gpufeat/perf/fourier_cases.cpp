@@ -114,7 +114,17 @@ std::vector<BenchmarkCase> fourierCases() {
     addDft(cases, "dft/hd/ccs-double", Picture::standard("hd"), packed, CV_64F);
     addPhaseCorrelation(cases, "phase-correlate/hd/window", Picture::standard("hd"), true);
     for (const Picture& picture : surveyPictures())
-        addDft(cases, surveyName("dft", picture), picture, packed);
+        if (picture.content == Picture::Content::photographs) {
+            addDft(cases, surveyName("dft", picture), picture, packed);
+            addPhaseCorrelation(cases, surveyName("phase-correlate", picture), picture, false);
+        }
+    for (const Size size : {Size(64, 64), {256, 256}, {1000, 1000}, {1024, 1024}, {4096, 1}})
+        addDft(cases, surveyName("dft-complex", "size", format("%dx%d", size.width, size.height)), {"", size},
+               forms[2]);
+    for (const Form& form : forms)
+        addDft(cases, surveyName("dft", "form", form.name), surveyBaseline(), form);
+    addDft(cases, surveyName("dft", "type", typeName(CV_64F)), surveyBaseline(), packed, CV_64F);
+    addPhaseCorrelation(cases, surveyName("phase-correlate", "size", "64x64"), {"", {64, 64}}, true);
     return cases;
 }
 

@@ -1,7 +1,6 @@
-#include "cases.hpp"
+#include "container_cases.hpp"
 
 #include "geometry/estimator_trials.hpp"
-#include "places.hpp"
 #include "support/sample_images.hpp"
 
 #include <memory>
@@ -38,8 +37,7 @@ PreparedCase estimating(Fitted model, const SceneSettings& settings, Fit fit, in
 }
 
 /// With intrinsics, from the host to the host.
-PreparedCase verifying(const SceneSettings& settings, gpufeat::Backend backend) {
-    constexpr int pairs = 1000;
+PreparedCase verifying(const SceneSettings& settings, gpufeat::Backend backend, int pairs = 1000) {
     SceneBatch batch;
     for (int seed = 0; seed < pairs; ++seed)
         batch.add(MatchedScene(settings, seed));
@@ -106,12 +104,93 @@ void addCasesOn(std::vector<BenchmarkCase>& cases) {
     cases.push_back({"verify/60-0", Place::name, [] { return verifying({60, 0}, Place::backend); }});
     cases.push_back({"verify/700-80", Place::name, [] { return verifying({700, 0.8}, Place::backend); }});
     cases.push_back({"pair/graf/sift", Place::name, [] { return wallToHomography(Place::backend); }});
+    for (const int pairs : {1, 10, 100})
+        cases.push_back({surveyName("verify", "batch", format("of-%d", pairs)) + "/host", Place::name, [=] {
+                             return verifying({300, 0.7}, Place::backend, pairs);
+                         }});
+}
+
+/// The inliers go to the host, as the model does.
+template <class Container>
+PreparedCase fitting(Fitted model, const SceneSettings& settings, Fit fit, int method, int depth) {
+    const auto points = copyEachAs(Container(), estimatorTrial(model, settings, 0, depth).inputs);
+    const auto mask = std::make_shared<Mat>();
+    return {[=] { fit(model, points[0], points[1], *mask, method); },
+            [=] {
+                const int inliers = model == Fitted::pnp || mask->empty() ? mask->rows : countNonZero(*mask);
+                // With fewer right matches, the samples may not suffice.
+                CV_Assert(settings.rightShare < 0.5 || inliers > settings.rightShare * settings.count / 2);
+                return format("%d inliers", inliers);
+            }};
+}
+
+void surveyEstimator(std::vector<BenchmarkCase>& cases, Fitted model) {
+    const auto add = [&](const char* axis, const std::string& value, const SceneSettings& settings,
+                         int method = gpufeat::RANSAC, int depth = CV_32F) {
+        const std::string name = surveyName(nameOf(model), axis, value);
+        addInEachContainer(cases, name, [=](auto kind) {
+            return fitting<decltype(kind)>(model, settings, fitOnDevice, method, depth);
+        });
+#ifdef HAVE_OPENCV_CALIB3D
+        // OpenCV takes up to seconds on the others.
+        if (settings.rightShare >= 0.7 && settings.count <= 10000 && settings.noise < 1)
+            cases.push_back({name + "/host", "cv-cpu",
+                             [=] { return fitting<Mat>(model, settings, fitWithOpenCv, method, depth); }});
+#endif
+    };
+    for (const int count : {20, 100, 1000, 10000, 100000})
+        add("points", std::to_string(count), {count});
+    for (const int percent : {0, 30, 50, 100})
+        add("right", format("%d-percent", percent), {1000, percent / 100.0});
+    add("scene", "noisy", {1000, 0.7, 0, std::nullopt, 1.1});
+    add("type", typeName(CV_64FC2), {1000}, gpufeat::RANSAC, CV_64F);
+    if (model >= Fitted::fundamental)
+        add("scene", "planar", {1000, 0.7, 0.95});
+    if (model != Fitted::pnp)
+        add("method", "lmeds", {1000}, gpufeat::LMEDS);
+    if (model == Fitted::homography)
+        for (const int count : {4, 1000})
+            add("least-squares", std::to_string(count), {count, 1}, 0);
+}
+
+template <class Container, class Recover>
+PreparedCase recovering(int count, const Recover& recover) {
+    const MatchedScene scene({count, 1});
+    const auto points = copyEachAs(Container(), pointsFor(Fitted::essential, scene));
+    const Mat essential = fitOnDevice(Fitted::essential, points[0], points[1]);
+    const auto rotation = std::make_shared<Matx33d>();
+    return {[=, translation = Mat()]() mutable {
+                recover(essential, points[0], points[1], MatchedScene::camera, *rotation, translation,
+                        noArray());
+            },
+            [=] {
+                CV_Assert(scene.rotationError(*rotation) < 1);
+                return format("off by %.2g degrees", scene.rotationError(*rotation));
+            }};
+}
+
+void surveyPoseRecovery(std::vector<BenchmarkCase>& cases) {
+    using Recover =
+        int (*)(InputArray, InputArray, InputArray, InputArray, OutputArray, OutputArray, InputOutputArray);
+    for (const int count : {30, 1000, 30000}) {
+        const std::string name = surveyName("recover-pose", "points", count);
+        addInEachContainer(cases, name, [=](auto kind) {
+            return recovering<decltype(kind), Recover>(count, gpufeat::recoverPose);
+        });
+#ifdef HAVE_OPENCV_CALIB3D
+        cases.push_back(
+            {name + "/host", "cv-cpu", [=] { return recovering<Mat, Recover>(count, cv::recoverPose); }});
+#endif
+    }
 }
 
 std::vector<BenchmarkCase> geometryCases() {
     std::vector<BenchmarkCase> cases;
     addCasesOn<OnCuda>(cases);
     addCasesOn<OnOpenCl>(cases);
+    for (const Fitted model : allFitted)
+        surveyEstimator(cases, model);
+    surveyPoseRecovery(cases);
 #ifdef HAVE_OPENCV_CALIB3D
     addEstimators(cases, "cv-cpu", fitWithOpenCv, RANSAC);
     addEstimators(cases, "cv-usac", fitWithOpenCv, USAC_FAST);

@@ -1,6 +1,7 @@
 #include "operation_cases.hpp"
 
 #include "places.hpp"
+#include "remembered.hpp"
 
 #include <memory>
 
@@ -152,7 +153,9 @@ void addStockCases(std::vector<BenchmarkCase>& cases, const TimedOperation& oper
 
 } // namespace
 
-void addCases(std::vector<BenchmarkCase>& cases, const TimedOperation& operation) {
+void addCases(std::vector<BenchmarkCase>& cases, const TimedOperation& timed) {
+    TimedOperation operation = timed;
+    operation.trial = remembered(timed.trial);
     addOwnCases<OnCuda>(cases, operation);
     addOwnCases<OnOpenCl>(cases, operation);
     if (gpufeat::available())

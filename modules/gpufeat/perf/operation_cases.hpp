@@ -29,6 +29,6 @@ struct TimedOperation {
 
 /// Adds NAME, a blocking call on the device's own container; NAME/queued, 20 calls and one wait;
 /// NAME/rotating, the same through more memory than the cache holds; and NAME/host, from Mat to Mat.
-void addCases(std::vector<BenchmarkCase>& cases, const TimedOperation& operation);
+void addCases(std::vector<BenchmarkCase>& cases, const TimedOperation& timed);
 
 } // namespace opencv_test

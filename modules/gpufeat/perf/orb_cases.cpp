@@ -84,7 +84,7 @@ std::string agreementWithStock(const OrbWorkload& work, const Features& actual) 
             ++samePlace;
             sameDescriptor += cv::norm(actual.descriptors.row(row->second), expected.descriptors.row(i)) == 0;
         }
-    return format("%.1f%% of stock's keypoints, %.1f%% with the same descriptor",
+    return format("%.1f%% of OpenCV's keypoints, %.1f%% with the same descriptor",
                   100 * samePlace / expected.descriptors.rows,
                   100 * sameDescriptor / expected.descriptors.rows);
 }

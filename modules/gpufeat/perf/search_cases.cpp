@@ -125,6 +125,9 @@ std::vector<BenchmarkCase> searchCases() {
             const std::string name = format("%s-%d", kind.c_str(), side);
             addCases(cases, modelSearch(surveyName("search-parts", "plain", name), fiveMegapixels, kind, side,
                                         false, TM_CCOEFF_NORMED));
+            if (side == 150)
+                addCases(cases, modelSearch(surveyName("search-parts", "edges", name), fiveMegapixels, kind,
+                                            side, false, gpufeat::TM_GRADIENT_DIRECTION));
             addCases(cases, modelSearch(surveyName("search-parts", "masked", name), fiveMegapixels, kind,
                                         side, true, TM_CCOEFF_NORMED));
         }
@@ -132,6 +135,13 @@ std::vector<BenchmarkCase> searchCases() {
         addCases(cases, withPeers(search(surveyName("search-upright", picture), picture, {96, 96}, upright)));
         addCases(cases, search(surveyName("search-circle", picture), picture, {96, 96}, turned));
     }
+    for (const Size size : {Size(641, 479), {1920, 1080}, {4000, 3000}})
+        addCases(cases,
+                 modelSearch(surveyName("search-edges", "size", format("%dx%d", size.width, size.height)),
+                             size, "bracket", 96, false, gpufeat::TM_GRADIENT_DIRECTION));
+    for (const int side : {32, 64, 300})
+        addCases(cases, modelSearch(surveyName("search-edges", "side", side), fiveMegapixels, "bracket", side,
+                                    false, gpufeat::TM_GRADIENT_DIRECTION));
     for (const int side : {48, 64, 96, 128, 192, 256})
         addCases(cases,
                  search(surveyName("search-circle", "side", side), surveyBaseline(), {side, side}, turned));

@@ -60,7 +60,7 @@ struct Search {
         requireNoFault(kind.values == Values::floats
                            ? differenceBeyondRounding(actual, expected, sample, rows, kind.norm)
                            : difference(actual, expected));
-        return cv::format("%d queries agree with stock; gpufeat holds %.1f MB", sample.rows,
+        return cv::format("%d queries agree with OpenCV; gpufeat holds %.1f MB", sample.rows,
                           1e-6 * static_cast<double>(cv::gpufeat::deviceMemoryInUse()));
     }
 
@@ -68,7 +68,7 @@ struct Search {
     std::string remarkOn(const MatchLists& all) const try {
         return check(all);
     } catch (const cv::Exception& error) {
-        return "disagrees with stock: " + error.err;
+        return "disagrees with OpenCV: " + error.err;
     }
 };
 

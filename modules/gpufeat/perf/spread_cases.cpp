@@ -46,7 +46,7 @@ PreparedCase levelsCase(const Container& image, gpufeat::Backend backend) {
                     resize(expected.clone(), expected, level.size(), 0, 0, INTER_LINEAR_EXACT);
                     CV_Assert(mismatch(level, expected).empty());
                 }
-                return format("%zu levels equal stock's", levels->size());
+                return format("%zu levels equal OpenCV's", levels->size());
             }};
 }
 

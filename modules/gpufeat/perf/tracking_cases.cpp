@@ -1,5 +1,6 @@
 // Optical flow, sub-pixel corners, and the whole frames of odometry.
 
+#include "container_cases.hpp"
 #include "operation_cases.hpp"
 
 #include "tracking/tracking_trials.hpp"
@@ -15,45 +16,52 @@ namespace {
 
 using namespace cv;
 
-void addFlow(std::vector<BenchmarkCase>& cases, const std::string& name, const std::string& size, int count,
-             Size window = {21, 21}, int flags = IMREAD_GRAYSCALE) {
+void addFlow(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture, int count,
+             const FlowOptions& options = {}, int type = CV_8UC1, Point2d shift = {5, 3}) {
     TimedOperation operation{
         name,
         [=] {
-            const Mat first = mosaic(size, flags);
+            const Mat first = picture.image(type);
             return flowTrial(
-                {first, movedImage(first, 1, {5, 3}), cornersOf(mosaic(size), count).reshape(2, 1)},
-                {window});
+                {first, movedImage(first, 1, shift), cornersOf(picture.image(), count).reshape(2, 1)},
+                options);
         },
         [=](const Inputs& in, const Outputs& out) {
             cv::calcOpticalFlowPyrLK(in[0], in[1], in[2],
                                      _InputOutputArray(out[0].getFlags(), out[0].getObj()), out[1], out[2],
-                                     window);
+                                     options.window, options.maxLevel);
         }};
 #ifdef HAVE_OPENCV_CUDAOPTFLOW
-    operation.peers = {{"cv::cuda", [=] {
-                            return [flow = cuda::SparsePyrLKOpticalFlow::create(window)](
-                                       const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
-                                flow->calc(in[0], in[1], in[2], out[0], out[1], out[2], stream);
-                            };
-                        }}};
+    operation.peers = {
+        {"cv::cuda", [=] {
+             return [flow = cuda::SparsePyrLKOpticalFlow::create(options.window, options.maxLevel)](
+                        const GpuMats& in, GpuMats& out, cuda::Stream& stream) {
+                 flow->calc(in[0], in[1], in[2], out[0], out[1], out[2], stream);
+             };
+         }}};
 #endif
     addCases(cases, operation);
 }
 
+std::function<Mats()> imageAndCorners(const Picture& picture, int count, int type = CV_8UC1) {
+    return remembered<Mats>([=] { return Mats{picture.image(type), cornersOf(picture.image(), count)}; });
+}
+
 template <class Container, class Refine>
-PreparedCase subpixelCase(const Refine& refine) {
-    const Mat image = mosaic("hd");
-    const Mat corners = cornersOf(image, 2000);
+PreparedCase subpixelCase(const Refine& refine,
+                          const Mats& inputs = imageAndCorners(Picture::standard("hd"), 2000)(),
+                          int radius = 5) {
+    const Mat& image = inputs[0];
+    const Mat& corners = inputs[1];
     const TermCriteria criteria(TermCriteria::COUNT + TermCriteria::EPS, 40, 0.001);
     const auto refined = std::make_shared<Mat>();
-    return {[=, source = copyAs(Container(), image)] {
+    return {[=, source = placedAs<Container>(image)] {
                 corners.copyTo(*refined);
-                refine(source, *refined, Size(5, 5), Size(-1, -1), criteria);
+                refine(source, *refined, Size(radius, radius), Size(-1, -1), criteria);
             },
             [=] {
                 Mat expected = corners.clone();
-                cv::cornerSubPix(image, expected, {5, 5}, {-1, -1}, criteria);
+                cv::cornerSubPix(image, expected, {radius, radius}, {-1, -1}, criteria);
                 const double share = shareAgreeing(*refined, expected);
                 CV_Assert(share >= 0.99);
                 return format("%.2f%% within 0.01 px", 100 * share);
@@ -61,8 +69,7 @@ PreparedCase subpixelCase(const Refine& refine) {
 }
 
 /// A camera that moves sideways and back in front of a scene whose lower part is nearer.
-Mats swayingFrames(const std::string& size) {
-    const Mat scene = mosaic(size);
+Mats swayingFrames(const Mat& scene) {
     Mats maps = lensMaps(scene.size(), 0);
     Mats frames;
     for (const int step : {0, 1, 2, 3, 4, 3, 2, 1}) {
@@ -81,7 +88,7 @@ Matx33d cameraFor(Size size) {
 }
 
 PreparedCase trackerCase(const std::string& size, int count, gpufeat::Backend backend) {
-    const Mats frames = swayingFrames(size);
+    const Mats frames = swayingFrames(mosaic(size));
     const Matx33d k = cameraFor(frames[0].size());
     const auto tracker = gpufeat::PointTracker::create(count, 0.01, 15);
     tracker->setBackend(backend);
@@ -138,7 +145,7 @@ struct StereoFrame {
     }
 
     gpufeat::Backend backend;
-    Mats frames = swayingFrames("small");
+    Mats frames = swayingFrames(mosaic("small"));
     Matx33d camera = cameraFor(frames[0].size());
     Ptr<gpufeat::ORB> orb = gpufeat::ORB::create(1000);
     gpufeat::BFMatcher matcher{NORM_HAMMING};
@@ -174,14 +181,90 @@ void addFrames(std::vector<BenchmarkCase>& cases, const char* name, gpufeat::Bac
                      }});
 }
 
+void surveyFlow(std::vector<BenchmarkCase>& cases) {
+    const Picture& baseline = surveyBaseline();
+    for (const Picture& picture : surveyPictures())
+        addFlow(cases, surveyName("lk", picture), picture, 1000);
+    for (const int count : {10, 100, 3000, 30000})
+        addFlow(cases, surveyName("lk", "points", count), baseline, count);
+    for (const int side : {7, 11, 15, 16, 21, 23, 31, 41, 61})
+        addFlow(cases, surveyName("lk", "window", format("%dx%d", side, side)), baseline, 1000,
+                {{side, side}});
+    for (const int level : {0, 1, 5})
+        addFlow(cases, surveyName("lk", "levels", level + 1), baseline, 1000, {{21, 21}, level});
+    for (const int type : {CV_8UC3, CV_8UC4})
+        addFlow(cases, surveyName("lk", "type", typeName(type)), baseline, 1000, {}, type);
+    addFlow(cases, surveyName("lk", "motion", "too-far"), baseline, 1000, {}, CV_8UC1, {150, 90});
+}
+
+void surveySubpixel(std::vector<BenchmarkCase>& cases) {
+    const auto add = [&](const std::string& name, const std::function<Mats()>& inputs, int radius = 5) {
+        addInEachContainer(cases, name, [=](auto kind) {
+            return subpixelCase<decltype(kind)>(gpufeat::cornerSubPix, inputs(), radius);
+        });
+        cases.push_back({name + "/host", "cv-cpu",
+                         [=] { return subpixelCase<Mat>(cv::cornerSubPix, inputs(), radius); }});
+    };
+    for (const Picture& picture : surveyPictures())
+        add(surveyName("subpix", picture), imageAndCorners(picture, 1000));
+    for (const int count : {4, 54, 300, 10000})
+        add(surveyName("subpix", "points", count), imageAndCorners(surveyBaseline(), count));
+    for (const int radius : {2, 5, 7, 11, 20})
+        add(surveyName("subpix", "window", format("%dx%d", 2 * radius + 1, 2 * radius + 1)),
+            imageAndCorners(surveyBaseline(), 300), radius);
+    add(surveyName("subpix", "type", typeName(CV_32F)), imageAndCorners(surveyBaseline(), 1000, CV_32F));
+}
+
+struct Tracking {
+    int points = 500;
+    double modelError = 0;
+    int cameras = 1;
+    bool isStereo = false;
+    int type = CV_8UC1;
+};
+
+void addTracker(std::vector<BenchmarkCase>& cases, const std::string& name, const Picture& picture,
+                Tracking how = {}) {
+    const auto video = remembered<Mats>([=] { return swayingFrames(picture.image(how.type)); });
+    addInEachContainer(cases, name, [=](auto kind) -> PreparedCase {
+        const auto tracker = gpufeat::PointTracker::create(how.points, 0.01, 10);
+        tracker->setMaxModelError(how.modelError);
+        const auto tracks = std::make_shared<std::vector<gpufeat::TrackedPoints>>();
+        return {[=, frames = copyEachAs(kind, video()), time = size_t{0}]() mutable {
+                    const std::vector left(how.cameras, frames[time++ % frames.size()]);
+                    const std::vector right(how.cameras, frames[time % frames.size()]);
+                    tracker->trackBatch(left, *tracks, noArray(),
+                                        how.isStereo ? _InputArray(right) : _InputArray());
+                },
+                [=] {
+                    const Mat& ages = tracks->back().ages;
+                    CV_Assert(2 * countNonZero(ages) > ages.rows);
+                    return format("%d tracks, %d followed", ages.rows, countNonZero(ages));
+                }};
+    });
+}
+
+void surveyTracker(std::vector<BenchmarkCase>& cases) {
+    const Picture& baseline = surveyBaseline();
+    for (const Picture& picture : surveyPictures())
+        if (picture.size.width < 4000 && !picture.isView)
+            addTracker(cases, surveyName("tracker", picture), picture);
+    for (const int points : {50, 2000, 20000})
+        addTracker(cases, surveyName("tracker", "points", points), baseline, {points});
+    addTracker(cases, surveyName("tracker", "setting", "fundamental"), baseline, {500, 1});
+    addTracker(cases, surveyName("tracker", "setting", "four-cameras"), baseline, {500, 0, 4});
+    addTracker(cases, surveyName("tracker", "setting", "stereo"), baseline, {500, 0, 1, true});
+    addTracker(cases, surveyName("tracker", "type", typeName(CV_8UC3)), baseline,
+               {500, 0, 1, false, CV_8UC3});
+}
+
 std::vector<BenchmarkCase> trackingCases() {
     std::vector<BenchmarkCase> cases;
     for (const auto& [size, count] : {std::pair("small", 300), {"small", 1000}, {"hd", 2000}, {"hd", 10000}})
-        addFlow(cases, format("lk/%s/%d", size, count), size, count);
-    for (const int side : {9, 15, 31, 61})
-        addFlow(cases, surveyName("lk", "window", std::to_string(side)), "hd", 2000, {side, side});
-    addFlow(cases, surveyName("lk", "type", typeName(CV_8UC3)), "hd", 2000, {21, 21}, IMREAD_COLOR);
-    addFlow(cases, surveyName("lk", "size", "4k"), "4k", 500);
+        addFlow(cases, format("lk/%s/%d", size, count), Picture::standard(size), count);
+    surveyFlow(cases);
+    surveySubpixel(cases);
+    surveyTracker(cases);
     if (gpufeat::available(gpufeat::BACKEND_CUDA) && cuda::getCudaEnabledDeviceCount() > 0)
         addFrames<cuda::GpuMat>(cases, "cuda", gpufeat::BACKEND_CUDA);
     if (gpufeat::available(gpufeat::BACKEND_OPENCL))
