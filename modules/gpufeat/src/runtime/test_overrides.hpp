@@ -20,8 +20,8 @@ struct TestOverrides {
     double launchBudgetScale = 1;
     /// Makes remap and the warps follow the other major release of OpenCV.
     bool warpsAsOtherRelease = false;
-    /// Shortens the last list of a template search.
-    int mostFinalPosesOfPart = INT_MAX;
+    /// Shortens the lists of a template search.
+    int mostPosesByScore = INT_MAX;
     /// The width of the sheets that a large panorama is made in.
     int sheetSide = 8192;
 };

@@ -28,7 +28,7 @@ using AsIfWithTensorCores = Override<&cv::gpufeat::impl::TestOverrides::emulates
 using BitsAsBytes = Override<&cv::gpufeat::impl::TestOverrides::multipliesBitsAsBytes>;
 using LaunchBudgetScale = Override<&cv::gpufeat::impl::TestOverrides::launchBudgetScale>;
 using WarpsAsOtherRelease = Override<&cv::gpufeat::impl::TestOverrides::warpsAsOtherRelease>;
-using MostFinalPosesOfPart = Override<&cv::gpufeat::impl::TestOverrides::mostFinalPosesOfPart>;
+using MostPosesByScore = Override<&cv::gpufeat::impl::TestOverrides::mostPosesByScore>;
 using SheetSide = Override<&cv::gpufeat::impl::TestOverrides::sheetSide>;
 
 struct FailingStep : Override<&cv::gpufeat::impl::TestOverrides::stepsBeforeFailure> {

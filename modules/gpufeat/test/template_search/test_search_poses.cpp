@@ -213,18 +213,39 @@ TEST(PoseSearch, RefusesWhatItCannotSearch) {
     EXPECT_TRUE(refuses([&] { searched(finder, image, templ); }, {"method is 3"}));
 }
 
-TEST(PoseSearch, RunsAgainIfAFewPartsFillItsLastList) {
+TEST(PoseSearch, FindsEveryPartWhenAllOfItsListsOverflow) {
     const SceneRecipe recipe{{-30, 30}, {0.9, 1.1}};
     RNG rng(7);
     const Scene scene = pasteParts(smallBackground(), eyePart(), Mat(), recipe, rng);
-    const auto finder = finderFor(recipe);
-    finder->setMaxMatches(static_cast<int>(scene.truth.size()));
-    const MostFinalPosesOfPart cramped(1);
+    const MostPosesByScore cramped(2);
     Mat rows;
     Mat count;
-    finder->searchAsync(scene.image, eyePart(), rows, count);
-    ASSERT_LT(placementsOf(rows, count).size(), scene.truth.size());
-    EXPECT_EQ(Agreement(searched(finder, scene.image, eyePart()), scene.truth).fault(), "");
+    finderFor(recipe)->searchAsync(scene.image, eyePart(), rows, count);
+    ASSERT_GT(scene.truth.size(), 2U);
+    EXPECT_EQ(Agreement(placementsOf(rows, count), scene.truth).fault(), "");
+}
+
+// Each place along the clean edge scores more than the noisy one does.
+TEST(PoseSearch, DoesNotLetALongEdgeCrowdOutAFainterOne) {
+    const Mat edge = (Mat_<uchar>(1, 2) << 60, 180);
+    const auto edgeOf = [&](Size size) {
+        Mat stretched;
+        resize(edge, stretched, size, 0, 0, INTER_NEAREST);
+        return stretched;
+    };
+    Mat image(3000, 100, CV_8U, 180);
+    edgeOf({40, image.rows}).copyTo(image.colRange(0, 40));
+    const Rect faint(70, 100, 20, 20);
+    addWeighted(edgeOf(faint.size()), 1, noiseImage(faint.size()), 0.3, -38, image(faint));
+    const auto finder = TemplateSearch::create(500, 0.85, 0);
+    finder->setAngleRange(-1, 1);
+    const MostPosesByScore cramped(1000);
+    Mat rows;
+    Mat count;
+    finder->searchAsync(image, edgeOf({16, 16}), rows, count);
+    const Placements found = placementsOf(rows, count);
+    ASSERT_GT(found.size(), 80U);
+    EXPECT_TRUE(faint.contains(found.back().center)) << found.back().center;
 }
 
 // Without the mask, the background beside some of these parts outweighs them.
@@ -237,6 +258,10 @@ TEST(PoseSearchLarge, FindsAFaintEdgeWhoseRimIsMaskedOut) {
     const Scene scene = pasteParts(mosaic("small"), part, Mat(), recipe, rng);
     ASSERT_GT(scene.truth.size(), 10U);
     EXPECT_EQ(Agreement(searched(finderFor(recipe), scene.image, part, mask), scene.truth).missed, 0);
+    Mat rows;
+    Mat count;
+    finderFor(recipe)->searchAsync(scene.image, part, rows, count, mask);
+    EXPECT_EQ(Agreement(placementsOf(rows, count), scene.truth).missed, 0);
 }
 
 TEST(PoseSearchLarge, FindsPartsOfEverySize) {

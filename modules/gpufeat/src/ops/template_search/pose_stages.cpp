@@ -11,6 +11,7 @@ namespace cv::gpufeat::impl {
 namespace {
 
 constexpr double mostPoses = 1 << 21; // in one list
+constexpr int mostRegions = 1 << 17;
 
 /// A trained template's tables on one device.
 struct UploadedTemplate {
@@ -45,12 +46,13 @@ TrainingKey trainingKeyFor(const TemplateSearchSettings& settings, const DeviceI
 
 /// The sizes and thresholds of the search for one template.
 struct PosePlan {
-    PosePlan(const TemplateSearchSettings& settings, Size image, Size templ, const TrainedTemplate& trained,
-             int roomForParts);
+    PosePlan(const TemplateSearchSettings& settings, Size image, Size templ, const TrainedTemplate& trained);
 
     /// One for each scale, the smallest and so the one with most cells first.
     std::vector<PoseScanParams> scans;
     std::vector<RefineParams> stages;
+    double poses = 0;
+    unsigned longestList = 0;
     int topLevel = 0;
 };
 
@@ -74,8 +76,31 @@ double angleOfOneMatch(const TemplateSearchSettings& settings, Size templ) {
     return CV_PI / 4 * narrow / wide > overlap ? 4 * CV_PI : (1 - overlap) * narrow / wide;
 }
 
+RegionGrid regionsFor(const TemplateSearchSettings& settings, Size image, Size templ) {
+    const double ofOneMatch =
+        (1 - settings.maxOverlap) / 2 * std::min(templ.width, templ.height) * settings.minScale;
+    const double side = std::max({ofOneMatch, std::sqrt(Size2d(image).area() / mostRegions), 1.0});
+    RegionGrid grid{static_cast<float>(1 / side), cvCeil(image.width / side), cvCeil(image.height / side), 0};
+    grid.turns = std::max(std::min(cvCeil(2 * CV_PI / angleOfOneMatch(settings, templ)),
+                                   mostRegions / (grid.across * grid.down)),
+                          1);
+    return grid;
+}
+
+int wordAfter(const PoseList& list) {
+    return list.firstWord + LIST_WORDS + list.regions.across * list.regions.down * list.regions.turns;
+}
+
+/// @param most How many poses the stage can have at all.
+void setCapacity(PoseList& list, double wanted, double most) {
+    // Now and then two poses tie for a region.
+    const double ofRegions = 1.25 * list.regions.across * list.regions.down * list.regions.turns;
+    list.capacity = static_cast<unsigned>(std::min({wanted, most, 1.0 * testOverrides.mostPosesByScore}));
+    list.room = static_cast<unsigned>(std::min(list.capacity + ofRegions, most));
+}
+
 PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size templ,
-                   const TrainedTemplate& trained, int roomForParts) {
+                   const TrainedTemplate& trained) {
     const int signs = signsOf(settings, trained);
     const double minContrast = settings.minContrast > 0 ? settings.minContrast
                                : trained.isSilhouette   ? 0
@@ -99,7 +124,6 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
 
     const double scaleSpan = std::log(settings.maxScale / settings.minScale);
     const int scales = std::max(cvCeil(scaleSpan / trained.scaleStep), 1);
-    double poses = 0;
     for (int i = 0; i < scales; ++i) {
         scan.scale = static_cast<float>(settings.minScale * std::exp(scaleSpan * (i + 0.5) / scales));
         scan.cellSide = static_cast<float>(trained.spacing * scan.scale);
@@ -117,15 +141,13 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
         scans.push_back(scan);
     }
 
-    // When more poses pass than these lists hold, far more pass than are wanted, and the best are kept.
-    const double ofWantedParts = 8.0 * roomForParts * trained.posesOfAPart;
+    // When more poses pass than these lists hold, far more pass than are wanted; see pose_lists.cl.
+    const double ofWantedParts = 8.0 * settings.maxMatches * trained.posesOfAPart;
     const double ofScan = std::max({poses / 16, 8 * ofWantedParts / trained.stages[0].offsets, 8192.0});
-    PoseList list{0,
-                  static_cast<unsigned>(
-                      std::min({ofScan, poses, mostPoses, 8 * mostPoses / trained.stages[0].offsets})),
-                  0, 0, 0};
-    for (PoseScanParams& each : scans)
-        each.found = list;
+    PoseList list{};
+    list.regions = regionsFor(settings, image, templ);
+    setCapacity(list, std::min({ofScan, mostPoses, 8 * mostPoses / trained.stages[0].offsets}), poses);
+    longestList = list.room;
 
     const bool isFull = settings.isFullCircle();
     for (const TrainedStage& stage : trained.stages) {
@@ -155,18 +177,19 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
 
         const double side = 0.75 * (1 << stage.level);
         const double ofClutter = std::min(poses / 16, double{1 << 27} / stage.points);
-        list = {list.firstWord + LIST_WORDS,
-                static_cast<unsigned>(std::min({std::max({ofClutter, ofWantedParts, 2048.0}),
-                                                1.0 * list.capacity * stage.offsets, mostPoses / 2})),
-                static_cast<float>(side), static_cast<float>(side / trained.reach),
-                static_cast<float>(side / trained.reach)};
-        if (p.isFinal) {
-            list.boxAngle = static_cast<float>(angleOfOneMatch(settings, templ));
-            list.capacity = static_cast<unsigned>(
-                std::min<int64>(list.capacity, int64{roomForParts} * testOverrides.mostFinalPosesOfPart));
-        }
+        list.firstWord = wordAfter(list);
+        setCapacity(list, std::min(std::max({ofClutter, ofWantedParts, 2048.0}), mostPoses / 2),
+                    1.0 * list.room * stage.offsets);
+        list.boxSide = static_cast<float>(side);
+        list.boxLogScale = static_cast<float>(side / trained.reach);
+        list.boxAngle = p.isFinal ? static_cast<float>(angleOfOneMatch(settings, templ)) : list.boxLogScale;
         p.to = list;
+        longestList = std::max(longestList, list.room);
     }
+    for (RefineParams& p : stages)
+        p.from.roomOfDraft = p.to.roomOfDraft = longestList;
+    for (PoseScanParams& each : scans)
+        each.found = stages[0].from;
     topLevel = std::max({trained.stages[0].level + cvRound(std::log2(settings.maxScale)),
                          cvFloor(std::log2(scans.back().cellSide)), 0});
 }
@@ -185,40 +208,37 @@ public:
         : job_(job), image_(image) {
         size_t gathered = 1;
         size_t longest = 1;
-        size_t lists = 1;
+        int words = 1;
         size_t cells = 1;
         int topLevel = 0;
         for (const auto& [trained, plan, kind] : searches) {
-            gathered += plan.stages.back().to.capacity;
-            for (const RefineParams& stage : plan.stages)
-                longest = std::max<size_t>({longest, stage.from.capacity, stage.to.capacity});
-            lists = std::max(lists, plan.stages.size() + 1);
+            gathered += plan.stages.back().to.room;
+            longest = std::max<size_t>(longest, plan.longestList);
+            words = std::max(words, wordAfter(plan.stages.back().to));
             cells = std::max(cells, size_t{1} * plan.scans[0].plane.width * plan.scans[0].plane.height);
             topLevel = std::max(topLevel, plan.topLevel);
         }
         layout_ = floatPyramidOf(image.size, topLevel);
-        listWords_ = job.scratch<uint>(lists * LIST_WORDS);
-        entries_ = {job.scratch<ScoredPose>(longest), job.scratch<ScoredPose>(longest)};
+        listWords_ = job.scratch<uint>(words);
+        draft_ = job.scratch<ScoredPose>(longest);
+        entries_ = job.scratch<ScoredPose>(longest);
         cells_ = job.scratch<float>(cells);
         gathered_ = job.scratch<Placed>(gathered);
         ranked_ = job.scratch<Placed>(gathered);
         candidates_ = {job.scratch<Candidate>(gathered), job.zeroedScratch<uint>(1), ranked_.as<uchar>()};
     }
 
-    void run(const PoseSearch& search, PoseRoom& room) {
+    void run(const PoseSearch& search) {
         const auto tables = job_.plan<UploadedTemplate>(search.trained);
         const DevicePointer<float> pyramid = pyramidFor(search.trained->weights);
-        const int words = search.plan.stages.back().to.firstWord + LIST_WORDS;
+        const int words = wordAfter(search.plan.stages.back().to);
         job_.launch(kernel::clearPoseLists, {divUp(words, 8 * POSE_THREADS)}, listWords_, words);
         scan(search, *tables, pyramid);
         for (const RefineParams& stage : search.plan.stages)
             refine(stage, search.trained->usesEdges, *tables, pyramid);
         const PoseList& last = search.plan.stages.back().to;
-        job_.launch(kernel::gatherPoses, {job_.device().computeUnits()}, listWords_, last, entries_[0],
+        job_.launch(kernel::gatherPoses, {job_.device().computeUnits()}, listWords_, last, draft_,
                     search.kind, gathered_, candidates_.length);
-        if (room.isWatched)
-            room.finalLists.emplace_back(
-                job_.fetch<uint>(listWords_.as<uchar>(), last.firstWord * sizeof(uint), 1), last.capacity);
     }
 
     CandidateList finish() {
@@ -228,6 +248,8 @@ public:
     }
 
 private:
+    /// For a stage that can have that many poses.
+    static int launchesFor(double poses, const PoseList& list) { return poses > list.roomOfDraft ? 2 : 1; }
     static int tilesOf(const PoseScanParams& p) {
         return p.tilesAcross * divUp(p.plane.height, p.tile.inner.height);
     }
@@ -257,14 +279,14 @@ private:
         }
         const auto& ofCorrelation =
             search.trained->sharing > 1 ? kernel::scanByCorrelationOfFour : kernel::scanByCorrelation;
-        for (const int attempt : {0, 1})
+        for (int attempt = 0; attempt < launchesFor(search.plan.poses, search.plan.scans[0].found); ++attempt)
             for (size_t i = 0; i < tiles.size(); ++i) {
                 const PoseScanParams& p = search.plan.scans[i];
                 const Grid grid{
                     p.blocksAcross * divUp(p.plane.height, SCAN_BLOCK_HEIGHT),
                     divUp(p.turns + (p.firstTurn & (SCAN_TURNS_AT_ONCE - 1)), SCAN_TURNS_AT_ONCE)};
                 job_.launch(usesEdges ? kernel::scanByEdges : ofCorrelation, grid, tiles[i], tables.turns,
-                            tables.words, p, attempt, listWords_, entries_[0]);
+                            tables.words, p, attempt, listWords_, draft_);
             }
     }
 
@@ -277,11 +299,11 @@ private:
         const auto& ofCorrelation = isSmall ? kernel::climbOnFewPoints : kernel::climbOnManyPoints;
         const int groups = job_.device().computeUnits() * tuning::refiningThreadsPerUnit /
                            (isSmall ? FEW_POINTS_THREADS : POSE_THREADS);
-        for (const int attempt : {0, 1})
+        job_.launch(kernel::listDraft, {job_.device().computeUnits()}, listWords_, p.from, draft_, entries_);
+        for (int attempt = 0; attempt < launchesFor(1.0 * p.from.room * p.offsets, p.to); ++attempt)
             job_.launch(usesEdges ? ofEdges : ofCorrelation, {groups}, pyramid, image_.rows.buffer,
                         image_.layout(), tables.points, tables.details, tables.offsets, p, attempt,
-                        listWords_, entries_[0], entries_[1]);
-        std::swap(entries_[0], entries_[1]);
+                        listWords_, entries_, draft_);
     }
 
     Job& job_;
@@ -289,7 +311,8 @@ private:
     FloatPyramid layout_{};
     std::vector<std::pair<Vec3f, DevicePointer<float>>> pyramids_;
     DevicePointer<uint> listWords_;
-    std::array<DevicePointer<ScoredPose>, 2> entries_; // the last list, and room for the next
+    DevicePointer<ScoredPose> draft_;
+    DevicePointer<ScoredPose> entries_;
     DevicePointer<float> cells_;
     DevicePointer<Placed> gathered_;
     DevicePointer<Placed> ranked_;
@@ -299,7 +322,7 @@ private:
 } // namespace
 
 CandidateList listPoses(Job& job, const TemplateSearchSettings& settings, const DeviceImage& image,
-                        const std::vector<SoughtPart>& parts, PoseRoom& room) {
+                        const std::vector<SoughtPart>& parts) {
     std::vector<PoseSearch> searches;
     for (size_t i = 0; i < parts.size(); ++i) {
         const Size size = parts[i].part->given().pixels.size();
@@ -307,12 +330,12 @@ CandidateList listPoses(Job& job, const TemplateSearchSettings& settings, const 
         const auto trained = parts[i].part->trainedFor(trainingKeyFor(settings, image));
         if (!trained->stages.empty())
             searches.push_back(
-                {trained, PosePlan(settings, image.size, size, *trained, room.parts),
+                {trained, PosePlan(settings, image.size, size, *trained),
                  Placed{{}, 0, static_cast<int>(i), {size.width, size.height}, origin.x, origin.y}});
     }
     PoseStages stages(job, image, searches);
     for (const PoseSearch& search : searches)
-        stages.run(search, room);
+        stages.run(search);
     return stages.finish();
 }
 

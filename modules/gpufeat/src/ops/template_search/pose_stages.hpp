@@ -6,6 +6,6 @@ namespace cv::gpufeat::impl {
 
 /// Searches from coarse to fine for each part, and lists the refined poses that reach the lowest score.
 CandidateList listPoses(Job& job, const TemplateSearchSettings& settings, const DeviceImage& image,
-                        const std::vector<SoughtPart>& parts, PoseRoom& room);
+                        const std::vector<SoughtPart>& parts);
 
 } // namespace cv::gpufeat::impl

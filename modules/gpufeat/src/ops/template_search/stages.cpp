@@ -27,7 +27,7 @@ CandidateList listPeaksOfMap(Job& job, int method, const SearchedArrays& arrays,
 } // namespace
 
 void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays, int fields,
-                   DeviceRows rows, DeviceRows count, PoseRoom& room) {
+                   DeviceRows rows, DeviceRows count) {
     // Several candidates may settle on one pose.
     constexpr double mostOverlapOfPoses = 0.95;
     ChoiceParams choice{};
@@ -45,9 +45,8 @@ void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const Searc
     choice.matchRows = rows.layout();
     choice.countOffset = count.offset;
     const auto keptPoses = job.scratch<Placed>(settings.maxMatches);
-    const CandidateList list = !arrays.parts.empty()
-                                   ? listPoses(job, settings, arrays.image, arrays.parts, room)
-                                   : listPeaksOfMap(job, settings.method, arrays, choice);
+    const CandidateList list = !arrays.parts.empty() ? listPoses(job, settings, arrays.image, arrays.parts)
+                                                     : listPeaksOfMap(job, settings.method, arrays, choice);
     job.launch(kernel::chooseMatches, {1}, list.entries, list.length, list.source, choice, keptPoses,
                rows.buffer, count.buffer);
 }

@@ -27,24 +27,8 @@ struct CandidateList {
     DeviceBytes source;
 };
 
-/// How long the lists of a search over poses are. A list that overflows keeps its best poses. For a plain
-/// template those can all belong to a few parts, and the other parts are lost.
-struct PoseRoom {
-    /// The lists have room for the usual poses of this many parts.
-    int parts;
-    /// Whether the search fetches what hasOverflowed() needs.
-    bool isWatched = false;
-    /// For each template, the poses that reached the lowest score, and how many of them its list holds.
-    std::vector<std::pair<Fetched<uint>, uint>> finalLists = {};
-
-    bool hasOverflowed() const {
-        return std::any_of(finalLists.begin(), finalLists.end(),
-                           [](const auto& list) { return *list.first.get() > list.second; });
-    }
-};
-
 /// Fills `rows` with that many fields for each of maxMatches, and `count` with one int.
 void enqueueSearch(Job& job, const TemplateSearchSettings& settings, const SearchedArrays& arrays, int fields,
-                   DeviceRows rows, DeviceRows count, PoseRoom& room);
+                   DeviceRows rows, DeviceRows count);
 
 } // namespace cv::gpufeat::impl

@@ -130,18 +130,9 @@ void searchIntoList(const SearchInputs& inputs, std::vector<TemplateMatch>& matc
         constexpr size_t step = MODEL_MATCH_FIELDS * sizeof(float);
         const size_t rowsBytes = step * settings.maxMatches;
         const DeviceBytes results = job.scratch(rowsBytes + sizeof(int));
-        const auto searchWith = [&](PoseRoom& room) {
-            enqueueSearch(job, settings, arrays, MODEL_MATCH_FIELDS, {results, 0, step},
-                          {results, rowsBytes, sizeof(int)}, room);
-            return job.fetch(results, 0, rowsBytes + sizeof(int));
-        };
-        PoseRoom usual{settings.maxMatches, settings.maxMatches < Settings::mostMatches};
-        Fetched<uchar> fetched = searchWith(usual);
-        // Parts may have been lost if a list overflowed and fewer matches came out than were asked for.
-        if (*fetched.at<int>(rowsBytes).get() < settings.maxMatches && usual.hasOverflowed()) {
-            PoseRoom largest{Settings::mostMatches};
-            fetched = searchWith(largest);
-        }
+        enqueueSearch(job, settings, arrays, MODEL_MATCH_FIELDS, {results, 0, step},
+                      {results, rowsBytes, sizeof(int)});
+        const Fetched<uchar> fetched = job.fetch(results, 0, rowsBytes + sizeof(int));
         matches.resize(*fetched.at<int>(rowsBytes).get());
         for (size_t i = 0; i < matches.size(); ++i)
             matches[i] = matchOfRow(fetched.at<float>(i * step).get(), inputs);
@@ -155,8 +146,7 @@ void searchIntoRows(const SearchInputs& inputs, int fields, OutputArray matches,
     runCall(settings, inputs.all(), {matches, count}, [&](Call& call) {
         const SearchedArrays arrays = inputs.bind(call.job());
         const DeviceRows rows = call.output(matches, {fields, settings.maxMatches}, CV_32FC1);
-        PoseRoom room{settings.maxMatches};
-        enqueueSearch(call.job(), settings, arrays, fields, rows, call.output(count, {1, 1}, CV_32SC1), room);
+        enqueueSearch(call.job(), settings, arrays, fields, rows, call.output(count, {1, 1}, CV_32SC1));
     });
 }
 

@@ -57,17 +57,20 @@ KERNEL(chooseMatches, POSE_THREADS)(GLOBAL const Candidate* list, GLOBAL uint* l
     Candidate ceiling = ~(Candidate)0;
     int kept = 0;
     for (int seen = 0; seen < count && kept < p.maxMatches; seen += CHOICE_BATCH) {
-        const Candidate lowest = floorOfBest(list, count, ceiling, CHOICE_BATCH, &space);
+        const int members = min(count - seen, (int)CHOICE_BATCH);
+        // Poses come in order, so their batch need not be sought.
+        GLOBAL const Candidate* rest = list + (p.map.width == 0 ? seen : 0);
+        const int sought = p.map.width == 0 ? members : count;
+        const Candidate lowest = floorOfBest(rest, sought, ceiling, CHOICE_BATCH, &space);
         UNROLL_BY(4)
-        for (int i = threadIndex(); i < count; i += POSE_THREADS) {
-            const Candidate candidate = list[i];
+        for (int i = threadIndex(); i < sought; i += POSE_THREADS) {
+            const Candidate candidate = rest[i];
             if (candidate >= lowest && candidate < ceiling)
                 batch[atomic_inc(&space.gathered)] = candidate;
         }
-        ceiling = lowest;
+        ceiling = p.map.width == 0 ? ceiling : lowest;
         syncGroup();
 
-        const int members = min(count - seen, (int)CHOICE_BATCH);
         const bool isMember = threadIndex() < members;
         const Candidate own = batch[isMember ? threadIndex() : 0];
         const Placed pose = placedOf(own, source, p);

@@ -2,34 +2,44 @@
 
 // Lists of poses whose contents do not depend on the order in which threads add to them.
 //
-// A stage is launched twice. The second launch does nothing unless the first overflowed the list. It then
-// lists only the poses whose scores are high enough to fit, which the first launch's histogram tells.
-// A list's words are its length after each launch, that histogram, and a hash table of the best in each box.
+// A stage writes its poses to a draft, and then those that go further are copied to the list. If there are
+// more than its capacity, these are the ones with the highest scores, and also the best of each region. So
+// however many poses a few parts have, they cannot crowd out a part with a lower score.
+//
+// A stage whose draft may overflow is launched twice. The second launch does nothing unless it did. It then
+// drafts only the poses that go further.
+//
+// A list's words are the draft's length after each launch, its own length, a histogram of the scores, a hash
+// table of the best in each box, and the best in each region.
 
 #include "ops/template_search/kernels/template_search.h"
 
-enum { LIST_FIRST_BIN = 2, LIST_FIRST_SLOT = LIST_FIRST_BIN + LIST_BINS, BOX_MARK_BITS = 10 };
+enum { LIST_LENGTH = 2, LIST_FIRST_BIN, LIST_FIRST_SLOT = LIST_FIRST_BIN + LIST_BINS, BOX_MARK_BITS = 10 };
 
 DEVICE int binOfScore(float score) {
     return (int)((1.0f - sqrt(1.0f - fmin(fmax(score, 0.0f), 1.0f))) * (LIST_BINS - 1));
 }
 
 DEVICE uint lengthOf(GLOBAL const uint* words, PoseList list) {
-    const uint first = words[list.firstWord];
-    return first <= list.capacity ? first : min(words[list.firstWord + 1], list.capacity);
+    return min(words[list.firstWord + LIST_LENGTH], list.room);
 }
 
-/// The lowest bin that this launch lists, or LIST_BINS if it has nothing to do.
-DEVICE int lowestBinFor(GLOBAL const uint* words, PoseList list, int attempt) {
-    if (attempt == 0 || words[list.firstWord] <= list.capacity)
-        return attempt * LIST_BINS;
+DEVICE bool hasWork(GLOBAL const uint* words, PoseList list, int attempt) {
+    return attempt == 0 || words[list.firstWord] > list.roomOfDraft;
+}
+
+DEVICE uint lengthOfDraft(GLOBAL const uint* words, PoseList list) {
+    return min(words[list.firstWord + hasWork(words, list, 1)], list.roomOfDraft);
+}
+
+/// The lowest bin whose poses all fit. It is 0 only if the whole draft does.
+DEVICE int lowestBinOf(GLOBAL const uint* words, PoseList list) {
+    if (words[list.firstWord] <= list.capacity)
+        return 0;
     GLOBAL const uint* bins = words + list.firstWord + LIST_FIRST_BIN;
     int bin = LIST_BINS;
-    for (uint kept = 0; kept == 0 || kept + bins[bin - 1] <= list.capacity;) {
+    for (uint kept = 0; kept + bins[bin - 1] <= list.capacity;)
         kept += bins[--bin];
-        if (bin == 0)
-            break;
-    }
     return bin;
 }
 
@@ -57,24 +67,23 @@ DEVICE uint claimOf(float score, uint hash) {
     return points << BOX_MARK_BITS | hash % (1 << BOX_MARK_BITS);
 }
 
-DEVICE void addToList(GLOBAL uint* words, GLOBAL ScoredPose* entries, PoseList list, int attempt,
-                      int lowestBin, ScoredPose entry) {
-    const int bin = binOfScore(entry.score);
-    if (bin < lowestBin)
-        return;
-    const uint index = atomic_inc(words + list.firstWord + attempt);
-    if (index < list.capacity)
-        entries[index] = entry;
-    if (attempt > 0)
-        return;
-    atomic_inc(words + list.firstWord + LIST_FIRST_BIN + bin);
-    if (list.boxSide > 0.0f) {
-        const uint hash = hashOfBox(entry.pose, list);
-        atomic_max(words + slotOf(hash, list), claimOf(entry.score, hash));
-    }
+DEVICE int slotOfRegion(Pose pose, PoseList list) {
+    const RegionGrid grid = list.regions;
+    const float circles = pose.angle * 0.159154943f;
+    const int x = clamp((int)(pose.x * grid.perPixel), 0, grid.across - 1);
+    const int y = clamp((int)(pose.y * grid.perPixel), 0, grid.down - 1);
+    const int turn = clamp((int)((circles - floor(circles)) * grid.turns), 0, grid.turns - 1);
+    return list.firstWord + LIST_WORDS + (turn * grid.down + y) * grid.across + x;
 }
 
-/// Whether the finished list has a better pose in the same box.
+/// The pose's own bits decide between equal scores.
+DEVICE uint claimOnRegion(ScoredPose entry) {
+    const Pose pose = entry.pose;
+    const uint place = (as_uint(pose.x) * 0x9E3779B1U ^ as_uint(pose.y)) * 0x85EBCA6BU;
+    const uint hash = ((place ^ as_uint(pose.angle)) * 0x9E3779B1U ^ as_uint(pose.scale)) * 0x85EBCA6BU;
+    return claimOf(entry.score, hash >> (32 - BOX_MARK_BITS));
+}
+
 DEVICE bool isBeatenInBox(GLOBAL const uint* words, PoseList list, ScoredPose entry) {
     if (!(list.boxSide > 0.0f))
         return false;
@@ -82,4 +91,28 @@ DEVICE bool isBeatenInBox(GLOBAL const uint* words, PoseList list, ScoredPose en
     const uint own = claimOf(entry.score, hash);
     const uint best = words[slotOf(hash, list)];
     return best > own && (best ^ own) % (1 << BOX_MARK_BITS) == 0;
+}
+
+/// After the stage's first launch.
+DEVICE bool goesFurther(GLOBAL const uint* words, PoseList list, int lowestBin, ScoredPose entry) {
+    return (binOfScore(entry.score) >= lowestBin && !isBeatenInBox(words, list, entry)) ||
+           (lowestBin > 0 && words[slotOfRegion(entry.pose, list)] == claimOnRegion(entry));
+}
+
+/// @param lowestBin Only for the second launch.
+DEVICE void addToDraft(GLOBAL uint* words, GLOBAL ScoredPose* draft, PoseList list, int attempt,
+                       int lowestBin, ScoredPose entry) {
+    if (attempt > 0 && !goesFurther(words, list, lowestBin, entry))
+        return;
+    const uint index = atomic_inc(words + list.firstWord + attempt);
+    if (index < list.roomOfDraft)
+        draft[index] = entry;
+    if (attempt > 0)
+        return;
+    atomic_inc(words + list.firstWord + LIST_FIRST_BIN + binOfScore(entry.score));
+    atomic_max(words + slotOfRegion(entry.pose, list), claimOnRegion(entry));
+    if (list.boxSide > 0.0f) {
+        const uint hash = hashOfBox(entry.pose, list);
+        atomic_max(words + slotOf(hash, list), claimOf(entry.score, hash));
+    }
 }

@@ -1,18 +1,34 @@
-// Joins the refined poses of all templates, and gives them an order that does not depend on timing.
+// Takes poses from a draft to the next stage. After the last, it joins those of all templates, and gives them
+// an order that does not depend on timing.
 
 #include "ops/template_search/kernels/candidate_keys.cl"
 #include "ops/template_search/kernels/pose_lists.cl"
 
-/// @param kind Has the fields that are the same for all poses of this template.
-KERNEL(gatherPoses, POSE_THREADS)(GLOBAL const uint* listWords, PoseList list,
-                                  GLOBAL const ScoredPose* entries, Placed kind, GLOBAL Placed* gathered,
-                                  GLOBAL uint* length) {
-    const uint count = lengthOf(listWords, list);
+KERNEL(listDraft, POSE_THREADS)(GLOBAL uint* listWords, PoseList list, GLOBAL const ScoredPose* draft,
+                                GLOBAL ScoredPose* entries) {
+    const uint count = lengthOfDraft(listWords, list);
+    const int lowestBin = lowestBinOf(listWords, list);
     for (uint i = groupX() * POSE_THREADS + threadIndex(); i < count; i += groupsInX() * POSE_THREADS) {
-        const ScoredPose entry = entries[i];
+        const ScoredPose entry = draft[i];
+        if (goesFurther(listWords, list, lowestBin, entry)) {
+            const uint index = atomic_inc(listWords + list.firstWord + LIST_LENGTH);
+            if (index < list.room)
+                entries[index] = entry;
+        }
+    }
+}
+
+/// @param kind Has the fields that are the same for all poses of this template.
+KERNEL(gatherPoses, POSE_THREADS)(GLOBAL uint* listWords, PoseList list, GLOBAL const ScoredPose* draft,
+                                  Placed kind, GLOBAL Placed* gathered, GLOBAL uint* length) {
+    const uint count = lengthOfDraft(listWords, list);
+    const int lowestBin = lowestBinOf(listWords, list);
+    for (uint i = groupX() * POSE_THREADS + threadIndex(); i < count; i += groupsInX() * POSE_THREADS) {
+        const ScoredPose entry = draft[i];
         kind.pose = entry.pose;
         kind.score = entry.score;
-        if (!isBeatenInBox(listWords, list, entry))
+        if (goesFurther(listWords, list, lowestBin, entry) &&
+            atomic_inc(listWords + list.firstWord + LIST_LENGTH) < list.room)
             gathered[atomic_inc(length)] = kind;
     }
 }

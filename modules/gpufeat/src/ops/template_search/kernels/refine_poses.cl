@@ -1,5 +1,5 @@
 // One level of refinement. Each pose of a list gives a seed for each of the level's offsets. A group fits one
-// seed at a time, and lists it if it reaches the level's threshold.
+// seed at a time, and drafts it if it reaches the level's threshold.
 
 #include "ops/template_search/kernels/fit_correlation.cl"
 #include "ops/template_search/kernels/fit_edges.cl"
@@ -53,16 +53,12 @@ DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, Source
                    RefineParams p, int attempt, GLOBAL uint* listWords, GLOBAL const ScoredPose* from,
                    GLOBAL ScoredPose* to, int threads, bool usesEdges, bool canBeFinal, LOCAL float* table,
                    LOCAL Track* track) {
-    const int lowestBin = lowestBinFor(listWords, p.to, attempt);
-    const uint seeds = lowestBin < LIST_BINS ? lengthOf(listWords, p.from) * p.offsets : 0;
+    const uint seeds = hasWork(listWords, p.to, attempt) ? lengthOf(listWords, p.from) * p.offsets : 0;
+    const int lowestBin = attempt > 0 && seeds > 0 ? lowestBinOf(listWords, p.to) : 0;
     for (uint seed = groupX(); seed < seeds; seed += groupsInX()) {
-        if (threadIndex() == 0) {
-            const ScoredPose parent = from[seed / p.offsets];
-            track->state = TRACK_DROPPED;
-            if (!isBeatenInBox(listWords, p.from, parent))
-                *track = seeded(image, points[p.firstPoint + p.points / 2], parent.pose,
-                                offsets[p.firstOffset + seed % p.offsets], p, usesEdges);
-        }
+        if (threadIndex() == 0)
+            *track = seeded(image, points[p.firstPoint + p.points / 2], from[seed / p.offsets].pose,
+                            offsets[p.firstOffset + seed % p.offsets], p, usesEdges);
         syncGroup();
         while (track->state > TRACK_KEPT) {
             const View view = viewOf(track->trial, track->scaleOfSeed, p);
@@ -88,7 +84,7 @@ DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, Source
             syncGroup();
         }
         if (threadIndex() == 0 && track->state == TRACK_KEPT)
-            addToList(listWords, to, p.to, attempt, lowestBin, track->best);
+            addToDraft(listWords, to, p.to, attempt, lowestBin, track->best);
         syncGroup();
     }
 }

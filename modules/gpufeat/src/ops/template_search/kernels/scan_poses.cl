@@ -156,7 +156,8 @@ DEVICE int bestBeside(LOCAL const BlockScores* block, int turn, int x, int y) {
 DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL const uint* words,
                  PoseScanParams p, int attempt, GLOBAL uint* listWords, GLOBAL ScoredPose* found,
                  bool usesEdges, int sharing, LOCAL BlockScores* block) {
-    const int lowestBin = lowestBinFor(listWords, p.found, attempt);
+    const bool isNeeded = hasWork(listWords, p.found, attempt);
+    const int lowestBin = attempt > 0 && isNeeded ? lowestBinOf(listWords, p.found) : 0;
     const int column = threadIndex() % SCAN_THREADS_ACROSS;
     const int row = threadIndex() / SCAN_THREADS_ACROSS;
     const int left = groupX() % p.blocksAcross * SCAN_BLOCK_WIDTH;
@@ -170,7 +171,7 @@ DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL 
     // The group's turns start at a multiple of their count, as those that share a list do.
     const int first = (p.firstTurn & -SCAN_TURNS_AT_ONCE) + groupY() * SCAN_TURNS_AT_ONCE;
     const int start = max(p.firstTurn - first, 0);
-    const int end = lowestBin < LIST_BINS ? min((int)SCAN_TURNS_AT_ONCE, p.firstTurn + p.turns - first) : 0;
+    const int end = isNeeded ? min((int)SCAN_TURNS_AT_ONCE, p.firstTurn + p.turns - first) : 0;
     const int width = y < p.plane.height ? p.plane.width - left : 0;
     for (int number = sharing > 1 ? 0 : start; number < end; number += sharing) {
         GLOBAL const ScanTurn* turn =
@@ -200,7 +201,7 @@ DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL 
                 const ScoredPose entry = {{(left + x + p.firstX) * p.cellSide, (y + p.firstY) * p.cellSide,
                                            (first + number) * 6.28318531f / p.turnsInCircle, p.scale},
                                           (float)score / SCORE_UNITS};
-                addToList(listWords, found, p.found, attempt, lowestBin, entry);
+                addToDraft(listWords, found, p.found, attempt, lowestBin, entry);
             }
         }
     }

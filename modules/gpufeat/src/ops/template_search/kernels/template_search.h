@@ -36,12 +36,25 @@ typedef struct {
     float maxScale;
 } PoseRange;
 
-/// A list has this many words of bookkeeping, which start at zero; see pose_lists.cl.
-enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 2 + LIST_BINS + LIST_SLOTS };
+/// A list has this many words of bookkeeping and one for each region. They start at zero; see pose_lists.cl.
+enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 3 + LIST_BINS + LIST_SLOTS };
+
+/// Divides the places and angles so finely that the poses of one region overlap too much to be two matches.
+typedef struct {
+    float perPixel;
+    int across;
+    int down;
+    int turns;
+} RegionGrid;
 
 typedef struct {
     int firstWord;
+    /// How many poses are taken further for their score.
     unsigned int capacity;
+    /// That, and room for the best of each region.
+    unsigned int room;
+    unsigned int roomOfDraft;
+    RegionGrid regions;
     /// Of poses that lie in one box of these sides, only the best is taken further. 0 keeps all.
     float boxSide;
     float boxAngle;
