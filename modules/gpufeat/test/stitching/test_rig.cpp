@@ -112,6 +112,37 @@ TEST(Rig, ComposesTheSameAfterItIsStored) {
     }
 }
 
+TEST(Rig, FillsWhatTurnsTransparentFromAnotherCamera) {
+    const Mat image = sampleImage("home.jpg", IMREAD_COLOR);
+    const View view(Warper::PLANE, image.size(), 500, rotationOf(0, 0, 0));
+    Mat left = Mat::zeros(96, 128, CV_8U);
+    left(Rect(0, 0, 64, 80)) = 255;
+    Mat right;
+    flip(left, right, 1);
+    const auto rig = Rig::create(view.projection, view.scale, 3);
+    for (const Mat& seamMask : Mats{left, right, Mat::zeros(left.size(), CV_8U)})
+        rig->addCamera(image.size(), view.K, view.R, Matx22f(0.7F, 1, 1.2F, 0.9F), seamMask);
+    Mats expected(2);
+    rig->compose(Mats(3, image), expected[0], expected[1]);
+    ASSERT_LT(countNonZero(expected[1]), 0.9 * image.size().area()) << "what no mask wants stays empty";
+
+    Mats frames{{}, {}, image};
+    for (const int i : {0, 1}) {
+        cvtColor(image, frames[i], COLOR_BGR2BGRA);
+        frames[i](Rect(20, 200, 470, 20)) = frames[i](Rect(10 + 200 * i, 30 + 60 * i, 290, 50)) =
+            frames[i](Rect(100, 300, 30, 70)) = Scalar(255, 0, 255, 0);
+    }
+    for (const int side : {8192, 256}) {
+        const SheetSide sheets(side);
+        Mats found(3);
+        rig->compose(frames, found[0], found[1]);
+        EXPECT_EQ(mismatch(found[1], expected[1]), "");
+        EXPECT_GT(PSNR(found[0], expected[0]), 40);
+        rig->compose(frames, found[2]);
+        EXPECT_TRUE(areEqual(found[2], found[0]));
+    }
+}
+
 TEST(Rig, TakesGreyAndAlphaBesideColour) {
     const Mat grey = sampleImage("home.jpg");
     const auto rig = gridRig({2, 1}, grey.size(), 3);

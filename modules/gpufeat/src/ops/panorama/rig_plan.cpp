@@ -3,15 +3,44 @@
 #include "ops/panorama/bands.hpp"
 #include "ops/panorama/gain_map.hpp"
 #include "ops/panorama/kernels.hpp"
+#include "ops/panorama/tuning.hpp"
 #include "ops/warp/region.hpp"
 #include "ops/warp/stages.hpp"
+#include "primitives/clear/clear_words.hpp"
 #include "primitives/image/device_image.hpp"
 
 #include <opencv2/imgproc.hpp>
 
+#include <map>
 #include <utility>
 
 namespace cv::gpufeat::impl {
+namespace {
+
+/// @param p What the camera's frames have in common.
+ViewParams paramsFor(ViewParams p, const DeviceImage& image, const CanvasRows& output, DeviceRows coverage,
+                     Rect sheet) {
+    p.image = image.layout();
+    p.output = output.layout();
+    p.coverage = coverage.layout();
+    p.right = sheet.br().x;
+    p.bottom = sheet.br().y;
+    if (p.image.offset + p.image.height * p.image.step <= UINT32_MAX) {
+        p.innerWidth = innerSteps(p.image.width, divUp(WARP_WORD_REACH, p.image.channels), INTER_LINEAR);
+        p.innerHeight = innerSteps(p.image.height, 2, INTER_LINEAR);
+    }
+    return p;
+}
+
+DevicePointer<uint> emptyMapOfHoles(Job& job, Size sheet) {
+    const int words =
+        1 + divUp(sheet.width, VIEW_TILE_COLUMNS) * divUp(sheet.height, VIEW_TILE_ROWS) * HOLE_TILE_WORDS;
+    const auto holes = job.scratch<uint>(words);
+    clearWords(job, holes, words);
+    return holes;
+}
+
+} // namespace
 
 Rect RigSettings::regionOf(const RigCamera& camera) const {
     return impl::regionOf({warper(), camera.K, camera.R}, camera.size, "a camera's size");
@@ -81,27 +110,40 @@ void RigPlan::enqueue(Call& call, size_t number, const std::vector<Array>& image
                             call.output(mask, sheet.area.size(), CV_8UC1), sheet.area.tl(), type};
     const BandBuffers buffers =
         sheet.patches.empty() ? BandBuffers() : BandBuffers::scratch(job, sheet.pixels);
+    const bool hasAlpha = std::any_of(sheet.views.begin(), sheet.views.end(), [&](const Sheet::View& view) {
+        return CV_MAT_CN(images[view.camera].type()) == 4;
+    });
+    CanvasRows blended = output;
+    if (hasAlpha && !mask.needed())
+        blended.mask = job.scratchRows(sheet.area.width, sheet.area.height);
+    const DevicePointer<uint> holes = hasAlpha ? emptyMapOfHoles(job, sheet.area.size()) : nullptr;
+    std::map<size_t, DeviceImage> onDevice;
     for (const Sheet::View& view : sheet.views) {
-        const DeviceImage image = bound(job, images[view.camera]);
-        ViewParams p = views_[view.camera];
-        p.image = image.layout();
-        p.output = output.layout();
-        p.right = sheet.area.br().x;
-        p.bottom = sheet.area.br().y;
+        const DeviceImage& image = onDevice[view.camera] = bound(job, images[view.camera]);
+        ViewParams p = paramsFor(views_[view.camera], image, output, blended.mask, sheet.area);
         p.firstTile = view.firstTile;
-        if (p.image.offset + p.image.height * p.image.step <= UINT32_MAX) {
-            p.innerWidth = innerSteps(p.image.width, divUp(WARP_WORD_REACH, p.image.channels), INTER_LINEAR);
-            p.innerHeight = innerSteps(p.image.height, 2, INTER_LINEAR);
-        }
         job.launch(p.image.channels == 1   ? kernel::paintViewC1
                    : p.image.channels == 3 ? kernel::paintViewC3
                                            : kernel::paintViewC4,
                    {view.tileCount}, image.rows.buffer, tiles, gains_, seamMasks_, layers, buffers.colours,
-                   buffers.weights, output.colours.buffer, output.mask.buffer, p);
+                   buffers.weights, output.colours.buffer, blended.mask.buffer, holes, p);
     }
-    const BandParams p{0, bands_, key.settings.roundsAsOpenCV ? WEIGHTS_FLOAT : WEIGHTS_FINE};
-    reduceLayers(job, sheet.layers, layers, buffers, p);
-    collapsePatches(job, sheet.patches, patches, layers, buffers, output, p);
+    const BandParams blending{0, bands_, key.settings.roundsAsOpenCV ? WEIGHTS_FLOAT : WEIGHTS_FINE};
+    reduceLayers(job, sheet.layers, layers, buffers, blending);
+    collapsePatches(job, sheet.patches, patches, layers, buffers, blended, blending);
+
+    for (size_t camera = 0; hasAlpha && camera < views_.size(); ++camera) {
+        const ViewParams& view = views_[camera];
+        if ((Rect(view.left, view.top, view.mapping.width, view.mapping.height) & sheet.area).empty())
+            continue;
+        const DeviceImage image = onDevice.count(camera) ? onDevice[camera] : bound(job, images[camera]);
+        const ViewParams p = paramsFor(view, image, output, blended.mask, sheet.area);
+        job.launch(p.image.channels == 1   ? kernel::fillHolesC1
+                   : p.image.channels == 3 ? kernel::fillHolesC3
+                                           : kernel::fillHolesC4,
+                   {job.device().computeUnits() * tuning::fillingGroupsPerUnit}, image.rows.buffer, gains_,
+                   holes, output.colours.buffer, blended.mask.buffer, p);
+    }
 }
 
 } // namespace cv::gpufeat::impl

@@ -12,5 +12,7 @@ inline constexpr int pushLaunches = 16;
 inline constexpr int stripRows = 32;
 /// The least of those rows, in the pixels of the panorama.
 inline constexpr int leastStripRows = 1024;
+/// Groups for each compute unit that look for holes to fill.
+inline constexpr int fillingGroupsPerUnit = 4;
 
 } // namespace cv::gpufeat::impl::tuning

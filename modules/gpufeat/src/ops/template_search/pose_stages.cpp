@@ -2,6 +2,7 @@
 
 #include "ops/template_search/kernels.hpp"
 #include "ops/template_search/tuning.hpp"
+#include "primitives/clear/clear_words.hpp"
 #include "runtime/test_overrides.hpp"
 
 #include <cfloat>
@@ -231,8 +232,7 @@ public:
     void run(const PoseSearch& search) {
         const auto tables = job_.plan<UploadedTemplate>(search.trained);
         const DevicePointer<float> pyramid = pyramidFor(search.trained->weights);
-        const int words = wordAfter(search.plan.stages.back().to);
-        job_.launch(kernel::clearPoseLists, {divUp(words, 8 * POSE_THREADS)}, listWords_, words);
+        clearWords(job_, listWords_, wordAfter(search.plan.stages.back().to));
         scan(search, *tables, pyramid);
         for (const RefineParams& stage : search.plan.stages)
             refine(stage, search.trained->usesEdges, *tables, pyramid);

@@ -1,5 +1,8 @@
 // Warps a camera's image and applies its gains. Near a seam the result goes to a layer, and elsewhere
 // straight to the panorama.
+//
+// Where a seam mask wants a pixel that is transparent, a hole is marked. If blending then leaves it empty,
+// the first camera that sees that place fills it.
 
 #include "ops/panorama/kernels/band_pixels.cl"
 #include "ops/panorama/kernels/rig.h"
@@ -80,10 +83,32 @@ DEVICE float seamWeight(GLOBAL const uchar* masks, StretchedMap map, MapTaps acr
                       down.share));
 }
 
+DEVICE Colour gainedColour(Samples samples, int channels, float4 gain) {
+    const float factors[3] = {gain.x, gain.y, gain.z};
+    Colour colour;
+    FOR_COLOURS (c)
+        colour.of[c] = gained((float)samples.bits[min(c, channels - 1)], factors[c]);
+    return colour;
+}
+
+enum { ROWS_AT_ONCE = VIEW_THREADS / VIEW_TILE_COLUMNS };
+
+/// The word whose byte has the marks of this thread's pixels, in the tile with that corner.
+DEVICE int holeWordOf(ViewParams p, int left, int top) {
+    const int tilesAcross = (p.right - p.output.left + VIEW_TILE_COLUMNS - 1) / VIEW_TILE_COLUMNS;
+    const int tile =
+        (top - p.output.top) / VIEW_TILE_ROWS * tilesAcross + (left - p.output.left) / VIEW_TILE_COLUMNS;
+    return 1 + tile * HOLE_TILE_WORDS + threadIndex() / 4;
+}
+
+DEVICE Offset coverageIndex(ViewParams p, int x, int y) {
+    return p.coverage.offset + (y - p.output.top) * p.coverage.step + (x - p.output.left);
+}
+
 #define VIEW_ARGUMENTS                                                                                       \
     GLOBAL const uchar *source, GLOBAL const ViewTile *tiles, GLOBAL const float *gains,                     \
         GLOBAL const uchar *seamMasks, GLOBAL const BandPyramid *layers, GLOBAL Offset *colours,             \
-        GLOBAL float *weights, GLOBAL uchar *target, GLOBAL uchar *mask, ViewParams p
+        GLOBAL float *weights, GLOBAL uchar *target, GLOBAL uchar *mask, GLOBAL uint *holes, ViewParams p
 
 DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
     const ViewTile tile = tiles[p.firstTile + groupX()];
@@ -102,7 +127,8 @@ DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
         x < level.left + level.width ? min((int)VIEW_TILE_ROWS, level.top + level.height - tile.top) : 0;
     GainColumn gainColumn = gainColumnAt(p.gains, column.inRegion);
     p.output.hasShorts = false;
-    for (int i = threadIndex() / VIEW_TILE_COLUMNS; i < rows; i += VIEW_THREADS / VIEW_TILE_COLUMNS) {
+    uint marks = 0;
+    for (int i = threadIndex() / VIEW_TILE_COLUMNS; i < rows; i += ROWS_AT_ONCE) {
         LOCAL const LineTerms* row = lines + VIEW_TILE_COLUMNS + i;
         Colour colour = {{0, 0, 0}};
         bool isCovered = false;
@@ -113,15 +139,17 @@ DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
                 sampleView(source, p, positionInImage(p.mapping, column.ray, row->ray), channels, &samples) &&
                 !(column.isMirrored | row->isMirrored);
             isHole = channels == 4 && samples.bits[3] < LEAST_OPAQUE;
-            isCovered &= !isHole;
-            const float4 gain = gainAt(gains, p.gains, &gainColumn, row->gains);
-            const float factors[3] = {gain.x, gain.y, gain.z};
-            FOR_COLOURS (c)
-                colour.of[c] = gained((float)samples.bits[min(c, channels - 1)], factors[c]);
+            colour = gainedColour(samples, channels, gainAt(gains, p.gains, &gainColumn, row->gains));
         }
         float weight = isCovered;
         if (isCovered && tile.layer != TILE_PAINTED)
             weight = seamWeight(seamMasks, p.seamMask, column.seamMask, row->seamMask);
+        if (isHole && weight > 0.0f) {
+            marks |= 1U << i / ROWS_AT_ONCE;
+            weight = 0.0f;
+            if (tile.layer < 0)
+                mask[coverageIndex(p, x, tile.top + i)] = 0;
+        }
         if (tile.layer < 0) {
             storeOnCanvas(target, mask, p.output, x, tile.top + i, colour, weight > 0.0f);
         } else {
@@ -132,15 +160,64 @@ DEVICE void paintTile(VIEW_ARGUMENTS, int channels, LOCAL LineTerms* lines) {
             weights[index] = weight;
         }
     }
+    // A layer can reach beyond its sheet.
+    if (marks != 0 && x >= p.output.left && x < p.right && tile.top >= p.output.top && tile.top < p.bottom) {
+        atomic_or(holes + holeWordOf(p, tile.left, tile.top), marks << threadIndex() % 4 * 8);
+        atomic_or(holes, 1);
+    }
 }
 
 #define VIEW_KERNEL(name, channels)                                                                          \
     TUNED_KERNEL(name, VIEW_THREADS, 4)(VIEW_ARGUMENTS) {                                                    \
         SHARED LineTerms lines[VIEW_TILE_COLUMNS + VIEW_TILE_ROWS];                                          \
-        paintTile(source, tiles, gains, seamMasks, layers, colours, weights, target, mask, p, channels,      \
-                  lines);                                                                                    \
+        paintTile(source, tiles, gains, seamMasks, layers, colours, weights, target, mask, holes, p,         \
+                  channels, lines);                                                                          \
     }
 
 VIEW_KERNEL(paintViewC1, 1)
 VIEW_KERNEL(paintViewC3, 3)
 VIEW_KERNEL(paintViewC4, 4)
+
+#define FILL_ARGUMENTS                                                                                       \
+    GLOBAL const uchar *source, GLOBAL const float *gains, GLOBAL const uint *holes, GLOBAL uchar *target,   \
+        GLOBAL uchar *mask, ViewParams p
+
+DEVICE void fillPixel(FILL_ARGUMENTS, int channels, int x, int y) {
+    const LineTerms column = lineTermsAt(p, true, x);
+    const LineTerms row = lineTermsAt(p, false, y);
+    Samples samples;
+    if (column.isMirrored || row.isMirrored ||
+        !sampleView(source, p, positionInImage(p.mapping, column.ray, row.ray), channels, &samples) ||
+        (channels == 4 && samples.bits[3] < LEAST_OPAQUE))
+        return;
+    GainColumn gainColumn = gainColumnAt(p.gains, column.inRegion);
+    const Colour colour = gainedColour(samples, channels, gainAt(gains, p.gains, &gainColumn, row.gains));
+    storeOnCanvas(target, mask, p.output, x, y, colour, true);
+}
+
+/// The groups share the sheet's tiles that the camera's region reaches.
+DEVICE void fillHoles(FILL_ARGUMENTS, int channels) {
+    const int left = max(p.left, p.output.left) / VIEW_TILE_COLUMNS;
+    const int top = max(p.top, p.output.top) / VIEW_TILE_ROWS;
+    const int across = (min(p.left + p.mapping.width, p.right) - 1) / VIEW_TILE_COLUMNS + 1 - left;
+    const int down = (min(p.top + p.mapping.height, p.bottom) - 1) / VIEW_TILE_ROWS + 1 - top;
+    const int tiles = holes[0] != 0 ? across * down : 0;
+    p.output.hasShorts = false;
+    p.output.mask = p.coverage;
+    for (int tile = groupX(); tile < tiles; tile += groupsInX()) {
+        const int tileLeft = (left + tile % across) * VIEW_TILE_COLUMNS;
+        const int x = tileLeft + threadIndex() % VIEW_TILE_COLUMNS;
+        const int tileTop = (top + tile / across) * VIEW_TILE_ROWS;
+        uint marks = holes[holeWordOf(p, tileLeft, tileTop)] >> threadIndex() % 4 * 8 & 255;
+        for (int y = tileTop + threadIndex() / VIEW_TILE_COLUMNS; marks != 0; marks >>= 1, y += ROWS_AT_ONCE)
+            if ((marks & 1) != 0 && mask[coverageIndex(p, x, y)] == 0)
+                fillPixel(source, gains, holes, target, mask, p, channels, x, y);
+    }
+}
+
+#define FILL_KERNEL(name, channels)                                                                          \
+    KERNEL(name, VIEW_THREADS)(FILL_ARGUMENTS) { fillHoles(source, gains, holes, target, mask, p, channels); }
+
+FILL_KERNEL(fillHolesC1, 1)
+FILL_KERNEL(fillHolesC3, 3)
+FILL_KERNEL(fillHolesC4, 4)

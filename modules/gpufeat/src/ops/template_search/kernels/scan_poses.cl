@@ -6,11 +6,6 @@
 #include "ops/template_search/kernels/pose_lists.cl"
 #include "primitives/pyramid/kernels/float_planes.cl"
 
-KERNEL(clearPoseLists, POSE_THREADS)(GLOBAL uint* words, int count) {
-    for (int i = groupX() * POSE_THREADS + threadIndex(); i < count; i += groupsInX() * POSE_THREADS)
-        words[i] = 0;
-}
-
 DEVICE int leftOfTile(PoseScanParams p) {
     return groupX() % p.tilesAcross * p.tile.inner.width - p.tile.radius;
 }
