@@ -7,7 +7,7 @@ from typing import Any
 
 import gpufeat
 from gpufeat import _core, _panorama, _video
-from gpufeat._pictures import ANYDEPTH, COLOR, GRAYSCALE, protect, read_with_alpha
+from gpufeat._pictures import ANYDEPTH, COLOR, GRAYSCALE, protect, read_with_alpha, starting_device
 from gpufeat.collection import command as collect_command
 
 _ORB_FEATURES = 2000
@@ -29,13 +29,14 @@ def _info(_arguments: argparse.Namespace) -> int:
             print(gpufeat.deviceInfo(backend))
     if not gpufeat.available():
         return 1
-    print("NumPy arrays go to", gpufeat.deviceInfo().splitlines()[0])
+    print("NumPy arrays go to", gpufeat.deviceInfo(_core._usual_backend()))
     return 0
 
 
 def _match(arguments: argparse.Namespace) -> int:
     paths = arguments.first, arguments.second
-    photos = [_core._read_image(path, COLOR) for path in paths]
+    with starting_device():
+        photos = [_core._read_image(path, COLOR) for path in paths]
     protect(arguments.output, *paths)
     detector = gpufeat.SIFT() if arguments.features == "sift" else gpufeat.ORB(_ORB_FEATURES)
     (first, query), (second, train) = map(detector.detectAndComputeArrays, photos)
@@ -46,7 +47,7 @@ def _match(arguments: argparse.Namespace) -> int:
     inliers = found.inliers
     drawn = photos[0], first[inliers[:, 0]], photos[1], second[inliers[:, 1]]
     _core._write_matches(arguments.output, *drawn, found.H if is_flat else None)
-    print(gpufeat.deviceInfo().splitlines()[0])
+    print(gpufeat.deviceInfo(_core._usual_backend()))
     print(f"{len(pairs)} matches between {len(first)} and {len(second)} features")
     model = "a homography" if is_flat else "two views of one scene"
     print(f"{len(inliers)} of them fit {model}, drawn in {arguments.output}")
@@ -59,7 +60,8 @@ def _as_floats(image: Any) -> Any:
 
 
 def _find(arguments: argparse.Namespace) -> int:
-    image, part = _core._read_image(arguments.image, COLOR | ANYDEPTH), read_with_alpha(arguments.part)
+    with starting_device():
+        image, part = _core._read_image(arguments.image, COLOR | ANYDEPTH), read_with_alpha(arguments.part)
     mask = _core._read_image(arguments.mask, GRAYSCALE | ANYDEPTH) != 0 if arguments.mask else None
     protect(arguments.output, arguments.image, arguments.part, arguments.mask)
     searched, part = (image, part) if image.dtype == part.dtype else map(_as_floats, (image, part))

@@ -2,13 +2,12 @@
 
 import argparse
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import gpufeat
 from gpufeat import _core
-from gpufeat._pictures import protect, read_with_alpha
+from gpufeat._pictures import protect, read_with_alpha, starting_device
 
 _SURFACES = {
     "sphere": gpufeat.Warper_SPHERICAL,
@@ -49,8 +48,7 @@ def _stitch(arguments: argparse.Namespace) -> int:
     paths = arguments.photos
     if len(set(paths)) < 2:
         raise gpufeat.error("a panorama needs at least two different photographs")
-    with ThreadPoolExecutor() as threads:
-        threads.submit(gpufeat.available)
+    with starting_device() as threads:
         photos = list(threads.map(_read, paths))
     protect(arguments.output, *paths)
     stitcher = gpufeat.Stitcher(gpufeat.Stitcher_SCANS if arguments.scans else gpufeat.Stitcher_PANORAMA)

@@ -1,6 +1,9 @@
 """The commands' image files."""
 
 import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,14 @@ from gpufeat import _core
 
 # OpenCV's flags for reading an image.
 UNCHANGED, GRAYSCALE, COLOR, ANYDEPTH = -1, 0, 1, 2
+
+
+@contextmanager
+def starting_device() -> Iterator[Executor]:
+    """The driver is slow to start, so it does so while NumPy is imported and the files are read."""
+    with ThreadPoolExecutor() as threads:
+        threads.submit(gpufeat.available)
+        yield threads
 
 
 def protect(output: Path, *inputs: Path | None) -> None:

@@ -4,7 +4,7 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from support import run_python
+from support import cuda_only, run_python
 
 import gpufeat
 
@@ -35,11 +35,20 @@ def test_info_names_the_device_or_why_there_is_none(tmp_path):
 @pytest.mark.parametrize("features", ["sift", "orb"])
 def test_match_draws_the_matches(folder, features):
     result = command("match", "A.jpg", "vue é.tif", "--features", features)
+    assert result.stdout.splitlines()[0] == gpufeat.deviceInfo().splitlines()[0]
     assert int(re.search(r"(\d+) matches", result.stdout)[1]) > 100
     assert int(re.search(r"(\d+) of them fit a homography", result.stdout)[1]) > 100
     picture = cv2.imread("matches.png")
     assert picture.shape == (240, 320 + 290, 3)
     assert (picture[..., 0] != picture[..., 2]).mean() > 0.05
+
+
+@cuda_only
+def test_match_on_cuda_leaves_opencl_alone(folder):
+    program = "from gpufeat.__main__ import main; main(); print(open('/proc/self/maps').read())"
+    loaded = run_python("-c", program, "match", "A.jpg", "A.jpg").stdout
+    assert "libcuda.so" in loaded
+    assert "libOpenCL" not in loaded
 
 
 def test_match_takes_a_picture_without_features(folder):

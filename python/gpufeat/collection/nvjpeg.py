@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import gpufeat
-from gpufeat._core import _DevicePhoto
+from gpufeat._core import _DevicePhoto, _usual_backend
 from gpufeat._wheels import nvidia_libraries
 
 # nvJPEG's numbers, and CUDA's.
@@ -41,7 +41,7 @@ class _Library(NamedTuple):
 @cache
 def _library() -> _Library | None:
     """None if nvJPEG is missing, or the GPU has no decoder."""
-    if not gpufeat.deviceInfo().startswith("CUDA"):
+    if not gpufeat.available() or _usual_backend() != gpufeat.BACKEND_CUDA:
         return None
     for name in *nvidia_libraries("lib/libnvjpeg.so.*"), "libnvjpeg.so.13", "libnvjpeg.so.12":
         with suppress(OSError):

@@ -162,6 +162,10 @@ void defineResidentFeatures(nb::module_& module) {
     module.def(
         "_largest_buffer", [] { return usualTarget().device->largestBuffer(); },
         nb::call_guard<nb::gil_scoped_release>());
+    // deviceInfo() would tell too, but it starts the other back end's driver as well.
+    module.def(
+        "_usual_backend", [] { return static_cast<int>(usualTarget().device->backend()); },
+        nb::call_guard<nb::gil_scoped_release>());
 }
 
 } // namespace cv::gpufeat::python
