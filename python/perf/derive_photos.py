@@ -13,6 +13,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+import gpufeat
+
 _SCENES = 4
 
 
@@ -33,11 +35,12 @@ def _derive(source: Path, scene: int, target: Path, seed: int) -> None:
     zoom = generator.uniform(1.05, 1.15)
     lens = camera @ np.diag([-zoom if scene % 2 else zoom, zoom, 1])
     turn = cv2.Rodrigues(generator.normal(0, 0.015, 3))[0]
-    view = cv2.warpPerspective(photo, lens @ turn @ np.linalg.inv(camera), (width, height))
+    view = gpufeat.warpPerspective(photo, lens @ turn @ np.linalg.inv(camera), (width, height))
     # Resampling takes the sensor's noise away, and with it much of the work of decoding.
     noise = _noise(2 * view.size)[generator.integers(view.size) :][: view.size].reshape(view.shape)
-    view = cv2.add(cv2.bitwise_not(view) if scene // 2 else view, noise)
-    cv2.imwrite(str(target), view, [cv2.IMWRITE_JPEG_QUALITY, 97])
+    if scene // 2:
+        cv2.bitwise_not(view, view)
+    cv2.imwrite(str(target), cv2.add(view, noise, view), [cv2.IMWRITE_JPEG_QUALITY, 97])
 
 
 def main() -> None:
