@@ -82,10 +82,12 @@ def unrelated(firsts: list[View], seconds: list[View]) -> list[Pair]:
     return [matched(a, b, next(ratios), is_related=False) for a in firsts for b in seconds]
 
 
-def generated(seed: int, count: int, right: float, on_plane: float = 0, way: str = "any") -> Pair:
-    """`way` is that of the camera: any, forward or none. Wrong matches are uniform."""
+def generated(
+    seed: int, count: int, right: float, on_plane: float = 0, way: str = "any", tilt: float = 1
+) -> Pair:
+    """The camera's `way` is any, forward or none. Without `tilt` it only rolls. Wrong matches are uniform."""
     rng = np.random.default_rng(seed)
-    rotation = cv2.Rodrigues(rng.normal(0, 0.08, 3))[0]
+    rotation = cv2.Rodrigues(rng.normal(0, 0.08, 3) * (tilt, tilt, 1))[0]
     translation = rng.normal(0, 1, 3) + np.array([0, 0, 20 * (way == "forward")])
     translation *= (way != "none") / np.linalg.norm(translation)
     pixels = rng.uniform((0, 0), SIZE, (count, 2))

@@ -8,14 +8,15 @@ import csv
 import importlib
 import re
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from python_cases import Case, all_cases
+from python_cases import all_cases
+from survey import Case
 
 import gpufeat
 
@@ -41,10 +42,24 @@ def kind_named(name: str) -> Kind:
     return Kind("cuda", partial(library.tensor, device="cuda"), library.cuda.current_stream().synchronize)
 
 
+class Row(NamedTuple):
+    case: str
+    suffix: str
+    kind: str
+    ms: float
+
+    @property
+    def cpp_label(self) -> str:
+        return f"{self.case},{kind_named(self.kind).cpp_backend}"
+
+
 def forms_of(case: Case, name: str) -> Iterator[tuple[str, Callable[[], object]]]:
     kind, outputs = kind_named(name), case.outputs.split()
-    call = partial(case.function, *map(kind.send, case.inputs))
-    if not case.inputs:
+    sent = (
+        list(map(kind.send, given)) if isinstance(given, list) else kind.send(given) for given in case.inputs
+    )
+    call = partial(case.function, *sent)
+    if outputs and not case.inputs:
         call = partial(call, like=kind.send(call()[-1]))
     results = call()
     results = results if isinstance(results, tuple) else (results,)
@@ -74,34 +89,51 @@ def median_ms(call: Callable[[], object], budget: float) -> float:
     return 1e3 * statistics.median(times[2:])
 
 
+def _timed(kinds: list[str], pattern: str, seconds: float) -> Iterator[Row]:
+    for case in all_cases():
+        for kind in kinds:
+            name = case.name + "/host" * (kind == "numpy")
+            is_for_kind = case.form != ("enqueued" if kind == "numpy" else "host")
+            if is_for_kind and re.search(pattern, f"{name},{kind}"):
+                for suffix, call in forms_of(case, kind):
+                    yield Row(name, suffix, kind, median_ms(call, seconds) / case.items)
+
+
+def _times_in_cpp(program: str, labels: set[str], seconds: float) -> dict[str, float]:
+    """For those of the labels, each a case and a back end, that the benchmark has."""
+    effort = "--runs=101", f"--budget={1e3 * seconds}", "--check=false"
+    done = subprocess.run([program, f"^({'|'.join(labels)})$", *effort], capture_output=True, text=True)
+    if done.returncode != 0:
+        print(done.stderr, file=sys.stderr)
+    return {f"{case},{backend}": float(ms) for case, backend, ms in csv.reader(done.stdout.splitlines()[1:])}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("filter", nargs="?", default="", help="a regular expression for case,backend")
     add("--kinds", nargs="+", default=["numpy", "torch", "cupy", "jax"], help="of array")
     add("--seconds", type=float, default=0.05, help="for each case")
-    add("--beside", type=Path, help="gpufeat_benchmark's output; adds how many µs more Python takes")
+    add(
+        "--beside",
+        metavar="BENCHMARK",
+        help="runs this gpufeat_benchmark too, and adds how many µs more Python takes",
+    )
     given = parser.parse_args()
-    rows = csv.reader(given.beside.read_text().splitlines()[1:] if given.beside else [])
-    cpp = {(case, backend): float(ms) for case, backend, ms in rows}
-    kinds = {}
+    kinds = []
     for name in given.kinds:
         try:
-            kinds[name] = kind_named(name)
+            kind_named(name)
+            kinds.append(name)
         except ImportError as error:
             print(f"Left out {name}: {error}", file=sys.stderr)
 
+    rows = list(_timed(kinds, given.filter, given.seconds))
+    cpp = _times_in_cpp(given.beside, {row.cpp_label for row in rows}, given.seconds) if given.beside else {}
     print("case,backend,ms" + (",µs over C++" if cpp else ""))
-    for case in all_cases():
-        for name, kind in kinds.items():
-            label = "survey/{}/size/{}x{}{}".format(case.operation, *case.size, "/host" * (name == "numpy"))
-            if case.form == ("enqueued" if name == "numpy" else "host") or not re.search(
-                given.filter, f"{label},{name}"
-            ):
-                continue
-            for suffix, call in forms_of(case, name):
-                ms, in_cpp = median_ms(call, given.seconds), cpp.get((label, kind.cpp_backend))
-                print(f"{label}{suffix},{name},{ms:.4g}" + (f",{1e3 * (ms - in_cpp):.0f}" if in_cpp else ""))
+    for row in rows:
+        over = f",{1e3 * (row.ms - cpp[row.cpp_label]):.0f}" if row.cpp_label in cpp else ""
+        print(f"{row.case}{row.suffix},{row.kind},{row.ms:.4g}{over}")
 
 
 if __name__ == "__main__":

@@ -1,42 +1,16 @@
 """The calls of the C++ benchmark's survey, on the same inputs and under the same names, and a few more."""
 
-import os
 from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
+from motion_cases import motion_cases
+from stitching_cases import stitching_cases
+from survey import HD, SIZES, Case, Size, camera_matrix, moved, picture, rotation, sample
 
 import gpufeat
-
-Size = tuple[int, int]
-SIZES = [(320, 240), (1920, 1080), (3840, 2160)]
-_PHOTOGRAPHS = (
-    "aero1.jpg board.jpg leuvenB.jpg stuff.jpg graf3.png aero3.jpg basketball1.png aloeR.jpg left01.jpg"
-)
-
-
-class Case(NamedTuple):
-    operation: str
-    size: Size
-    function: Callable[..., Any]
-    inputs: list[Any]
-    outputs: str = ""  # the names of its last results, if they are arrays
-    form: str = "blocking"  # or "enqueued", for device arrays, or "host", for NumPy's
-
-
-def _sample(name: str, flags: int) -> Any:
-    folder = os.environ.get("GPUFEAT_SAMPLE_DATA", "/usr/share/doc/opencv-doc/examples/data")
-    return cv2.imread(f"{folder}/{name}", flags)
-
-
-@cache
-def _picture(size: Size, flags: int = cv2.IMREAD_GRAYSCALE) -> Any:
-    """As in perf/pictures.cpp."""
-    tiles = [_sample(name, flags)[:360, :640] for name in _PHOTOGRAPHS.split()]
-    part = np.vstack([np.hstack(tiles[i : i + 3]) for i in (0, 3, 6)])[: size[1], : size[0]]
-    return cv2.copyMakeBorder(part, 0, size[1] - len(part), 0, size[0] - part.shape[1], cv2.BORDER_REFLECT)
 
 
 def _noise(*shape: int) -> Any:
@@ -44,8 +18,10 @@ def _noise(*shape: int) -> Any:
 
 
 def _detectors(size: Size) -> Iterator[Case]:
-    grey, orb = _picture(size), gpufeat.ORB.create(2000)
-    for name, detector in ("orb", orb), ("sift", gpufeat.SIFT.create()):
+    grey, orb = picture(size), gpufeat.ORB.create(2000)
+    spread = gpufeat.ORB.create(2000)
+    spread.setSpreadEvenly(True)
+    for name, detector in ("orb", orb), ("orb-spread", spread), ("sift", gpufeat.SIFT.create()):
         enqueue = partial(detector.detectAndComputeAsync, features=gpufeat.DeviceFeatures())
         yield Case(name, size, enqueue, [grey], form="enqueued")
         yield Case(name, size, partial(detector.detectAndCompute, mask=None), [grey], form="host")
@@ -65,8 +41,8 @@ def _detectors(size: Size) -> Iterator[Case]:
 
 
 def _maps(size: Size) -> Iterator[Case]:
-    grey, floats = _picture(size), np.float32(_picture(size))
-    colour = cv2.cvtColor(_picture(size, cv2.IMREAD_COLOR), cv2.COLOR_BGR2BGRA)
+    grey, floats = picture(size), np.float32(picture(size))
+    colour = cv2.cvtColor(picture(size, cv2.IMREAD_COLOR), cv2.COLOR_BGR2BGRA)
     spectrum = _noise(*grey.shape, 2)
     q = np.array([[1, 0, 0, -1917.3], [0, 1, 0, -1082.6], [0, 0, 0, 2800], [0, 0, 1 / 0.12, 1.7 / 0.12]])
     scores, moments = (
@@ -96,30 +72,53 @@ def _maps(size: Size) -> Iterator[Case]:
 
 def _warps(size: Size) -> Iterator[Case]:
     focal = 0.85 * size[0]
-    yaw, pitch, roll = (cv2.Rodrigues(turn)[0] for turn in np.diag([0.05, 0.2, 0.02])[[1, 0, 2]])
-    camera: dict[str, Any] = {
-        "K": np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]], np.float32),
-        "R": np.float32(yaw @ pitch @ roll),
-    }
+    camera: dict[str, Any] = {"K": camera_matrix(size, focal), "R": rotation(0.2, 0.05, 0.02)}
     region = gpufeat.Warper.create(gpufeat.WARPER_SPHERICAL, focal).warpRoi(size, **camera)
     warper = gpufeat.Warper.create(
         gpufeat.WARPER_SPHERICAL, focal * np.sqrt(np.prod(size) / np.prod(region[2:]))
     )
     warp = partial(warper.warp, **camera, interp_mode=cv2.INTER_LINEAR, border_mode=cv2.BORDER_REFLECT)
-    yield Case("warp", size, warp, [_picture(size, cv2.IMREAD_COLOR)], "dst")
+    yield Case("warp", size, warp, [picture(size, cv2.IMREAD_COLOR)], "dst")
     yield Case("maps", size, partial(warper.buildMaps, size, **camera), [], "xmap ymap")
+
+
+def _image_warps(size: Size) -> Iterator[Case]:
+    colour = picture(size, cv2.IMREAD_COLOR)
+    turn = np.array([[0.9994, 0.0349, -13.2], [-0.0349, 0.9994, 36.9], [1e-5, -2e-5, 1]])
+    yield Case("warp-affine", size, partial(gpufeat.warpAffine, M=turn[:2], dsize=size), [colour], "dst")
+    if size == HD:
+        warp = partial(gpufeat.warpPerspective, M=turn, dsize=size)
+        yield Case("warp-perspective", "type/8UC3", warp, [colour], "dst")
+    yield Case("resize", size, partial(gpufeat.resize, dsize=None, fx=0.6, fy=0.6), [colour], "dst")
+    x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) - side / 2 for side in size))
+    stretch = 1.05 - 0.2 * (x * x + y * y) / (x[0, 0] ** 2 + y[0, 0] ** 2)
+    maps = [x * stretch + size[0] / 2, y * stretch + size[1] / 2]
+    remap = partial(gpufeat.remap, interpolation=cv2.INTER_LINEAR)
+    yield Case("remap", size, remap, [picture(size), *maps], "dst")
+
+
+def _transforms(size: Size) -> Iterator[Case]:
+    floats = np.float32(picture(size))
+    yield Case("dft", size, gpufeat.dft, [floats], "dst")
+    shifted = [floats, moved(floats, 0, (7.25, -3.5))]
+    yield Case("phase-correlate", size, gpufeat.calcPhaseCorrelation, shifted, "dst")
 
 
 def _searches(size: Size) -> Iterator[Case]:
     """The C++ scenes have the same part as often, but in other places and at other angles."""
-    board = _sample("board.jpg", cv2.IMREAD_GRAYSCALE)[130:330, 230:430]
-    part, scene = cv2.resize(board, (96, 96), interpolation=cv2.INTER_AREA), _picture(size).copy()
+    board = sample("board.jpg")[130:330, 230:430]
+    part, scene = cv2.resize(board, (96, 96), interpolation=cv2.INTER_AREA), picture(size).copy()
     for x, y in [(x, y) for y in range(0, size[1] - 143, 144) for x in range(0, size[0] - 143, 144)][:12]:
         scene[y + 24 : y + 120, x + 24 : x + 120] = part
     for name, angle in ("search-upright", 0), ("search-circle", 180):
         finder = gpufeat.TemplateSearch.create()
         finder.setAngleRange(-angle, angle)
         yield Case(name, size, finder.search, [scene, part])
+    by_edges = gpufeat.TemplateSearch.create()
+    by_edges.setAngleRange(-180, 180)
+    by_edges.setMethod(gpufeat.TM_GRADIENT_DIRECTION)
+    search = partial(by_edges.searchModels, models=[gpufeat.TemplateModel.create(part)])
+    yield Case("search-board-edges", size, search, [scene])
 
 
 def _neighbours(rows: int) -> Iterator[Case]:
@@ -145,8 +144,10 @@ def _residuals(side: int) -> Case:
 
 def all_cases() -> Iterator[Case]:
     for size in SIZES:
-        for family in _detectors, _maps, _warps, _searches:
+        for family in _detectors, _maps, _warps, _image_warps, _transforms, _searches:
             yield from family(size)
     for rows in 300, 10000:
         yield from _neighbours(rows)
     yield from map(_residuals, (256, 2048))
+    yield from motion_cases()
+    yield from stitching_cases()
