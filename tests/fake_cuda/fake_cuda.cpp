@@ -136,9 +136,6 @@ cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int) { return e
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
     return give(stream, new CUstream_st{current});
 }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) {
-    return cudaStreamCreateWithFlags(stream, flags);
-}
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
     return give(device, stream ? stream->device : current);
 }

@@ -1,7 +1,6 @@
 #include "cuda/cuda_device.hpp"
 
 #include "cuda/cuda_memory.hpp"
-#include "cuda/side_streams.hpp"
 #include "runtime/backends.hpp"
 #include "runtime/require.hpp"
 
@@ -113,11 +112,6 @@ public:
         return fence;
     }
 
-    SideQueue lendSideQueue(QueueHandle queue) override {
-        const CurrentDevice current(ordinal_);
-        return sideStreams_.lend(streamOf(queue));
-    }
-
     void markEveryQueue() noexcept override try {
         if (!isAlive())
             return;
@@ -192,7 +186,6 @@ private:
     }
 
     SpareEvents spareEvents_;
-    SideStreams sideStreams_;
     CudaMemory memory_;
     std::mutex markMutex_;
     bool hasPeers_ = cudaDeviceCount() > 1;

@@ -43,12 +43,6 @@ struct DeviceRows {
     Rows layout() const { return {offset, step}; }
 };
 
-/// No one else enqueues on the queue while the loan lasts.
-struct SideQueue {
-    QueueHandle queue = nullptr;
-    std::unique_lock<std::mutex> loan;
-};
-
 /// One GPU behind CUDA or OpenCL. Only a borrowed one is ever destroyed, so objects can be at process exit.
 /// Every method may be called from any thread; those that take a queue only enqueue, except wait().
 class Device : public std::enable_shared_from_this<Device> {
@@ -95,8 +89,6 @@ public:
     virtual void wait(QueueHandle queue) = 0;
     /// A fence behind all that the queue holds now.
     virtual std::shared_ptr<Fence> mark(QueueHandle queue) = 0;
-    /// For work that may run beside that of `queue`. The device may have none to lend.
-    virtual SideQueue lendSideQueue(QueueHandle /*queue*/) { return {}; }
     /// Call this before letting go of memory that the application has seen. That memory is then freed behind
     /// what the application's own queues hold now, too.
     virtual void markEveryQueue() noexcept {}

@@ -5,8 +5,6 @@
 
 #include <opencv2/core/utils/logger.hpp>
 
-#include <utility>
-
 namespace cv::gpufeat::impl {
 
 bool Job::hasCudaKernels(int architecture) const {
@@ -50,32 +48,6 @@ BufferHandle Job::borrow(Memory memory, size_t bytes) {
     return borrowed_.at(static_cast<size_t>(memory))
         .emplace_back(device().pool(memory).take(bytes, queue))
         .handle();
-}
-
-void Job::launchSideBySide(const std::function<void()>& chain, const std::function<void()>& large) {
-    const SideQueue side = device().lendSideQueue(target_.queue);
-    if (!side.loan) {
-        chain();
-        large();
-        return;
-    }
-    device().mark(queueForWork())->holdBack(side.queue);
-    QueueHandle own = std::exchange(target_.queue, side.queue);
-    // The job's memory is lent again behind its own queue, so that must follow the other even after a
-    // failure.
-    const auto rejoin = [&] {
-        target_.queue = own;
-        device().mark(side.queue)->holdBack(own);
-    };
-    try {
-        chain();
-        target_.queue = own;
-        large();
-    } catch (...) {
-        rejoin();
-        throw;
-    }
-    rejoin();
 }
 
 void Job::upload(DeviceRows to, const Mat& from) {

@@ -87,10 +87,6 @@ public:
             device().launch(queueForWork(), kernel, grid, {Argument{&arguments, sizeof(arguments)}...});
     }
 
-    /// Enqueues a chain of launches that are too small to fill the device, to run at the same time as a large
-    /// one where the device allows that. Both only launch, and neither reads what the other writes.
-    void launchSideBySide(const std::function<void()>& chain, const std::function<void()>& large);
-
     /// Sends a matrix's rows, `to.step` apart. The matrix is free to change when this returns.
     void upload(DeviceRows to, const Mat& from);
     /// For bytes that kernels read about once, which `fill` writes. Where kernels can read the host's memory,

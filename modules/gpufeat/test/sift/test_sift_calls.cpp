@@ -116,18 +116,6 @@ TEST(SiftCalls, ResultsDoNotDependOnTheCallBefore) {
     }
 }
 
-// From octave 0, the small octaves of any image are made on a second queue. There are fewer of those than
-// threads.
-TEST(SiftCalls, ThreadsShareTheQueuesOfTheSmallOctaves) {
-    const auto sift = siftWith([](Sift& changed) { changed.setFirstOctave(0); });
-    const Mat image = sampleImage("box.png");
-    const Features expected = detectWith(*sift, image);
-    onEightThreads([&](int) {
-        for (int call = 0; call < 10; ++call)
-            EXPECT_SAME_FEATURES(detectWith(*sift, image), expected);
-    });
-}
-
 Mat symmetricDots() {
     Mat image;
     dilate(dotGrid({240, 180}, 6), image, Mat::ones(2, 2, CV_8U));

@@ -235,9 +235,7 @@ ScaleSpaceFilters::ScaleSpaceFilters(const ScaleSpaceShape& shape, bool mayUseTe
         addLevel(composed(firstBlur, fromLevelZero[level]), level, shape.phasesOf(0));
     stepsFromImage = {stepsFromLevelZero.end, stepCount()};
     if (!shape.readsImage(0))
-        fromImage = addReduction(firstBlur, shape.firstOctave, weights);
-    else if (shape.firstOctave == 0)
-        fromImage = addReduction(trimmed(composed(firstBlur, fromLevelZero[shape.layers]), 1), 1, weights);
+        toFirstOctave = addReduction(firstBlur, shape.firstOctave, weights);
     toNextOctave = addReduction(trimmed(fromLevelZero[shape.layers], 1), 1, weights);
 }
 

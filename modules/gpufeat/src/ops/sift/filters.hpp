@@ -33,7 +33,7 @@ struct ScaleSpaceFilters {
     Range stepsFromLevelZero;
     Range stepsFromImage;
     Reduction toNextOctave;
-    Reduction fromImage;          // to the first octave that is smaller than it
+    Reduction toFirstOctave;      // if that is above 0
     std::vector<ChainLink> chain; // for each level, in place of all those if the shape is chained
     std::vector<float> weights;
 };

@@ -19,7 +19,7 @@ GrayBatch importInWholeWords(Job& job, const std::vector<Array>& images, const I
     return {buffer, {0, plan.imageStride, plan.image}};
 }
 
-/// Makes an octave's source from the source before, or from the image.
+/// Makes an octave's source from the image if it is the first, and otherwise from the source before.
 void makeSource(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int imageCount, int index) {
     const ScaleSpacePlan& plan = *spaces.plan;
     const ScaleSpaceShape& shape = plan.key;
@@ -27,10 +27,10 @@ void makeSource(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int
     SourceParams params{};
     params.images = grays.layout;
     params.spaceStride = plan.spaceStride;
-    params.readsImage = index == 0 || shape.readsImage(index - 1);
-    params.from = params.readsImage ? 0 : plan.octaves[index - 1].source;
-    params.fromWidth = params.readsImage ? shape.size.width : plan.octaves[index - 1].width;
-    params.fromHeight = params.readsImage ? shape.size.height : plan.octaves[index - 1].height;
+    params.readsImage = index == 0;
+    params.from = index == 0 ? 0 : plan.octaves[index - 1].source;
+    params.fromWidth = index == 0 ? shape.size.width : plan.octaves[index - 1].width;
+    params.fromHeight = index == 0 ? shape.size.height : plan.octaves[index - 1].height;
     params.to = octave.source;
     params.width = octave.width / shape.phasesOf(index);
     params.height = octave.height / shape.phasesOf(index);
@@ -40,7 +40,7 @@ void makeSource(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int
         job.launch(kernel::convertImage, {tiles, imageCount}, grays.buffer, spaces.levels, params);
         return;
     }
-    const Reduction& reduction = params.readsImage ? plan.fromImage : plan.toNextOctave;
+    const Reduction& reduction = index == 0 ? plan.toFirstOctave : plan.toNextOctave;
     params.shift = reduction.shift;
     params.radius = reduction.radius;
     params.weights = reduction.weights;
@@ -62,7 +62,7 @@ void makeLevels(Job& job, const ScaleSpaces& spaces, const GrayBatch& grays, int
     const Range steps = shape.readsImage(indices.start) ? plan.stepsFromImage : plan.stepsFromLevelZero;
     params.firstStep = steps.start;
     params.endStep = steps.end;
-    params.samplesNext = shape.samplesNext(indices.end - 1);
+    params.samplesNext = !isLast;
     params.layers = shape.layers;
     params.isCentred = shape.isCentred();
     params.clearedWords = indices.start == 0 ? spaces.counterStride : 0;
@@ -167,7 +167,7 @@ ScaleSpacePlan::ScaleSpacePlan(Device& device, const Key& shape) : key(shape) {
     }
     stepsFromLevelZero = made.stepsFromLevelZero;
     stepsFromImage = made.stepsFromImage;
-    fromImage = made.fromImage;
+    toFirstOctave = made.toFirstOctave;
     toNextOctave = made.toNextOctave;
     chain = made.chain;
     octaveTable = device.allocateFilled(octaves);
@@ -195,29 +195,17 @@ ScaleSpaces::ScaleSpaces(Job& job, const ScaleSpaceShape& shape, const std::vect
         return;
     }
 
-    const auto makeSourceIfNeeded = [&](int index) {
-        if (index == 0 ? !shape.readsImage(0) || !plan->usesTensorCores : !shape.samplesNext(index - 1))
+    int firstUnmade = 0;
+    for (int index = 0; index < shape.octaveCount; ++index) {
+        const bool hasSource =
+            index == 0 ? shape.readsImage(0) && plan->usesTensorCores : shape.hasOwnLaunch(index - 1);
+        if (!hasSource)
             makeSource(job, *this, grays, imageCount, index);
-    };
-    const auto makeSmallOctaves = [&](int first) {
-        for (int index = first; index < shape.octaveCount; ++index)
-            makeSourceIfNeeded(index);
-        makeLevels(job, *this, grays, imageCount, {first, shape.octaveCount}, threshold);
-    };
-    int index = 0;
-    for (; shape.samplesNext(index); ++index) {
-        makeSourceIfNeeded(index);
-        makeLevels(job, *this, grays, imageCount, {index, index + 1}, threshold);
+        if (shape.hasOwnLaunch(index) || index + 1 == shape.octaveCount) {
+            makeLevels(job, *this, grays, imageCount, {firstUnmade, index + 1}, threshold);
+            firstUnmade = index + 1;
+        }
     }
-    if (!shape.hasOwnLaunch(index) || index + 1 == shape.octaveCount) {
-        makeSmallOctaves(index);
-        return;
-    }
-    makeSourceIfNeeded(index);
-    job.launchSideBySide([&] { makeSmallOctaves(index + 1); },
-                         [&] {
-                             makeLevels(job, *this, grays, imageCount, {index, index + 1}, threshold);
-                         });
 }
 
 } // namespace cv::gpufeat::impl

@@ -28,7 +28,7 @@ public:
     std::vector<Octave> octaves;
     Range stepsFromImage;
     Range stepsFromLevelZero;
-    Reduction fromImage;
+    Reduction toFirstOctave;
     Reduction toNextOctave;
     std::vector<ChainLink> chain;
 

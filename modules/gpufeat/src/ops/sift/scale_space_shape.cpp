@@ -20,7 +20,8 @@ bool ScaleSpaceShape::hasOwnLaunch(int index) const {
 double ScaleSpaceShape::ownSourceFloats(int index) const {
     const Size2d source = sizeOf(index) / static_cast<double>(phasesOf(index));
     const double floats = source.width * roundedUp(source.height, SOURCE_BAND);
-    const bool borrows = samplesNext(index) && floats <= storedPixels(sizeOf(index + 1)) * (topLevel + 1);
+    const bool borrows = hasOwnLaunch(index) && index + 1 < octaveCount &&
+                         floats <= storedPixels(sizeOf(index + 1)) * (topLevel + 1);
     return borrows || isChained() ? 0 : floats;
 }
 

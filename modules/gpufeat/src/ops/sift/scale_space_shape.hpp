@@ -35,14 +35,8 @@ struct ScaleSpaceShape {
     int phasesOf(int index) const { return index == 0 && firstOctave < 0 ? 2 : 1; }
     /// Whether they do that about pixel centres, as cv::resize does.
     bool isCentred() const { return firstOctave == -1 && !preciseUpscale; }
-    /// The other octaves share a launch, after their sources are made.
+    /// Such an octave gives the next one its source. The others share a launch, after their sources are made.
     bool hasOwnLaunch(int index) const;
-    /// Whether the octave's launch makes the next one's source. The last large octave's does not, so that the
-    /// small ones can be made beside it.
-    bool samplesNext(int index) const {
-        return index + 1 < octaveCount && hasOwnLaunch(index) &&
-               (hasOwnLaunch(index + 1) || phasesOf(index) > 1);
-    }
     /// The floats that an octave's source takes after its levels. They are 0 if it borrows the room of the
     /// next octave's levels, which are made later, or if the levels are chained.
     double ownSourceFloats(int index) const;
