@@ -36,12 +36,6 @@ KERNEL(doubleImage, BLUR_THREADS)(GLOBAL const uchar* images, GrayImages layout,
     }
 }
 
-DEVICE float4 mirroredQuad(GLOBAL const float* row, int x, int width) {
-    const float4 quad = {row[mirrored(x, 0, width)], row[mirrored(x + 1, 0, width)],
-                         row[mirrored(x + 2, 0, width)], row[mirrored(x + 3, 0, width)]};
-    return quad;
-}
-
 /// From left to right, for the four columns from `x` on. The weights of 0 beyond the radius change no sum.
 DEVICE void addRows(GLOBAL const float* level, const int* rows, GLOBAL const float* weights,
                     const ChainParams* p, int x, float (*sums)[4]) {
@@ -53,9 +47,17 @@ DEVICE void addRows(GLOBAL const float* level, const int* rows, GLOBAL const flo
             for (int i = 0; i < BATCH_ROWS; ++i)
                 quads[i] = *(GLOBAL const float4*)(level + (rows[i] + x + first));
         } else {
+            MirroredWalk walk = mirroredWalkFrom(x + first, p->width);
+            int at[4];
             UNROLL
-            for (int i = 0; i < BATCH_ROWS; ++i)
-                quads[i] = mirroredQuad(level + rows[i], x + first, p->width);
+            for (int k = 0; k < 4; ++k)
+                at[k] = nextIndex(&walk);
+            UNROLL
+            for (int i = 0; i < BATCH_ROWS; ++i) {
+                GLOBAL const float* row = level + rows[i];
+                const float4 quad = {row[at[0]], row[at[1]], row[at[2]], row[at[3]]};
+                quads[i] = quad;
+            }
         }
         const float4 left = *(GLOBAL const float4*)(weights + first - 4);
         const float4 right = *(GLOBAL const float4*)(weights + first);
