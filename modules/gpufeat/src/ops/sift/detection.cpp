@@ -9,11 +9,6 @@
 namespace cv::gpufeat::impl {
 namespace {
 
-/// For kernels whose groups take a point at a time.
-int groupsForPoints(const Job& job, int usualCount) {
-    return groupsFor(std::min(usualCount, tuning::pointGroupsPerUnit * job.device().computeUnits()), 1);
-}
-
 DeviceBytes importMasks(Job& job, const std::vector<Array>& masks, const ScaleSpacePlan& plan) {
     if (masks[0].empty())
         return nullptr;
@@ -48,8 +43,11 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
     if (settings.upright)
         job.launch(kernel::listUprightExtrema, listGrid, octaves, spaces.counters, extrema, oriented, params);
     else
-        job.launch(kernel::orientExtrema, {groupsForPoints(job, usualCount), images}, spaces.levels, octaves,
-                   spaces.counters, extrema, oriented, params);
+        job.launch(
+            kernel::orientExtrema,
+            {groupsFor(std::min(usualCount, tuning::orientingGroupsPerUnit * job.device().computeUnits()), 1),
+             images},
+            spaces.levels, octaves, spaces.counters, extrema, oriented, params);
     job.launch(kernel::relistDenseKeypoints,
                {divUp(tuning::denseGroupsPerUnit * job.device().computeUnits(), images), images},
                spaces.levels, masks, octaves, settled, spaces.counters, oriented, params);
@@ -97,13 +95,16 @@ void describeKeypoints(Job& job, const ScaleSpaces& spaces, const FeatureBlock& 
                        int usualCount, int imageCount) {
     if (params.features.descriptorBytes == 0)
         return;
-    const int count = std::min(usualCount, params.features.capacity);
+    const int groups = groupsFor(std::min({usualCount, params.features.capacity,
+                                           tuning::describingGroupsPerUnit * job.device().computeUnits()}),
+                                 1);
+    const auto tickets = job.zeroedScratch<uint>(imageCount);
     const auto describe = [&](DeviceBytes target, int share, int shareCount) {
         params.share = share;
         params.shareCount = shareCount;
         params.copiesList = results.stream && share == 0;
-        job.launch(kernel::describeKeypoints, {groupsForPoints(job, divUp(count, shareCount)), imageCount},
-                   spaces.levels, spaces.plan->octaveTable, results.buffer, target, params);
+        job.launch(kernel::describeKeypoints, {groups, imageCount}, spaces.levels, spaces.plan->octaveTable,
+                   results.buffer, target, tickets, params);
     };
     if (results.stream)
         results.stream->fill(describe);

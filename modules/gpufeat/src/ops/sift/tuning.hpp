@@ -12,8 +12,10 @@ constexpr int slotsPerUsualKeypoint = 6;
 /// Groups of relistDenseKeypoints for each compute unit. More would slow the usual launch, which does
 /// nothing.
 constexpr int denseGroupsPerUnit = 4;
-/// The most groups for each compute unit that orient or describe an image's points. Those that find no point
+/// The most groups for each compute unit that orient an image's points. Those that find no point
 /// left still take time to start, and an ordinary photograph has a fifth of the usual count.
-constexpr int pointGroupsPerUnit = 64;
+constexpr int orientingGroupsPerUnit = 64;
+/// The groups that describe them stay until none is left, so this is as many as a compute unit holds.
+constexpr int describingGroupsPerUnit = 8;
 
 } // namespace cv::gpufeat::impl::tuning

@@ -102,10 +102,11 @@ DEVICE LOCAL uint4* copiesOf(LOCAL uint* histogram, int quad) {
 
 TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS,
              8)(GLOBAL const float* spaces, GLOBAL const Octave* octaves, GLOBAL uchar* features,
-                GLOBAL uchar* described, SiftParams p) {
+                GLOBAL uchar* described, GLOBAL uint* tickets, SiftParams p) {
     SHARED uint histogram[HISTOGRAM_WORDS];
     SHARED float sums[SIFT_DESCRIPTOR_LENGTH];
     SHARED int scratch[SIFT_DESCRIBE_THREADS];
+    SHARED int nextKeypoint;
     GLOBAL uchar* results = resultsOf(features, p.features);
     const int count = storedCount(results);
     GLOBAL uchar* target = resultsOf(described, p.features);
@@ -114,9 +115,11 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS,
          i += groupsInX() * SIFT_DESCRIBE_THREADS)
         ((GLOBAL uint4*)target)[i] = ((GLOBAL const uint4*)results)[i];
 
+    // Keypoints differ in size, so a group takes the next one that is free. Each draws one ticket.
+    const int first = firstRowOfShare(p.share, p.shareCount, count);
     const int end = firstRowOfShare(p.share + 1, p.shareCount, count);
-    for (int index = firstRowOfShare(p.share, p.shareCount, count) + groupX(); index < end;
-         index += groupsInX()) {
+    for (int index = first + groupX(); index < end; index = nextKeypoint) {
+        const int ticket = threadIndex() == 0 ? atomic_inc(tickets + groupY()) : -1;
         const KeypointRow keypoint = keypointsOf(results, p.features)[index];
         const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
         const uint4 zeros = {0, 0, 0, 0};
@@ -134,6 +137,10 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS,
             sum += copies.x + copies.y + copies.z + copies.w;
         }
         sums[threadIndex()] = (float)sum;
+        if (threadIndex() == 0)
+            nextKeypoint = first + groupsInX() + ticket;
+        if (ticket == end - first - 1)
+            atomic_min(tickets + groupY(), 0U); // for the next launch
         syncGroup();
         float elements[4];
         UNROLL
