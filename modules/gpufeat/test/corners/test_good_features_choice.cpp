@@ -177,6 +177,22 @@ TEST(GoodFeatures, LoseNoneWhenEveryPixelIsAPeak) {
     expectGreedy(plateau, {100, 0.01, 10});
 }
 
+TEST(GoodFeatures, AreStocksOnPlateausOfSeveralHeightsAmongNoise) {
+    // So large that it takes two merges.
+    Mat image = plateauPattern({333, 217});
+    image(Rect(40, 30, 150, 100)) *= 0.5;
+    noiseImage({60, 217}).copyTo(image.colRange(200, 260));
+    for (const double distance : {0.0, 1.5, 5.0, 10.0, 41.5, 1e4})
+        for (const int count : {0, 150}) {
+            std::vector<Point2f> actual;
+            std::vector<Point2f> stock;
+            gpufeat::goodFeaturesToTrack(image, actual, count, 0.01, distance);
+            cv::goodFeaturesToTrack(image, stock, count, 0.01, distance);
+            EXPECT_TRUE(actual == stock) << count << " at " << distance;
+            EXPECT_GT(stock.size(), distance + count == 0 ? image.total() / 2 : 0);
+        }
+}
+
 TEST(GoodFeatures, AreGreedyOnNoiseThatNeedsEveryMerge) {
     EXPECT_GT(expectGreedy(noiseImage({2400, 1700}), {0, 1e-4, 0}), 16U * 16 * 1024);
     expectGreedy(noiseImage({1280, 900}), {0, 1e-4, 7});

@@ -53,6 +53,9 @@ PeakParams paramsFor(const GoodFeaturesSettings& settings, Size size) {
     for (Offset& list : p.lists)
         list = reserve(sizeof(uint) * p.listWords);
     p.cells = reserve(CELL_PLANES * sizeof(uint) * p.cellCount);
+    p.coveredWords =
+        p.reach > 0 ? static_cast<int>(divUp(static_cast<size_t>(p.height) << p.rowShift, 32)) : 0;
+    p.covered = reserve(sizeof(uint) * p.coveredWords);
     return p;
 }
 
@@ -85,7 +88,7 @@ public:
         list_ = 1;
         // Only the device knows the count, so there are merges enough for a peak at every pixel.
         for (int length = PEAK_RUN, isLast = 0; !isLast; length *= isLast ? 1 : PEAK_MERGE) {
-            isLast = p_.listWords / length < tuning::mostRunsInLastMerge;
+            isLast = p_.listWords / length < std::min<int>(tuning::mostRunsInLastMerge, MOST_MERGED_RUNS);
             job_.launch(kernel::mergePeakRuns, threadForEachPeak(), work_, p_, list_, length, isLast);
             list_ = 1 - list_;
         }

@@ -51,6 +51,8 @@ KERNEL(findStrongestResponse, PEAK_THREADS)(GLOBAL uchar* batch, Offset image, G
     }
     for (uint i = firstPeakOfThread(); i < 2U * p.cellCount; i += peakThreadsInGrid())
         peakCells(work, p, 0)[i] = 0;
+    for (int i = firstPeakOfThread(); i < p.coveredWords; i += peakThreadsInGrid())
+        coveredPositions(work, p)[i] = 0;
     strongest = groupStrongest(strongest, &shared);
     if (threadIndex() == 0)
         peakTally(work, p)->strongest[groupX()] = strongest;

@@ -2,10 +2,12 @@
 // left open, in order, and packs the chosen positions into the other list. Its time is linear in the peaks,
 // however long the chains of conflicts among them are.
 
-#include "ops/corners/kernels/peak_cells.cl"
+#include "ops/corners/kernels/covered_positions.cl"
 #include "primitives/group/kernels/scan.cl"
 
 enum { CHOICE_EACH = 16, CHOICE_STEP = CHOICE_EACH * PEAK_THREADS, RIVAL_WORDS = PEAK_THREADS / 32 };
+// From the first step with more undecided peaks than this, the discs around chosen ones are marked.
+enum { CROWDED_STEP = CHOICE_STEP * 3 / 4 };
 
 /// Undecided peaks, in order, that no chosen one is near. Sets of them are bits.
 typedef struct {
@@ -77,6 +79,70 @@ DEVICE uint decideBatch(GLOBAL uint* cells, PeakParams p, uint position, LOCAL R
     return isChosen ? position | PEAK_CHOSEN : 0;
 }
 
+/// A thread's entries of a step.
+typedef struct {
+    uint of[CHOICE_EACH];
+} ChoiceEntries;
+
+/// Zeros beyond the list's end. What follows it was never written, so its last quad comes as `rest`.
+DEVICE ChoiceEntries loadEntries(GLOBAL const uint* list, int first, int count, uint4 rest) {
+    const uint4 zeros = {0, 0, 0, 0};
+    ChoiceEntries entries;
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; i += 4) {
+        const int rank = first + threadIndex() * CHOICE_EACH + i;
+        uint4 quad = rank < count ? rest : zeros;
+        if (rank < (count & ~3))
+            quad = ((GLOBAL const uint4*)list)[rank / 4];
+        entries.of[i] = quad.x;
+        entries.of[i + 1] = quad.y;
+        entries.of[i + 2] = quad.z;
+        entries.of[i + 3] = quad.w;
+    }
+    return entries;
+}
+
+DEVICE void dropCovered(ChoiceEntries* entries, GLOBAL const uint* covered) {
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; ++i)
+        entries->of[i] = isCovered(covered, entries->of[i] & ~PEAK_CHOSEN) && isUndecided(entries->of[i])
+                             ? 0
+                             : entries->of[i];
+}
+
+/// The undecided entries in the low half of a word, and the chosen ones in the high half.
+DEVICE int tallyOf(const ChoiceEntries* entries) {
+    int tally = 0;
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; ++i)
+        tally += isUndecided(entries->of[i]) ? 1 : entries->of[i] >> 31 << 16;
+    return tally;
+}
+
+/// Puts the undecided entries into `open` from `slot` on, as far as there is `room`.
+DEVICE void listUndecided(const ChoiceEntries* entries, int slot, int room, LOCAL uint* open) {
+    if (slot >= room)
+        return;
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; ++i)
+        if (isUndecided(entries->of[i]) && slot < room)
+            open[slot++] = entries->of[i];
+}
+
+DEVICE void takeDecisions(ChoiceEntries* entries, int slot, int room, LOCAL const uint* open) {
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; ++i)
+        if (isUndecided(entries->of[i]) && slot < room)
+            entries->of[i] = open[slot++];
+}
+
+DEVICE void storeChosen(const ChoiceEntries* entries, GLOBAL uint* positions) {
+    UNROLL
+    for (int i = 0; i < CHOICE_EACH; ++i)
+        if (entries->of[i])
+            *positions++ = entries->of[i] & ~PEAK_CHOSEN;
+}
+
 /// No undecided peak is near one that the rounds chose, so it starts from the plane of cells that they left
 /// clear.
 TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, int sorted, int clearStep) {
@@ -87,32 +153,23 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
 
     const int count = peakTally(work, p)->peaks;
     GLOBAL const uint* list = peakList(work, p, sorted);
-    // What follows the list's end was never written, so its last quad is read by words.
+    GLOBAL uint* covered = coveredPositions(work, p);
     const int whole = count & ~3;
     const uint4 rest = {whole < count ? list[whole] : 0, whole + 1 < count ? list[whole + 1] : 0,
                         whole + 2 < count ? list[whole + 2] : 0, 0};
+    ChoiceEntries entries = loadEntries(list, 0, count, rest);
+    ChoiceEntries next = loadEntries(list, CHOICE_STEP, count, rest);
     int chosenCount = 0;
-    for (int first = 0; first < count && chosenCount < p.maxCorners; first += CHOICE_STEP) {
-        uint entries[CHOICE_EACH];
-        int undecided = 0;
-        UNROLL
-        for (int i = 0; i < CHOICE_EACH; i += 4) {
-            const int rank = first + threadIndex() * CHOICE_EACH + i;
-            const uint4 quad = rank < whole ? ((GLOBAL const uint4*)list)[rank / 4] : rest;
-            const uint loaded[4] = {quad.x, quad.y, quad.z, quad.w};
-            UNROLL
-            for (int k = 0; k < 4; ++k) {
-                entries[i + k] = rank + k < count ? loaded[k] : 0;
-                undecided += isUndecided(entries[i + k]);
-            }
-        }
-        const int firstOpen = groupExclusiveSumAndTotal(undecided, PEAK_THREADS, scratch, &total);
-        const int openCount = total;
-        int slot = firstOpen;
-        UNROLL
-        for (int i = 0; i < CHOICE_EACH; ++i)
-            if (isUndecided(entries[i]))
-                open[slot++] = entries[i];
+    bool isCrowded = false;
+    // A turn decides entries of a step, or if none is undecided, stores those chosen and goes to the next.
+    for (int first = 0; first < count && chosenCount < p.maxCorners;) {
+        const int before = groupExclusiveSumAndTotal(tallyOf(&entries), PEAK_THREADS, scratch, &total);
+        const int undecided = total & 0xFFFF;
+        const int chosen = total >> 16;
+        isCrowded |= undecided > CROWDED_STEP;
+        // In a crowd, one batch is decided at a time, since its discs may cover most of the others.
+        const int openCount = isCrowded ? min(undecided, (int)PEAK_THREADS) : undecided;
+        listUndecided(&entries, before & 0xFFFF, openCount, open);
         syncGroup();
 
         for (int batch = 0; batch < openCount; batch += PEAK_THREADS) {
@@ -121,21 +178,21 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
                                     &rivals, scratch, &total);
             syncGroupGlobally();
         }
+        coverDiscs(covered, p, open, isCrowded ? openCount : 0);
+        syncGroupGlobally();
 
-        int chosen = 0;
-        slot = firstOpen;
-        UNROLL
-        for (int i = 0; i < CHOICE_EACH; ++i) {
-            if (isUndecided(entries[i]))
-                entries[i] = open[slot++];
-            chosen += entries[i] != 0;
+        if (undecided > 0) {
+            takeDecisions(&entries, before & 0xFFFF, openCount, open);
+        } else {
+            if (chosen > 0)
+                storeChosen(&entries, peakList(work, p, 1 - sorted) + chosenCount + (before >> 16));
+            chosenCount += chosen;
+            first += CHOICE_STEP;
+            entries = next;
+            next = loadEntries(list, first + CHOICE_STEP, count, rest);
         }
-        slot = chosenCount + groupExclusiveSumAndTotal(chosen, PEAK_THREADS, scratch, &total);
-        chosenCount += total;
-        UNROLL
-        for (int i = 0; i < CHOICE_EACH; ++i)
-            if (entries[i])
-                peakList(work, p, 1 - sorted)[slot++] = entries[i] & ~PEAK_CHOSEN;
+        if (isCrowded && (undecided == 0 || undecided > openCount))
+            dropCovered(&entries, covered);
     }
     if (threadIndex() == 0)
         peakTally(work, p)->chosen = chosenCount;

@@ -11,6 +11,7 @@ enum {
     STRONGEST_GROUPS = PEAK_THREADS,
     PEAK_RUN = PEAK_THREADS, // peaks that a group sorts
     PEAK_MERGE = 16,         // runs that a merge joins, unless it is the last
+    MOST_MERGED_RUNS = 128,
     CELL_PLANES = 3,
 };
 
@@ -29,6 +30,7 @@ typedef struct {
     Offset responses;
     Offset lists[2]; // each has 4 bytes a pixel
     Offset cells;    // planes of a word a cell, which the steps of the choice use in turn
+    Offset covered;  // a bit for each position
     int width;
     int height;
     int pitch; // of the responses, in floats: a multiple of 4
@@ -42,6 +44,7 @@ typedef struct {
     int cellSide;
     int cellsAcross;
     int cellCount; // 0 if no peaks can conflict
+    int coveredWords;
 } PeakParams;
 
 /// Where corners may be. Without a mask the step is 0.

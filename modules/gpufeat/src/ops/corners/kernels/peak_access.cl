@@ -16,6 +16,14 @@ DEVICE GLOBAL uint* peakList(GLOBAL uchar* work, PeakParams p, int list) {
     return (GLOBAL uint*)peakPart(work, p, list == 0 ? p.lists[0] : p.lists[1]);
 }
 
+/// Bits for positions that are known to be in conflict with a chosen peak.
+DEVICE GLOBAL uint* coveredPositions(GLOBAL uchar* work, PeakParams p) {
+    return (GLOBAL uint*)peakPart(work, p, p.covered);
+}
+
+/// Only where neighbouring pixels tie can more than a quarter of them be peaks.
+DEVICE bool hasPlateaus(int peaks, PeakParams p) { return peaks > p.listWords / 4; }
+
 DEVICE int peakX(uint position, PeakParams p) { return position & ((1U << p.rowShift) - 1); }
 DEVICE int peakY(uint position, PeakParams p) { return position >> p.rowShift; }
 

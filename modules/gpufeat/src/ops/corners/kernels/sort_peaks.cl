@@ -1,5 +1,7 @@
 // Sorts peaks as stock does: the strongest first, and of equal ones the later in the image. A peak's place in
-// a merge is the sum of binary searches in the runs, so the time does not depend on the values or on ties.
+// a merge is the sum of binary searches in the runs, so no values or ties make it slow.
+//
+// The lists hold keys. With plateaus there is no room for those, so they hold positions alone.
 
 #include "ops/corners/kernels/peak_access.cl"
 #include "primitives/group/kernels/sort.cl"
@@ -9,14 +11,6 @@ typedef Offset PeakKey;
 
 DEVICE PeakKey peakKeyAt(GLOBAL uchar* work, PeakParams p, uint position) {
     return (PeakKey)as_uint(peakResponse(work, p, position)) << 32 | position;
-}
-
-/// Otherwise the lists hold positions alone. Only plateaus of equal responses have so many peaks.
-DEVICE bool listsHoldKeys(int count, PeakParams p) { return count <= p.listWords / 2; }
-
-DEVICE PeakKey loadPeakKey(GLOBAL uchar* work, PeakParams p, GLOBAL const uint* list, uint index,
-                           bool holdsKeys) {
-    return holdsKeys ? ((GLOBAL const PeakKey*)list)[index] : peakKeyAt(work, p, list[index]);
 }
 
 DEVICE void storePeakKey(GLOBAL uint* list, uint index, PeakKey key, bool holdsKeys) {
@@ -37,28 +31,42 @@ KERNEL(sortPeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p) {
         syncGroup();
         if (index < count)
             storePeakKey(peakList(work, p, 1), first + countAbove(run, PEAK_RUN, key), key,
-                         listsHoldKeys(count, p));
+                         !hasPlateaus(count, p));
         syncGroup();
     }
 }
 
-/// How many keys from `begin` to `end`, which are in runs of `length`, are above `key`. The time goes
-/// in waiting for loads, so `inFlight` runs are searched at once.
-DEVICE uint countKeysAbove(GLOBAL uchar* work, PeakParams p, GLOBAL const uint* list, uint begin, uint end,
-                           uint length, PeakKey key, bool holdsKeys, int inFlight) {
+/// The part of a list that one merge joins, in runs of `length`.
+typedef struct {
+    uint begin;
+    uint end;
+    uint length;
+} PeakRuns;
+
+DEVICE PeakRuns runsAround(int index, int count, int length, bool isLast) {
+    PeakRuns runs;
+    runs.begin = isLast ? 0 : index & -(length * PEAK_MERGE);
+    runs.end = isLast ? count : min((int)runs.begin + length * PEAK_MERGE, count);
+    runs.length = length;
+    return runs;
+}
+
+/// How many keys of the runs are above `key`. The time goes in waiting for loads, so `inFlight` runs are
+/// searched at once.
+DEVICE uint countKeysAbove(GLOBAL const PeakKey* keys, PeakRuns runs, PeakKey key, int inFlight) {
     uint above = 0;
-    for (uint first = begin; first < end; first += inFlight * length) {
+    for (uint first = runs.begin; first < runs.end; first += inFlight * runs.length) {
         uint cursors[PEAK_MERGE];
         UNROLL
         for (int i = 0; i < inFlight; ++i)
-            cursors[i] = first + i * length;
+            cursors[i] = first + i * runs.length;
         // The steps halve down to 1, and one more of 1 can reach the end of the run.
-        for (uint span = length; span > 0; span /= 2) {
+        for (uint span = runs.length; span > 0; span /= 2) {
             const uint step = max(span / 2, 1U);
             PeakKey found[PEAK_MERGE];
             UNROLL
             for (int i = 0; i < inFlight; ++i)
-                found[i] = loadPeakKey(work, p, list, min(cursors[i] + step, end) - 1, holdsKeys);
+                found[i] = keys[min(cursors[i] + step, runs.end) - 1];
             UNROLL
             for (int i = 0; i < inFlight; ++i)
                 if (found[i] > key)
@@ -66,31 +74,87 @@ DEVICE uint countKeysAbove(GLOBAL uchar* work, PeakParams p, GLOBAL const uint* 
         }
         UNROLL
         for (int i = 0; i < inFlight; ++i)
-            above += min(cursors[i], end) - min(first + i * length, end);
+            above += min(cursors[i], runs.end) - min(first + i * runs.length, runs.end);
     }
     return above;
 }
 
-/// Joins runs of `length` from list `from` into the other. The last merge joins all that are left, stores
-/// positions alone, and makes the first round's claims.
-TUNED_KERNEL(mergePeakRuns, PEAK_THREADS, 3)(GLOBAL uchar* work, PeakParams p, int from, int length,
-                                             int isLast) {
-    const int count = peakTally(work, p)->peaks;
-    const bool holdsKeys = listsHoldKeys(count, p);
+/// Where `key` belongs among sorted positions. Equal responses come row by row, so on a plateau that is
+/// mostly at one of the ends.
+DEVICE uint placeAmongPositions(GLOBAL uchar* work, PeakParams p, GLOBAL const uint* list, uint begin,
+                                uint end, PeakKey key) {
+    if (begin == end)
+        return begin;
+    const PeakKey highest = peakKeyAt(work, p, list[begin]);
+    const PeakKey lowest = peakKeyAt(work, p, list[end - 1]);
+    if (highest <= key || lowest > key)
+        return highest <= key ? begin : end;
+    while (begin < end) {
+        const uint middle = (begin + end) / 2;
+        const bool isAbove = peakKeyAt(work, p, list[middle]) > key;
+        begin = isAbove ? middle + 1 : begin;
+        end = isAbove ? end : middle;
+    }
+    return begin;
+}
+
+enum { SEGMENT_PEAKS = 64, SEGMENT_ENDS = PEAK_THREADS / SEGMENT_PEAKS + 1 };
+
+/// The merge of a list of positions. A group's peaks are in order, so only the ends of their segments are
+/// sought in whole runs, and the other peaks between the `places` of those.
+DEVICE void mergePositions(GLOBAL uchar* work, PeakParams p, int from, int count, int length, bool isLast,
+                           LOCAL uint* places) {
     GLOBAL const uint* list = peakList(work, p, from);
+    for (int first = groupX() * PEAK_THREADS; first < count; first += peakThreadsInGrid()) {
+        const PeakRuns runs = runsAround(first, count, length, isLast);
+        const int runCount = (runs.end - runs.begin + length - 1) / length;
+        const int last = min(first + PEAK_THREADS, count) - 1;
+        const uint position = list[min(first + threadIndex(), last)];
+        const PeakKey key = peakKeyAt(work, p, position);
+        for (int i = threadIndex(); i < runCount * SEGMENT_ENDS; i += PEAK_THREADS) {
+            const uint begin = runs.begin + i / SEGMENT_ENDS * length;
+            const uint sought = list[min(first + i % SEGMENT_ENDS * SEGMENT_PEAKS, last)];
+            places[i] = placeAmongPositions(work, p, list, begin, min(begin + length, runs.end),
+                                            peakKeyAt(work, p, sought));
+        }
+        syncGroup();
+        uint rank = runs.begin;
+        for (int run = 0; run < runCount; ++run) {
+            LOCAL const uint* ends = places + run * SEGMENT_ENDS + threadIndex() / SEGMENT_PEAKS;
+            const uint begin = runs.begin + run * length;
+            const bool isOwn = first - begin < (uint)length;
+            rank +=
+                (isOwn ? first + threadIndex() : placeAmongPositions(work, p, list, ends[0], ends[1], key)) -
+                begin;
+        }
+        if (first + threadIndex() <= last)
+            peakList(work, p, 1 - from)[rank] = position;
+        syncGroup();
+    }
+}
+
+/// The same for keys. The last merge stores positions alone, and makes the first round's claims.
+DEVICE void mergeKeys(GLOBAL uchar* work, PeakParams p, int from, int count, int length, bool isLast) {
+    GLOBAL const PeakKey* keys = (GLOBAL const PeakKey*)peakList(work, p, from);
     for (int index = firstPeakOfThread(); index < count; index += peakThreadsInGrid()) {
-        const PeakKey key = loadPeakKey(work, p, list, index, holdsKeys);
-        const int begin = isLast ? 0 : index & -(length * PEAK_MERGE);
-        const int end = isLast ? count : min(begin + length * PEAK_MERGE, count);
+        const PeakKey key = keys[index];
+        const PeakRuns runs = runsAround(index, count, length, isLast);
         int rank = index;
-        if (!holdsKeys)
-            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, false, 4);
-        else if (end - begin > 4 * length)
-            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, true, PEAK_MERGE);
-        else if (end - begin > length)
-            rank = begin + countKeysAbove(work, p, list, begin, end, length, key, true, 4);
-        storePeakKey(peakList(work, p, 1 - from), rank, key, holdsKeys && !isLast);
+        if (runs.end - runs.begin > 4 * runs.length)
+            rank = runs.begin + countKeysAbove(keys, runs, key, PEAK_MERGE);
+        else if (runs.end - runs.begin > runs.length)
+            rank = runs.begin + countKeysAbove(keys, runs, key, 4);
+        storePeakKey(peakList(work, p, 1 - from), rank, key, !isLast);
         if (isLast && p.cellCount > 0)
             claimCell(peakCells(work, p, 0), p, (uint)key, rank);
     }
+}
+
+/// Joins runs of `length` from list `from` into the other. The last merge joins all that are left.
+TUNED_KERNEL(mergePeakRuns, PEAK_THREADS, 3)(GLOBAL uchar* work, PeakParams p, int from, int length,
+                                             int isLast) {
+    SHARED uint places[MOST_MERGED_RUNS * SEGMENT_ENDS];
+    const int count = peakTally(work, p)->peaks;
+    mergeKeys(work, p, from, hasPlateaus(count, p) ? 0 : count, length, isLast);
+    mergePositions(work, p, from, hasPlateaus(count, p) ? count : 0, length, isLast, places);
 }

@@ -7,6 +7,12 @@
 
 #include "ops/corners/kernels/peak_cells.cl"
 
+/// On a plateau each peak waits for the one before it, so a round would decide almost nothing.
+DEVICE int peaksInRounds(GLOBAL uchar* work, PeakParams p) {
+    const int count = peakTally(work, p)->peaks;
+    return hasPlateaus(count, p) ? 0 : count;
+}
+
 DEVICE void clearCells(GLOBAL uint* plane, PeakParams p) {
     for (int cell = firstPeakOfThread(); cell < p.cellCount; cell += peakThreadsInGrid())
         plane[cell] = 0;
@@ -14,7 +20,7 @@ DEVICE void clearCells(GLOBAL uint* plane, PeakParams p) {
 
 /// From claims to the leaders' positions, with PEAK_RIVALLED for those that have to wait.
 TUNED_KERNEL(challengeLeaders, PEAK_THREADS, 4)(GLOBAL uchar* work, PeakParams p, int sorted, int step) {
-    const int count = peakTally(work, p)->peaks;
+    const int count = peaksInRounds(work, p);
     GLOBAL const uint* list = peakList(work, p, sorted);
     GLOBAL uint* leaders = peakCells(work, p, step + 1);
     for (int rank = firstPeakOfThread(); rank < count; rank += peakThreadsInGrid()) {
@@ -41,7 +47,7 @@ TUNED_KERNEL(challengeLeaders, PEAK_THREADS, 4)(GLOBAL uchar* work, PeakParams p
 
 /// From the leaders to the next round's claims.
 TUNED_KERNEL(dropBeatenPeaks, PEAK_THREADS, 4)(GLOBAL uchar* work, PeakParams p, int sorted, int step) {
-    const int count = peakTally(work, p)->peaks;
+    const int count = peaksInRounds(work, p);
     GLOBAL uint* list = peakList(work, p, sorted);
     for (int rank = firstPeakOfThread(); rank < count; rank += peakThreadsInGrid()) {
         const uint position = list[rank];
