@@ -215,6 +215,23 @@ TEST(MatcherFloats, DataThatHalvesCannotTellApart) {
     }
 }
 
+TEST(MatcherFloats, OneColumnThatDwarfsTheOthers) {
+    for (const int length : {100, 256})
+        for (const double scale : {100.0, 1000.0}) {
+            const DescriptorKind kind{NORM_L2, Values::floats, length};
+            Mat query = kind.random(70, 1);
+            Mat train = kind.random(4200, 2);
+            query.col(37) *= scale;
+            train.col(37) *= scale;
+            EXPECT_EQ(faultOfNearest(kind, query, train, 2), "") << length << " by " << scale;
+        }
+}
+
+TEST(MatcherFloats, ManyQueriesAmongFewRows) {
+    for (const DescriptorKind& kind : {siftKind, floatKind})
+        EXPECT_EQ(faultOfNearest(kind, kind.random(4100, 1), repeat(kind.random(45, 2), 2, 1), 2), "");
+}
+
 TEST(MatcherFloats, OneValueThatIsNoByte) {
     for (const float value : {0.5F, -1.0F, 256.0F, 1e6F})
         for (const bool inQuery : {false, true}) {

@@ -83,7 +83,8 @@ TiledKernel cudaScanFor(const CudaScan& cudaScan, MatchShape shape, int computeU
 /// traffic.
 double partsToAvoidDoubt(const Comparison& comparison, int trainRows, int length) {
     // The second nearest of floats can leave a doubt; that of whole numbers seldom does.
-    const double rivals = comparison.metric == METRIC_FLOATS_L2 || length > 2 ? length : 0;
+    const bool secondLeavesDoubt = comparison.metric == METRIC_FLOATS_L2 && !comparison.scanTakesRoots;
+    const double rivals = secondLeavesDoubt || length > 2 ? length : 0;
     return std::max(std::cbrt(rivals * rivals * trainRows * (comparison.quads() + tuning::rowOverheadQuads) *
                               tuning::quadCost),
                     2 * rivals);
@@ -109,7 +110,8 @@ TiledKernel selectionFor(const Comparison& comparison, MatchShape shape, int len
                          int partCount, int computeUnits) {
     const bool hasFewQueriesOfManyParts =
         int64{shape.queries} * shape.pairs <= computeUnits && partCount > 4 * MATCH_THREADS;
-    const bool partsAreSettled = comparison.finish != FINISH_ROOT && !comparison.reducesFloats();
+    const bool partsAreSettled =
+        (comparison.finish != FINISH_ROOT || comparison.scanTakesRoots) && !comparison.reducesFloats();
     if (comparison.cudaScan || (isTwoAtMost && partsAreSettled && !hasFewQueriesOfManyParts))
         return {kernel::mergeNeighbours, MERGE_QUERIES};
     return {hasFewQueriesOfManyParts || length > ROUND_RANKS * SHORT_LIST_THREADS ? kernel::selectLongLists
@@ -140,8 +142,15 @@ Comparison::Comparison(const Job& job, int norm, DescriptorFormat format, MatchS
                scan.takesBitsAsBytes == takesBitsAsBytes;
     };
     const CudaScan* found = std::find_if(std::begin(cudaScans), std::end(cudaScans), fits);
-    if (!isPlain || !usesProducts || !job.hasCudaKernels() || found == std::end(cudaScans))
+    if (!isPlain)
         return;
+    if (!usesProducts || !job.hasCudaKernels() || found == std::end(cudaScans)) {
+        if (reducesFloats() && shape.trainRows <= tuning::mostDirectTrainRows &&
+            shape.queries >= tuning::leastDirectQueries)
+            usesProducts = false;
+        scanTakesRoots = !usesProducts && finish == FINISH_ROOT && quads() >= tuning::leastQuadsForRoots;
+        return;
+    }
     cudaScan = found;
     if (reducesFloats())
         byteQuads = cudaScan->rowBytes / static_cast<int>(sizeof(float)) / QUAD_BYTES;

@@ -29,7 +29,8 @@ struct Comparison {
     int rowBytes;  // as the kernels read them
     int byteQuads; // of a row of floats, if they are reduced
     bool usesProducts;
-    bool takesBitsAsBytes; // in those products
+    bool takesBitsAsBytes;       // in those products
+    bool scanTakesRoots = false; // of every pair, so that a merge can follow it
     const CudaScan* cudaScan = nullptr;
 };
 

@@ -119,6 +119,8 @@ void MatchStages::findNeighbours(const Side& query, const Side& train, Pairs pai
     params.quads = comparison_.quads();
     params.metric = comparison_.metric;
     params.finish = comparison_.finish;
+    params.scanTakesRoots = comparison_.scanTakesRoots;
+    params.mostBlurredParts = tuning::mostBlurredParts;
     params.reduced = reducedLayout_;
     params.found = table.layout;
     params.counts = layoutOf(limit.counts);

@@ -20,6 +20,13 @@ constexpr int minCudaSplitRows = 2048;
 // Rows on each side, and elements in a row. Below these, converting floats to fp16 costs more than it saves.
 constexpr int minReducedRows = 32;
 constexpr int minReducedLength = 17;
+// Many queries among so few rows of floats are summed directly, which spares them a selection each.
+constexpr int mostDirectTrainRows = 128;
+constexpr int leastDirectQueries = 4096;
+/// 16-byte steps of a row, from which a root for every pair costs less than the selection that it spares.
+constexpr int leastQuadsForRoots = 8;
+/// Parts, of a group's 512, that fp16 may leave in doubt before the group's rows are all summed directly.
+constexpr int mostBlurredParts = 85;
 
 /// The time to compute 16 bytes of a row again, as a share of the time to keep one part.
 constexpr double quadCost = 0.2;

@@ -140,6 +140,8 @@ typedef struct {
     int quads;
     int metric;
     int finish;
+    int scanTakesRoots;            // of all distances, so that its ranks are final
+    unsigned int mostBlurredParts; // that a group leaves to the selection
 } ScanParams;
 
 /// cv::DMatch has this order.

@@ -14,7 +14,8 @@
 template <int metric, bool takesBitsAsBytes, int rowBytes, int queries>
 DEVICE void nearestTwoInRegisters(SCAN_ARGUMENTS) {
     constexpr int warpQueries = queries / (MATCH_THREADS / 32);
-    SHARED TwoNearest ownParts[queries * PART_SLOTS];
+    constexpr int slots = queries * PART_SLOTS;
+    SHARED TwoNearest ownParts[metric == METRIC_FLOATS_L2 && slots < DIRECT_QUADS ? DIRECT_QUADS : slots];
     const RowSets sets = shareOfGroup(SETS_OF_PAIR, queries, p);
     if (sets.query.begin >= sets.query.end)
         return;
@@ -35,7 +36,7 @@ DEVICE void nearestTwoInRegisters(SCAN_ARGUMENTS) {
         const RowSets fp16 = inReducedForm(sets, reduced, false, p);
         scanTrainRows<queries>(Fp16Product<rowBytes / 4>{fp16.query, fp16.train}, ownParts);
         syncGroup();
-        nearest = settleBounds<warpQueries>(sets, firstQuery, warpParts, p);
+        nearest = settleBounds<warpQueries>(sets, firstQuery, ownParts, p);
     }
 
     const int query = firstQuery + threadIndex() % 32;

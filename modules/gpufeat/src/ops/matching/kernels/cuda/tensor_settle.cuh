@@ -3,9 +3,10 @@
 // A warp turns the parts of its queries into their two nearest.
 
 #include "ops/matching/kernels/cuda/tensor_scan.cuh"
+#include "ops/matching/kernels/direct_sums.cl"
 
 // Of a warp's queries together. More take longer one by one than all the rows do at once.
-constexpr int maxDoubtfulParts = 48;
+constexpr int maxDoubtfulParts = 24;
 
 DEVICE Rank lowestInWarp(Rank rank) {
     const uint bits = __reduce_min_sync(~0U, bitsOfRank(rank));
@@ -78,6 +79,20 @@ DEVICE TwoNearest nearestOfAllRows(int metric, const RowSets& sets, int firstQue
     return own;
 }
 
+/// The same by the whole group, for floats. That is three times as fast, but overwrites the group's `parts`.
+template <int warpQueries>
+DEVICE TwoNearest nearestOfAllFloats(RowSets sets, TwoNearest* parts, const ScanParams& p) {
+    // These kernels take no restricted pairs, and this spares them the code for those.
+    sets.mask = sets.query.points = nullptr;
+    sumDirectly(METRIC_FLOATS_L2, p.finish == FINISH_ROOT, sets, p, reinterpret_cast<uint4*>(parts));
+    const int query = threadIndex() / 32 * warpQueries + threadIndex() % warpQueries;
+    TwoNearest nearest = noNeighbours();
+    UNROLL_BY(1)
+    for (int lane = 0; lane < PART_STRIDE; ++lane)
+        nearest = nearestOfBoth(nearest, parts[query * PART_STRIDE + lane]);
+    return nearest;
+}
+
 /// The nearest among the other rows of the run that `first` won, which the scan passed over.
 template <class Product>
 DEVICE Rank runnerUpInRun(const Product& product, int query, Rank first) {
@@ -120,13 +135,13 @@ DEVICE TwoNearest settleSums(const RowSets& sets, int firstQuery, const TwoNeare
 }
 
 /// The same for parts that hold lower bounds: computes every row that its bound does not rule out. Each query
-/// has an equal share of the lanes, so that all wait for their rows at once.
+/// has an equal share of the lanes, so that all wait for their rows at once. The whole group must call it.
 template <int warpQueries>
-DEVICE TwoNearest settleBounds(const RowSets& sets, int firstQuery, const TwoNearest* parts,
+DEVICE TwoNearest settleBounds(const RowSets& sets, int firstQuery, TwoNearest* groupParts,
                                const ScanParams& p) {
     constexpr int queryLanes = 32 / warpQueries;
     const int lane = threadIndex() % 32;
-    const TwoNearest* ownParts = parts + lane / queryLanes * PART_SLOTS + lane % queryLanes;
+    const TwoNearest* ownParts = groupParts + threadIndex() / queryLanes * PART_SLOTS + lane % queryLanes;
     const auto lowestFrom = [&](Rank floor) {
         Rank lowest = NO_RANK;
         UNROLL
@@ -139,8 +154,18 @@ DEVICE TwoNearest settleBounds(const RowSets& sets, int firstQuery, const TwoNea
     Rank next = lowestFrom(0);
     float limit = distanceOfRank(nearestInLanes<queryLanes>({next, NO_RANK}).second);
     const auto isInDoubt = [&](Rank bound) { return bound != NO_RANK && distanceOfRank(bound) <= limit; };
+    // If the bound does not rule out a part's second row, it does not rule out those that the scan dropped.
+    const auto areTooManyInDoubt = [&] {
+        int doubtful = 0;
+        for (int part = 0; part < PARTS; part += queryLanes)
+            doubtful += isInDoubt(ownParts[part].second);
+        return __reduce_add_sync(~0U, doubtful) > maxDoubtfulParts;
+    };
     TwoNearest exact = noNeighbours();
-    while (__any_sync(~0U, isInDoubt(next))) {
+    for (int turn = 0; __any_sync(~0U, isInDoubt(next)); ++turn) {
+        // After two turns the limit seldom falls much further.
+        if (turn >= 2 && areTooManyInDoubt())
+            break;
         if (isInDoubt(next)) {
             exact = withRank(exact, exactRank(sets, firstQuery + lane / queryLanes, indexOfRank(next), p));
             next = lowestFrom(next + 1);
@@ -149,12 +174,8 @@ DEVICE TwoNearest settleBounds(const RowSets& sets, int firstQuery, const TwoNea
         limit = p.finish == FINISH_ROOT ? second * second : second;
     }
 
-    // If the bound does not rule out a part's second row, it does not rule out those that the scan dropped.
-    int doubtful = 0;
-    for (int part = 0; part < PARTS; part += queryLanes)
-        doubtful += isInDoubt(ownParts[part].second);
-    if (__reduce_add_sync(~0U, doubtful) > maxDoubtfulParts)
-        return nearestOfAllRows<warpQueries>(METRIC_FLOATS_L2, sets, firstQuery, p);
+    if (__syncthreads_or(areTooManyInDoubt()))
+        return nearestOfAllFloats<warpQueries>(sets, groupParts, p);
     UNROLL_BY(1)
     for (int part = 0; part < PARTS; part += queryLanes) {
         const TwoNearest bounds = ownParts[part];
