@@ -1,7 +1,7 @@
 #pragma once
 
 // Where most peaks are beaten, as on plateaus and regular patterns, it pays to mark the disc around each
-// chosen one. A single bit then rules a peak out. A peak whose bit is clear may still be beaten.
+// chosen one. A single bit then rules a peak out.
 
 #include "ops/corners/kernels/peak_cells.cl"
 
@@ -15,6 +15,8 @@ DEVICE int reachAlongRow(int rowsApart, PeakParams p) {
     int reach = (int)fmin(native_sqrt(fmax(p.conflictSquare - dy * dy, 0.0f)), (float)p.reach);
     while (reach > 0 && !inConflict(reach, dy, p))
         --reach;
+    while (reach < p.reach && inConflict(reach + 1, dy, p))
+        ++reach;
     return reach;
 }
 
@@ -25,17 +27,21 @@ DEVICE void coverSpan(GLOBAL uint* covered, uint first, uint last) {
     atomic_or(&covered[last / 32], bits & ~0U >> (31 - last % 32));
 }
 
-/// For the chosen ones among decided entries. A subgroup takes a disc, and each of its threads some rows.
-DEVICE void coverDiscs(GLOBAL uint* covered, PeakParams p, LOCAL const uint* entries, int count) {
+/// Neighbouring threads take the same row of different discs, which ties put into the same cache line.
+DEVICE void coverDiscs(GLOBAL uint* covered, PeakParams p, LOCAL const uint* centres, int count) {
     const int rowsApart = min(p.reach, p.height - 1);
-    for (int dy = threadIndex() % 32 - rowsApart; dy <= rowsApart && threadIndex() / 32 < count; dy += 32) {
+    const int rowsAtOnce = PEAK_THREADS / max(count, 1);
+    if (threadIndex() >= rowsAtOnce * count)
+        return;
+    const int x = peakX(centres[threadIndex() % count], p);
+    const int y = peakY(centres[threadIndex() % count], p);
+    for (int dy = threadIndex() / count; dy <= rowsApart; dy += rowsAtOnce) {
         const int reach = reachAlongRow(dy, p);
-        for (int i = threadIndex() / 32; i < count; i += PEAK_THREADS / 32) {
-            const int x = peakX(entries[i], p);
-            const int y = peakY(entries[i] & ~PEAK_CHOSEN, p) + dy;
-            if (entries[i] && y >= 0 && y < p.height)
-                coverSpan(covered, y << p.rowShift | max(x - reach, 0),
-                          y << p.rowShift | min(x + reach, p.width - 1));
-        }
+        const int left = max(x - reach, 0);
+        const int right = min(x + reach, p.width - 1);
+        if (y - dy >= 0)
+            coverSpan(covered, (y - dy) << p.rowShift | left, (y - dy) << p.rowShift | right);
+        if (dy > 0 && y + dy < p.height)
+            coverSpan(covered, (y + dy) << p.rowShift | left, (y + dy) << p.rowShift | right);
     }
 }

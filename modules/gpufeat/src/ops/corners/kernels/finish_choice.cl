@@ -47,9 +47,15 @@ DEVICE bool settleConflicts(LOCAL Rivals* rivals, int words, int rival) {
         const uint passedOn =
             subgroup > word && subgroup < words ? rivals->later[subgroup][word * 32 + lane] : 0;
         uint beaten = rivals->beaten[word];
+        uint contested = 0;
         UNROLL
         for (int bit = 0; bit < 31; ++bit)
-            beaten |= rivals->later[word][word * 32 + bit] & ~(uint)((int)(beaten << (31 - bit)) >> 31);
+            contested |= rivals->later[word][word * 32 + bit];
+        if (contested & ~beaten) {
+            UNROLL
+            for (int bit = 0; bit < 31; ++bit)
+                beaten |= rivals->later[word][word * 32 + bit] & ~(uint)((int)(beaten << (31 - bit)) >> 31);
+        }
         if (passedOn && !(beaten >> lane & 1))
             atomic_or(&rivals->beaten[subgroup], passedOn);
         isChosen |= word == rival / 32 && !(beaten >> rival % 32 & 1);
@@ -58,10 +64,11 @@ DEVICE bool settleConflicts(LOCAL Rivals* rivals, int words, int rival) {
     return isChosen;
 }
 
-/// Each thread brings an undecided position, in order, or 0. Returns what its entry becomes.
-DEVICE uint decideBatch(GLOBAL uint* cells, PeakParams p, uint position, LOCAL Rivals* rivals,
+/// Each thread brings an undecided position, in order, or 0. Returns what its entry becomes. With `areClear`,
+/// no chosen peak is near any of them.
+DEVICE uint decideBatch(GLOBAL uint* cells, PeakParams p, uint position, bool areClear, LOCAL Rivals* rivals,
                         LOCAL int* scratch, LOCAL int* total) {
-    const bool isRival = position && !chosenPeakNear(cells, p, position);
+    const bool isRival = position && (areClear || !chosenPeakNear(cells, p, position));
     const int rival = groupExclusiveSumAndTotal(isRival, PEAK_THREADS, scratch, total);
     // The others fill the slots from the end, because PoCL 6.0 miscompiles a branch here.
     const int slot = isRival ? rival : PEAK_THREADS - 1 - (threadIndex() - rival);
@@ -148,6 +155,8 @@ DEVICE void storeChosen(const ChoiceEntries* entries, GLOBAL uint* positions) {
 TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, int sorted, int clearStep) {
     SHARED Rivals rivals;
     SHARED uint open[CHOICE_STEP];
+    SHARED uint centres[PEAK_THREADS];
+    SHARED uint centreCount;
     SHARED int scratch[PEAK_THREADS];
     SHARED int total;
 
@@ -161,6 +170,7 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
     ChoiceEntries next = loadEntries(list, CHOICE_STEP, count, rest);
     int chosenCount = 0;
     bool isCrowded = false;
+    bool areAllCovered = true; // of the discs around the peaks that were chosen here
     // A turn decides entries of a step, or if none is undecided, stores those chosen and goes to the next.
     for (int first = 0; first < count && chosenCount < p.maxCorners;) {
         const int before = groupExclusiveSumAndTotal(tallyOf(&entries), PEAK_THREADS, scratch, &total);
@@ -170,16 +180,23 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
         // In a crowd, one batch is decided at a time, since its discs may cover most of the others.
         const int openCount = isCrowded ? min(undecided, (int)PEAK_THREADS) : undecided;
         listUndecided(&entries, before & 0xFFFF, openCount, open);
-        syncGroup();
 
         for (int batch = 0; batch < openCount; batch += PEAK_THREADS) {
+            syncGroup();
+            if (threadIndex() == 0)
+                centreCount = 0;
             const int own = batch + threadIndex();
             open[own] = decideBatch(peakCells(work, p, clearStep), p, own < openCount ? open[own] : 0,
-                                    &rivals, scratch, &total);
+                                    areAllCovered, &rivals, scratch, &total);
+            // PoCL miscompiles the branch without this barrier.
+            syncGroup();
+            if (isCrowded && open[own])
+                centres[atomic_inc(&centreCount)] = open[own] & ~PEAK_CHOSEN;
+            syncGroup();
+            coverDiscs(covered, p, centres, centreCount);
             syncGroupGlobally();
+            areAllCovered &= isCrowded;
         }
-        coverDiscs(covered, p, open, isCrowded ? openCount : 0);
-        syncGroupGlobally();
 
         if (undecided > 0) {
             takeDecisions(&entries, before & 0xFFFF, openCount, open);

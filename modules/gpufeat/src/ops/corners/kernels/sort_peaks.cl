@@ -13,25 +13,34 @@ DEVICE PeakKey peakKeyAt(GLOBAL uchar* work, PeakParams p, uint position) {
     return (PeakKey)as_uint(peakResponse(work, p, position)) << 32 | position;
 }
 
-DEVICE void storePeakKey(GLOBAL uint* list, uint index, PeakKey key, bool holdsKeys) {
-    if (holdsKeys)
-        ((GLOBAL PeakKey*)list)[index] = key;
-    else
-        list[index] = (uint)key;
-}
+/// With plateaus the runs of the first merge would all be interleaved, so they are sorted together at once.
+enum { PLATEAU_RUN = PEAK_RUN * PEAK_MERGE };
 
 /// From list 0 to sorted runs in list 1.
 KERNEL(sortPeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p) {
-    SHARED PeakKey run[PEAK_RUN];
+    SHARED PeakKey run[PLATEAU_RUN];
     const int count = peakTally(work, p)->peaks;
-    for (int first = groupX() * PEAK_RUN; first < count; first += peakThreadsInGrid()) {
+    GLOBAL const uint* list = peakList(work, p, 0);
+    const int keyCount = hasPlateaus(count, p) ? 0 : count;
+    for (int first = groupX() * PEAK_RUN; first < keyCount; first += peakThreadsInGrid()) {
         const int index = first + threadIndex();
-        const PeakKey key = index < count ? peakKeyAt(work, p, peakList(work, p, 0)[index]) : 0;
+        const PeakKey key = index < count ? peakKeyAt(work, p, list[index]) : 0;
         run[threadIndex()] = key;
         syncGroup();
         if (index < count)
-            storePeakKey(peakList(work, p, 1), first + countAbove(run, PEAK_RUN, key), key,
-                         !hasPlateaus(count, p));
+            ((GLOBAL PeakKey*)peakList(work, p, 1))[first + countAbove(run, PEAK_RUN, key)] = key;
+        syncGroup();
+    }
+    const int plateauRuns = (count - keyCount + PLATEAU_RUN - 1) / PLATEAU_RUN;
+    for (int index = groupX(); index < plateauRuns; index += groupsInX()) {
+        const int first = index * PLATEAU_RUN;
+        const int length = min(count - first, (int)PLATEAU_RUN);
+        for (int i = threadIndex(); i < length; i += PEAK_THREADS)
+            run[i] = peakKeyAt(work, p, list[first + i]);
+        syncGroup();
+        sortKeys(run, length, PEAK_THREADS);
+        for (int i = threadIndex(); i < length; i += PEAK_THREADS)
+            peakList(work, p, 1)[first + i] = (uint)run[length - 1 - i];
         syncGroup();
     }
 }
@@ -106,26 +115,25 @@ DEVICE void mergePositions(GLOBAL uchar* work, PeakParams p, int from, int count
                            LOCAL uint* places) {
     GLOBAL const uint* list = peakList(work, p, from);
     for (int first = groupX() * PEAK_THREADS; first < count; first += peakThreadsInGrid()) {
-        const PeakRuns runs = runsAround(first, count, length, isLast);
-        const int runCount = (runs.end - runs.begin + length - 1) / length;
+        PeakRuns runs = runsAround(first, count, length, isLast);
+        runs.length = max(length, (int)PLATEAU_RUN);
+        const int runCount = (runs.end - runs.begin + runs.length - 1) / runs.length;
+        const int ownRun = (first - runs.begin) / runs.length;
         const int last = min(first + PEAK_THREADS, count) - 1;
         const uint position = list[min(first + threadIndex(), last)];
         const PeakKey key = peakKeyAt(work, p, position);
         for (int i = threadIndex(); i < runCount * SEGMENT_ENDS; i += PEAK_THREADS) {
-            const uint begin = runs.begin + i / SEGMENT_ENDS * length;
+            const uint begin = runs.begin + i / SEGMENT_ENDS * runs.length;
+            const uint end = i / SEGMENT_ENDS == ownRun ? begin : min(begin + runs.length, runs.end);
             const uint sought = list[min(first + i % SEGMENT_ENDS * SEGMENT_PEAKS, last)];
-            places[i] = placeAmongPositions(work, p, list, begin, min(begin + length, runs.end),
-                                            peakKeyAt(work, p, sought));
+            places[i] = placeAmongPositions(work, p, list, begin, end, peakKeyAt(work, p, sought));
         }
         syncGroup();
-        uint rank = runs.begin;
+        uint rank = first + threadIndex() - ownRun * runs.length;
         for (int run = 0; run < runCount; ++run) {
             LOCAL const uint* ends = places + run * SEGMENT_ENDS + threadIndex() / SEGMENT_PEAKS;
-            const uint begin = runs.begin + run * length;
-            const bool isOwn = first - begin < (uint)length;
             rank +=
-                (isOwn ? first + threadIndex() : placeAmongPositions(work, p, list, ends[0], ends[1], key)) -
-                begin;
+                placeAmongPositions(work, p, list, ends[0], ends[1], key) - (runs.begin + run * runs.length);
         }
         if (first + threadIndex() <= last)
             peakList(work, p, 1 - from)[rank] = position;
@@ -144,7 +152,10 @@ DEVICE void mergeKeys(GLOBAL uchar* work, PeakParams p, int from, int count, int
             rank = runs.begin + countKeysAbove(keys, runs, key, PEAK_MERGE);
         else if (runs.end - runs.begin > runs.length)
             rank = runs.begin + countKeysAbove(keys, runs, key, 4);
-        storePeakKey(peakList(work, p, 1 - from), rank, key, !isLast);
+        if (isLast)
+            peakList(work, p, 1 - from)[rank] = (uint)key;
+        else
+            ((GLOBAL PeakKey*)peakList(work, p, 1 - from))[rank] = key;
         if (isLast && p.cellCount > 0)
             claimCell(peakCells(work, p, 0), p, (uint)key, rank);
     }
