@@ -229,7 +229,9 @@ TEST(MatcherFloats, OneColumnThatDwarfsTheOthers) {
 
 TEST(MatcherFloats, ManyQueriesAmongFewRows) {
     for (const DescriptorKind& kind : {siftKind, floatKind})
-        EXPECT_EQ(faultOfNearest(kind, kind.random(4100, 1), repeat(kind.random(45, 2), 2, 1), 2), "");
+        for (const int rows : {20, 45, 60})
+            EXPECT_EQ(faultOfNearest(kind, kind.random(4100, 1), repeat(kind.random(rows, 2), 2, 1), 2), "")
+                << rows;
 }
 
 TEST(MatcherFloats, OneValueThatIsNoByte) {

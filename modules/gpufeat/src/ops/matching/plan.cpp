@@ -170,8 +170,9 @@ ScanPlan::ScanPlan(const Comparison& comparison, MatchShape shape, int length, b
                  ? cudaSplitsFor(shape, scan.queries, computeUnits)
                  : splitsFor(comparison, shape, partsToAvoidDoubt(comparison, shape.trainRows, length),
                              computeUnits)),
-      partCount(comparison.cudaScan ? splits : splits * SPLIT_PARTS), stripQueries(shape.queries),
-      stripPairs(shape.pairs) {
+      partCount(comparison.cudaScan || (comparison.scanTakesRoots && splits == 1) ? splits
+                                                                                  : splits * SPLIT_PARTS),
+      stripQueries(shape.queries), stripPairs(shape.pairs) {
     if (partCount == 1)
         return;
     const bool sorts = isSortFaster(comparison, shape, length);

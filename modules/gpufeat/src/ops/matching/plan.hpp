@@ -54,7 +54,7 @@ struct ScanPlan {
 
     TiledKernel scan;
     std::optional<TiledKernel> rescan; // of floats that fp16 cannot tell apart
-    std::optional<TiledKernel> select; // a CUDA-only scan needs none for a single split
+    std::optional<TiledKernel> select; // a scan whose ranks are final needs none for a single split
     int splits;
     int partCount;
     int stripQueries;

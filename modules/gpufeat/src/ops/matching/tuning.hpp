@@ -15,7 +15,7 @@ constexpr double leastShareOfUnits = 0.75;
 /// The train rows are split further until the groups fill this share of their waves.
 constexpr double leastShareOfWaves = 0.85;
 /// Train rows in a split of a CUDA-only scan. Fewer do not repay the launch that merges the splits.
-constexpr int minCudaSplitRows = 2048;
+constexpr int minCudaSplitRows = 1600;
 
 // Rows on each side, and elements in a row. Below these, converting floats to fp16 costs more than it saves.
 constexpr int minReducedRows = 32;
@@ -26,7 +26,7 @@ constexpr int leastDirectQueries = 4096;
 /// 16-byte steps of a row, from which a root for every pair costs less than the selection that it spares.
 constexpr int leastQuadsForRoots = 8;
 /// Parts, of a group's 512, that fp16 may leave in doubt before the group's rows are all summed directly.
-constexpr int mostBlurredParts = 85;
+constexpr int mostBlurredParts = 12;
 
 /// The time to compute 16 bytes of a row again, as a share of the time to keep one part.
 constexpr double quadCost = 0.2;

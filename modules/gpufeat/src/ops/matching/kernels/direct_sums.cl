@@ -14,25 +14,38 @@ typedef struct {
     uint of[THREAD_QUERIES][THREAD_ROWS];
 } DirectSums;
 
-DEVICE void addChunkAs(int metric, DirectSums* sums, LOCAL const uint4* queries, LOCAL const uint4* trains,
-                       int quads) {
-    UNROLL_BY(2)
-    for (int quad = 0; quad < quads; ++quad) {
+/// For the thread's first `rows` train rows.
+DEVICE void addQuads(int metric, DirectSums* sums, LOCAL const uint4* queries, LOCAL const uint4* trains,
+                     int rows) {
+    UNROLL
+    for (int i = 0; i < THREAD_QUERIES; ++i) {
         UNROLL
-        for (int i = 0; i < THREAD_QUERIES; ++i) {
-            UNROLL
-            for (int j = 0; j < THREAD_ROWS; ++j)
-                sums->of[i][j] = addQuad(metric, sums->of[i][j], queries[i * CHUNK_STEP + quad],
-                                         trains[j * PART_STRIDE * CHUNK_STEP + quad]);
-        }
+        for (int j = 0; j < rows; ++j)
+            sums->of[i][j] = addQuad(metric, sums->of[i][j], queries[i * CHUNK_STEP],
+                                     trains[j * PART_STRIDE * CHUNK_STEP]);
     }
 }
 
-DEVICE void addChunk(int metric, DirectSums* sums, LOCAL const uint4* queries, LOCAL const uint4* trains,
-                     int quads) {
-#define ADD_CHUNK(constant) addChunkAs(constant, sums, queries, trains, quads)
-    FOR_METRIC(metric, ADD_CHUNK);
+DEVICE void addChunkAs(int metric, DirectSums* sums, LOCAL const uint4* queries, LOCAL const uint4* trains,
+                       int quads, int rows) {
+    UNROLL_BY(1)
+    for (int quad = 0; quad < quads; ++quad)
+        addQuads(metric, sums, queries + quad, trains + quad, rows);
+}
+
+DEVICE void addChunk(int metric, bool isAlone, DirectSums* sums, LOCAL const uint4* queries,
+                     LOCAL const uint4* trains, int quads, int rowsLeft) {
+    if (isAlone) {
+        UNROLL_BY(2)
+        for (int quad = 0; quad < quads; ++quad)
+            addQuads(metric, sums, queries + quad, trains + quad, THREAD_ROWS);
+    } else if (metric == METRIC_FLOATS_L2 && rowsLeft <= TRAIN_TILE / 2) {
+        addChunkAs(METRIC_FLOATS_L2, sums, queries, trains, quads, THREAD_ROWS / 2);
+    } else {
+#define ADD_CHUNK(constant) addChunkAs(constant, sums, queries, trains, quads, THREAD_ROWS)
+        FOR_METRIC(metric, ADD_CHUNK);
 #undef ADD_CHUNK
+    }
 }
 
 /// A thread's share of a chunk of both tiles, on its way to local memory.
@@ -46,11 +59,9 @@ DEVICE void fetchChunk(ChunkShare* share, RowSets sets, int tile, int firstQuad)
     const int row = threadIndex() / CHUNK_QUADS;
     if (tile >= sets.train.end)
         return;
-    if (sets.quads > CHUNK_QUADS || tile == sets.train.begin) {
-        UNROLL
-        for (int i = 0; i < DIRECT_QUERIES / LOADED_ROWS; ++i)
-            share->ofQueries[i] = quadsOfRow(sets.query, sets.query.begin + i * LOADED_ROWS + row)[quad];
-    }
+    UNROLL
+    for (int i = 0; i < DIRECT_QUERIES / LOADED_ROWS; ++i)
+        share->ofQueries[i] = quadsOfRow(sets.query, sets.query.begin + i * LOADED_ROWS + row)[quad];
     UNROLL
     for (int i = 0; i < TRAIN_TILE / LOADED_ROWS; ++i)
         share->ofTrains[i] = quadsOfRow(sets.train, tile + i * LOADED_ROWS + row)[quad];
@@ -81,8 +92,11 @@ DEVICE void rankSums(int metric, int finish, bool takesRoots, const DirectSums* 
 }
 
 /// Leaves PART_STRIDE TwoNearest for each query in `memory`, two for each part. Without `takesRoots` they are
-/// ranked by their distances before any root.
-DEVICE void sumDirectly(int metric, bool takesRoots, RowSets sets, ScanParams p, LOCAL uint4* memory) {
+/// ranked by their distances before any root. `isAlone` is a constant: a group that has a compute unit to
+/// itself spends registers on reading ahead, since no other group works while it waits.
+DEVICE void sumDirectly(int metric, bool takesRoots, bool isAlone, RowSets sets, ScanParams p,
+                        LOCAL uint4* memory) {
+    LOCAL uint4* trains = memory + DIRECT_QUERIES * CHUNK_STEP;
     // Neighbouring threads share their train rows, which halves the time to read those.
     const int lane = threadIndex() % 32 / 2;
     const int firstOwn = (threadIndex() / 32 * 2 + threadIndex() % 2) * THREAD_QUERIES;
@@ -92,19 +106,26 @@ DEVICE void sumDirectly(int metric, bool takesRoots, RowSets sets, ScanParams p,
         nearest[i] = noNeighbours();
 
     ChunkShare next;
-    fetchChunk(&next, sets, sets.train.begin, 0);
+    if (isAlone)
+        fetchChunk(&next, sets, sets.train.begin, 0);
     for (int tile = sets.train.begin; tile < sets.train.end; tile += TRAIN_TILE) {
         const ThreadPairs own = {sets.query.begin + firstOwn, 1, tile + lane, 2, THREAD_ROWS};
         const uint allowed = own.firstQuery < sets.query.end ? allowedPairs(sets, own, p) : 0;
         DirectSums sums = {{{0}}};
         for (int firstQuad = 0; firstQuad < sets.quads; firstQuad += CHUNK_QUADS) {
-            storeChunk(&next, memory);
+            if (isAlone) {
+                storeChunk(&next, memory);
+                const bool isLast = firstQuad + CHUNK_QUADS >= sets.quads;
+                fetchChunk(&next, sets, isLast ? tile + TRAIN_TILE : tile,
+                           isLast ? 0 : firstQuad + CHUNK_QUADS);
+            } else {
+                if (sets.quads > CHUNK_QUADS || tile == sets.train.begin)
+                    loadChunk(memory, DIRECT_QUERIES, sets.query, sets.query.begin, firstQuad, sets.quads);
+                loadChunk(trains, TRAIN_TILE, sets.train, tile, firstQuad, sets.quads);
+            }
             syncGroup();
-            const bool isLast = firstQuad + CHUNK_QUADS >= sets.quads;
-            fetchChunk(&next, sets, isLast ? tile + TRAIN_TILE : tile, isLast ? 0 : firstQuad + CHUNK_QUADS);
-            addChunk(metric, &sums, memory + firstOwn * CHUNK_STEP,
-                     memory + (DIRECT_QUERIES + lane) * CHUNK_STEP,
-                     allowed ? min(sets.quads - firstQuad, (int)CHUNK_QUADS) : 0);
+            addChunk(metric, isAlone, &sums, memory + firstOwn * CHUNK_STEP, trains + lane * CHUNK_STEP,
+                     allowed ? min(sets.quads - firstQuad, (int)CHUNK_QUADS) : 0, sets.train.end - tile);
             syncGroup();
         }
         if (allowed && takesRoots)
@@ -117,4 +138,15 @@ DEVICE void sumDirectly(int metric, bool takesRoots, RowSets sets, ScanParams p,
     for (int i = 0; i < THREAD_QUERIES; ++i)
         ((LOCAL TwoNearest*)memory)[(firstOwn + i) * PART_STRIDE + lane] = nearest[i];
     syncGroup();
+}
+
+/// From what sumDirectly() left for the group's query with that number.
+DEVICE TwoNearest nearestOfAllLanes(LOCAL const uint4* memory, int query) {
+    TwoNearest nearest = noNeighbours();
+    // Each query starts at another lane, and so in another memory bank.
+    UNROLL_BY(4)
+    for (int lane = 0; lane < PART_STRIDE; ++lane)
+        nearest = nearestOfBoth(
+            nearest, ((LOCAL const TwoNearest*)memory)[query * PART_STRIDE + (query + lane) % PART_STRIDE]);
+    return nearest;
 }

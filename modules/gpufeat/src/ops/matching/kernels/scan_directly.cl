@@ -37,15 +37,19 @@ DEVICE RowSets whatIsLeft(RowSets sets, GLOBAL const uchar* reduced, GLOBAL TwoN
     return sets;
 }
 
-TUNED_KERNEL(scanDirectly, MATCH_THREADS, 2)(SCAN_ARGUMENTS) {
+TUNED_KERNEL(scanDirectly, MATCH_THREADS, 3)(SCAN_ARGUMENTS) {
     SHARED uint4 memory[DIRECT_QUADS];
     SHARED uint blurred;
     const RowSets whole = SETS_OF_PAIR;
     const RowSets sets = whatIsLeft(shareOfGroup(whole, DIRECT_QUERIES, p), reduced, parts, p, &blurred);
-    sumDirectly(p.metric, p.scanTakesRoots, sets, p, memory);
+    sumDirectly(p.metric, p.scanTakesRoots, false, sets, p, memory);
 
+    const int query = sets.query.begin + threadIndex();
+    if (p.partCount == 1 && query < sets.query.end)
+        storeNearest(neighbourRow(indices, distances, p.found, p.firstPair + groupZ(), query),
+                     nearestOfAllLanes(memory, threadIndex()));
     LOCAL const TwoNearest* ofLanes = (LOCAL const TwoNearest*)memory;
-    const int ownParts = max(sets.query.end - sets.query.begin, 0) * SPLIT_PARTS;
+    const int ownParts = p.partCount == 1 ? 0 : max(sets.query.end - sets.query.begin, 0) * SPLIT_PARTS;
     for (int i = threadIndex(); i < ownParts; i += MATCH_THREADS) {
         const TwoNearest nearest = nearestOfBoth(ofLanes[2 * i], ofLanes[2 * i + 1]);
         partsOfSplit(parts, sets.query.begin + i / SPLIT_PARTS, p)[i % SPLIT_PARTS] =

@@ -79,18 +79,14 @@ DEVICE TwoNearest nearestOfAllRows(int metric, const RowSets& sets, int firstQue
     return own;
 }
 
-/// The same by the whole group, for floats. That is three times as fast, but overwrites the group's `parts`.
+/// The same by the whole group, for floats. That is twice as fast, but overwrites the group's `parts`.
 template <int warpQueries>
 DEVICE TwoNearest nearestOfAllFloats(RowSets sets, TwoNearest* parts, const ScanParams& p) {
     // These kernels take no restricted pairs, and this spares them the code for those.
     sets.mask = sets.query.points = nullptr;
-    sumDirectly(METRIC_FLOATS_L2, p.finish == FINISH_ROOT, sets, p, reinterpret_cast<uint4*>(parts));
-    const int query = threadIndex() / 32 * warpQueries + threadIndex() % warpQueries;
-    TwoNearest nearest = noNeighbours();
-    UNROLL_BY(1)
-    for (int lane = 0; lane < PART_STRIDE; ++lane)
-        nearest = nearestOfBoth(nearest, parts[query * PART_STRIDE + lane]);
-    return nearest;
+    auto* memory = reinterpret_cast<uint4*>(parts);
+    sumDirectly(METRIC_FLOATS_L2, p.finish == FINISH_ROOT, true, sets, p, memory);
+    return nearestOfAllLanes(memory, threadIndex() / 32 * warpQueries + threadIndex() % warpQueries);
 }
 
 /// The nearest among the other rows of the run that `first` won, which the scan passed over.
