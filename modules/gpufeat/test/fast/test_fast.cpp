@@ -190,6 +190,22 @@ TEST(Fast, DetectsAListInAnyContainer) {
     });
 }
 
+TEST(Fast, FillsAViewWithThousandsOfRows) {
+    const Mat image = sampleImage("baboon.jpg");
+    const Features expected = FastParams().expected(image, Mat());
+    const Rect rows(1, 2, gpufeat::KEYPOINT_COLUMNS, static_cast<int>(expected.keypoints.size()));
+    ASSERT_GT(rows.height, 5000);
+    forEachContainer([&](auto kind) {
+        const auto parent = copyAs(kind, Mat(rows.br().y + 1, rows.br().x + 2, CV_32F, Scalar(-7)));
+        auto view = parent(rows);
+        Fast::create()->detectArrays(copyAs(kind, image), noArray(), view);
+        Mat all = copyToMat(parent);
+        EXPECT_SAME_FEATURES((Features{keypointsOfRows(all(rows).clone()), {}}), expected);
+        all(rows) = -7;
+        EXPECT_EQ(countNonZero(all != -7), 0);
+    });
+}
+
 TEST(Fast, DefaultCapacityHoldsFurAndNoise) {
     for (const Mat& image : {sampleImage("baboon.jpg"), noiseImage({400, 300})})
         for (const auto type : allTypes)

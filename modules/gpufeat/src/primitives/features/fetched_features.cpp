@@ -1,5 +1,6 @@
 #include "primitives/features/fetched_features.hpp"
 
+#include "primitives/features/kernels.hpp"
 #include "primitives/features/streamed_features.hpp"
 #include "runtime/gpumat.hpp"
 #include "runtime/pinned_access.hpp"
@@ -22,6 +23,23 @@ void toKeyPoints(const Result& fetchedRows, std::vector<KeyPoint>& keypoints) {
                 });
 }
 
+void copyWords(Job& job, DeviceRows to, DeviceRows from, size_t rowBytes, int rows) {
+    const auto rowWords = static_cast<int>(rowBytes / sizeof(int));
+    job.launch(kernel::copyWords, {groupsFor(rows, divUp(COPY_ROWS_THREADS, rowWords))}, from.buffer,
+               from.layout(), to.buffer, to.layout(), rowWords, rows);
+}
+
+/// writeOutput() for many short rows, which a kernel copies faster than a driver.
+void writeRows(Job& job, const Result& rows, OutputArray output) {
+    const size_t rowBytes = rowBytesOf(rows.size, rows.type);
+    if (!rows.size.empty() && (output.isGpuMat() || output.isUMat()))
+        if (const std::optional<DeviceRows> to = createOutput(job, rows.size, rows.type, output);
+            to &&
+            (to->offset | to->step | rows.onDevice.offset | rows.onDevice.step | rowBytes) % sizeof(int) == 0)
+            return copyWords(job, *to, rows.onDevice, rowBytes, rows.size.height);
+    writeOutput(job, rows, output);
+}
+
 /// Some columns of the fetched keypoints, as the channels of one column.
 void writeColumns(Job& job, const Result& rows, Range columns, OutputArray output) {
     if (!output.needed())
@@ -34,7 +52,7 @@ void writeColumns(Job& job, const Result& rows, Range columns, OutputArray outpu
     Result part{{1, rows.size.height}, CV_32FC(columns.size()), rows.onDevice, rows.onHost.at(skipped)};
     part.onDevice.offset += skipped;
     if (output.isGpuMat() || output.isUMat())
-        writeOutput(job, part, output);
+        writeRows(job, part, output);
     else
         part.header().clone().convertTo(output, output.fixedType() ? output.type() : part.type);
 }
@@ -71,6 +89,14 @@ Result FetchedFeatures::fetch(Result part) {
 }
 
 std::vector<ListSummary> FetchedFeatures::summaries() {
+    if (!start_ && job_.device().writesPinnedMemory()) {
+        const DeviceBytes gathered = job_.scratchToFetch(imageCount_ * sizeof(ListSummary));
+        copyWords(job_, {gathered, 0, sizeof(ListSummary)},
+                  {block_.buffer, block_.layout.firstImage, block_.layout.imageStride}, sizeof(ListSummary),
+                  static_cast<int>(imageCount_));
+        const ListSummary* all = job_.fetch<ListSummary>(gathered, 0, imageCount_).get();
+        return {all, all + imageCount_};
+    }
     std::vector<Result> fetched(imageCount_);
     for (size_t i = 0; i < imageCount_; ++i)
         fetched[i] = fetch({{sizeof(ListSummary), 1},
@@ -94,7 +120,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     }
     if (output.keypoints)
         toKeyPoints(rows, *output.keypoints);
-    writeOutput(job_, rows, output.keypointRows);
+    writeRows(job_, rows, output.keypointRows);
     writeColumns(job_, rows, {KEYPOINT_X, KEYPOINT_Y + 1}, output.positions);
     writeColumns(job_, rows, {KEYPOINT_RESPONSE, KEYPOINT_RESPONSE + 1}, output.responses);
     if (isStreamed() && count > 0)
@@ -103,7 +129,7 @@ void FetchedFeatures::deliver(size_t image, int count, const FeatureOutput& outp
     else if (output.widensDescriptors)
         convertToMat(job_, descriptors, CV_32F, output.descriptors);
     else
-        writeOutput(job_, descriptors, output.descriptors);
+        writeRows(job_, descriptors, output.descriptors);
 }
 
 } // namespace cv::gpufeat::impl
