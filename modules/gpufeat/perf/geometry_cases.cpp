@@ -54,6 +54,16 @@ PreparedCase verifying(const SceneSettings& settings, gpufeat::Backend backend, 
             pairs};
 }
 
+std::string checkWall(const Mat& homography, int inliers) {
+    const Mat truth = FileStorage(samplePath("H1to3p.xml"), FileStorage::READ)["H13"].mat();
+    const std::vector<Point2f> corners{{0, 0}, {800, 0}, {0, 640}, {800, 640}};
+    std::vector<Point2f> moved;
+    perspectiveTransform(corners, moved, truth.inv() * homography);
+    const double miss = norm(moved, corners) / 2;
+    CV_Assert(miss < 10);
+    return format("%d inliers; the corners are off by %.2g px", inliers, miss);
+}
+
 /// From two Mats to their homography on the host.
 PreparedCase wallToHomography(gpufeat::Backend backend) {
     const Mats images{sampleImage("graf1.png"), sampleImage("graf3.png")};
@@ -70,16 +80,32 @@ PreparedCase wallToHomography(gpufeat::Backend backend) {
             verifier->verifyAsync(features, features, matches, geometry);
             *found = geometry.download();
         },
-        [=] {
-            const Mat truth = FileStorage(samplePath("H1to3p.xml"), FileStorage::READ)["H13"].mat();
-            std::vector<Point2f> corners{{0, 0}, {800, 0}, {0, 640}, {800, 640}};
-            perspectiveTransform(corners, corners, truth.inv() * found->H);
-            const double miss =
-                norm(corners, std::vector<Point2f>{{0, 0}, {800, 0}, {0, 640}, {800, 640}}) / 2;
-            CV_Assert(miss < 10);
-            return format("%d inliers; the corners are off by %.2g px", found->inliers.rows, miss);
-        }};
+        [=] { return checkWall(found->H, found->inliers.rows); }};
 }
+
+#ifdef HAVE_OPENCV_CALIB3D
+PreparedCase wallToHomographyWithOpenCv() {
+    const Mats images{sampleImage("graf1.png"), sampleImage("graf3.png")};
+    const auto found = std::make_shared<gpufeat::TwoViewGeometry>();
+    return {[=, sift = cv::SIFT::create()] {
+                std::vector<KeyPoint> keypoints[2];
+                Mat descriptors[2];
+                for (int i = 0; i < 2; ++i)
+                    sift->detectAndCompute(images[i], noArray(), keypoints[i], descriptors[i]);
+                std::vector<std::vector<DMatch>> nearest;
+                cv::BFMatcher().knnMatch(descriptors[0], descriptors[1], nearest, 2);
+                std::vector<Point2f> points[2];
+                for (const std::vector<DMatch>& two : nearest) {
+                    if (two[0].distance < 0.8F * two[1].distance) {
+                        points[0].push_back(keypoints[0][two[0].queryIdx].pt);
+                        points[1].push_back(keypoints[1][two[0].trainIdx].pt);
+                    }
+                }
+                found->H = cv::findHomography(points[0], points[1], USAC_FAST, 3, found->inliers);
+            },
+            [=] { return checkWall(found->H, countNonZero(found->inliers)); }};
+}
+#endif
 
 void addEstimators(std::vector<BenchmarkCase>& cases, const std::string& label, Fit fit, int method,
                    gpufeat::Backend backend = gpufeat::BACKEND_AUTO) {
@@ -194,6 +220,7 @@ std::vector<BenchmarkCase> geometryCases() {
 #ifdef HAVE_OPENCV_CALIB3D
     addEstimators(cases, "cv-cpu", fitWithOpenCv, RANSAC);
     addEstimators(cases, "cv-usac", fitWithOpenCv, USAC_FAST);
+    cases.push_back({"pair/graf/sift", "cv-cpu", wallToHomographyWithOpenCv});
 #endif
     return cases;
 }

@@ -6,6 +6,9 @@
 #include "tracking/tracking_trials.hpp"
 #include "warp/image_warp_trials.hpp"
 
+#ifdef HAVE_OPENCV_CALIB3D
+#include <opencv2/calib3d.hpp>
+#endif
 #ifdef HAVE_OPENCV_CUDAOPTFLOW
 #include <opencv2/cudaoptflow.hpp>
 #endif
@@ -104,6 +107,74 @@ PreparedCase trackerCase(const std::string& size, int count, gpufeat::Backend ba
                 return format("%d tracks, %d followed", last->ages.rows, countNonZero(last->ages));
             }};
 }
+
+#ifdef HAVE_OPENCV_CALIB3D
+/// The steps of trackerCase(), with the faster of OpenCV's methods for each model.
+struct TrackerOnCpu {
+    void track() {
+        const Mat& frame = frames[time++ % frames.size()];
+        Mats pyramid;
+        cv::buildOpticalFlowPyramid(frame, pyramid, {21, 21}, 3);
+        if (!points.empty())
+            follow(pyramid);
+        before = pyramid;
+        followed = static_cast<int>(points.size());
+        if (followed == count)
+            return;
+        Mat isFree(frame.size(), CV_8U, Scalar(255));
+        for (const Point2f& point : points)
+            circle(isFree, point, 15, 0, FILLED);
+        std::vector<Point2f> added;
+        cv::goodFeaturesToTrack(frame, added, count - followed, 0.01, 15, isFree);
+        if (!added.empty())
+            cv::cornerSubPix(frame, added, {5, 5}, {-1, -1},
+                             {TermCriteria::COUNT + TermCriteria::EPS, 40, 0.001});
+        points.insert(points.end(), added.begin(), added.end());
+    }
+
+    void follow(const Mats& pyramid) {
+        std::vector<Point2f> ahead;
+        std::vector<Point2f> back;
+        std::vector<uchar> isFound[2];
+        cv::calcOpticalFlowPyrLK(before, pyramid, points, ahead, isFound[0], noArray());
+        cv::calcOpticalFlowPyrLK(pyramid, before, ahead, back, isFound[1], noArray());
+        std::vector<Point2f> from;
+        std::vector<Point2f> to;
+        for (size_t i = 0; i < points.size(); ++i) {
+            if (isFound[0][i] && isFound[1][i] && norm(back[i] - points[i]) <= 0.5) {
+                from.push_back(points[i]);
+                to.push_back(ahead[i]);
+            }
+        }
+        const Matx33d camera = cameraFor(frames[0].size());
+        std::vector<uchar> isInlier;
+        cv::findHomography(from, to, USAC_FAST, 1);
+        cv::findFundamentalMat(from, to, FM_RANSAC, 1, 0.999);
+        const Mat essential = cv::findEssentialMat(from, to, camera, USAC_FAST, 0.999, 1, 1000, isInlier);
+        Mat rotation;
+        Mat translation;
+        cv::recoverPose(essential, from, to, camera, rotation, translation);
+        points.clear();
+        for (size_t i = 0; i < to.size(); ++i)
+            if (isInlier[i])
+                points.push_back(to[i]);
+    }
+
+    Mats frames;
+    int count = 0;
+    size_t time = 0;
+    int followed = 0;
+    Mats before = {};
+    std::vector<Point2f> points = {};
+};
+
+PreparedCase trackerCaseOnCpu(const std::string& size, int count) {
+    const auto tracker = std::make_shared<TrackerOnCpu>(TrackerOnCpu{swayingFrames(mosaic(size)), count});
+    tracker->track();
+    return {[=] { tracker->track(); },
+            [=] { return format("%zu tracks, %d followed", tracker->points.size(), tracker->followed); }};
+}
+#endif
 
 /// A frame of stereo SLAM, whose map is the frame before.
 template <class Container>
@@ -269,6 +340,10 @@ std::vector<BenchmarkCase> trackingCases() {
         addFrames<cuda::GpuMat>(cases, "cuda", gpufeat::BACKEND_CUDA);
     if (gpufeat::available(gpufeat::BACKEND_OPENCL))
         addFrames<UMat>(cases, "opencl", gpufeat::BACKEND_OPENCL);
+#ifdef HAVE_OPENCV_CALIB3D
+    cases.push_back({"frame/klt/small", "cv-cpu", [] { return trackerCaseOnCpu("small", 300); }});
+    cases.push_back({"frame/klt/hd", "cv-cpu", [] { return trackerCaseOnCpu("hd", 1000); }});
+#endif
     cases.push_back({"subpix/hd/2000", "cv-cpu", [] { return subpixelCase<Mat>(cv::cornerSubPix); }});
     return cases;
 }
