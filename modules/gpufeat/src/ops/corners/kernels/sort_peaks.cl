@@ -98,9 +98,10 @@ DEVICE uint placeAmongPositions(GLOBAL uchar* work, PeakParams p, GLOBAL const u
     const PeakKey lowest = peakKeyAt(work, p, list[end - 1]);
     if (highest <= key || lowest > key)
         return highest <= key ? begin : end;
+    const bool allTie = highest >> 32 == lowest >> 32; // which spares loading each response
     while (begin < end) {
         const uint middle = (begin + end) / 2;
-        const bool isAbove = peakKeyAt(work, p, list[middle]) > key;
+        const bool isAbove = allTie ? list[middle] > (uint)key : peakKeyAt(work, p, list[middle]) > key;
         begin = isAbove ? middle + 1 : begin;
         end = isAbove ? end : middle;
     }
