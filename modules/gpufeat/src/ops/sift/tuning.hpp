@@ -15,7 +15,7 @@ constexpr int denseGroupsPerUnit = 4;
 /// The most groups for each compute unit that orient an image's points. Those that find no point
 /// left still take time to start, and an ordinary photograph has a fifth of the usual count.
 constexpr int orientingGroupsPerUnit = 64;
-/// The groups that describe them stay until none is left, so this is as many as a compute unit holds.
-constexpr int describingGroupsPerUnit = 8;
+/// The groups that describe them stay until none is left, so few more than fit at once are needed.
+constexpr int describingGroupsPerUnit = 16;
 
 } // namespace cv::gpufeat::impl::tuning
