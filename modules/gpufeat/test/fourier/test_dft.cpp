@@ -58,8 +58,8 @@ TEST(Dft, KeepsRowsApart) {
                                Vec2i(128, CV_32F), Vec2i(135, CV_32F)}) {
         for (const auto [channels, flags] : forms) {
             Mat src = signedNoise({shape[0], 9}, CV_MAKETYPE(shape[1], channels), rng);
-            src.row(1).setTo(std::numeric_limits<float>::quiet_NaN());
-            src.row(3).setTo(std::numeric_limits<float>::infinity());
+            src.row(1).setTo(std::numeric_limits<double>::quiet_NaN());
+            src.row(3).setTo(std::numeric_limits<double>::infinity());
             src.row(5) *= 1e20;
             src.row(7) *= 1e-20;
             Mat result;

@@ -2,6 +2,7 @@
 
 #include "support/operation_checks.hpp"
 #include "support/overrides.hpp"
+#include "support/trial_runs.hpp"
 #include "template_search/true_scores.hpp"
 
 namespace opencv_test {
@@ -211,6 +212,23 @@ TEST(PoseSearch, RefusesWhatItCannotSearch) {
         refuses([&] { searched(finder, image, templ, Mat::ones(20, 20, CV_32F)); }, {"mask", "CV_8UC1"}));
     finder->setMethod(TM_CCORR_NORMED);
     EXPECT_TRUE(refuses([&] { searched(finder, image, templ); }, {"method is 3"}));
+}
+
+TEST(PoseSearch, GivesTheSameBytesWithoutTensorCores) {
+    const SceneRecipe recipe{{-50, 30}};
+    RNG rng(7);
+    const Mat image = pasteParts(smallBackground(), eyePart(), Mat(), recipe, rng).image;
+    const auto finder = finderFor(recipe);
+    // Most matches are then clutter, which any change of the scan would move.
+    finder->setMinScore(0.3);
+    finder->setMaxOverlap(0.9);
+    Mats usual(2);
+    finder->searchAsync(image, eyePart(), usual[0], usual[1]);
+    ASSERT_GT(usual[1].at<int>(0), 20);
+    const SharedKernelsOnly shared;
+    Mats plain(2);
+    finder->searchAsync(image, eyePart(), plain[0], plain[1]);
+    EXPECT_TRUE(haveSameBytes(usual, plain));
 }
 
 TEST(PoseSearch, FindsEveryPartWhenAllOfItsListsOverflow) {

@@ -158,6 +158,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
                    static_cast<float>(settings.minScale), static_cast<float>(settings.maxScale)};
         p.angleSlack = static_cast<float>(0.51 * trained.seedAngle);
         p.reach = static_cast<float>(trained.reach);
+        p.radius = stage.radius;
         p.level = stage.level;
         p.firstPoint = stage.firstPoint;
         p.points = stage.points;
@@ -277,8 +278,11 @@ private:
             else
                 job_.launch(kernel::packBrightness, {tilesOf(p)}, cells_, p, tiles.back());
         }
-        const auto& ofCorrelation =
-            search.trained->sharing > 1 ? kernel::scanByCorrelationOfFour : kernel::scanByCorrelation;
+        const bool suitsTensorCores =
+            job_.hasTensorCores() && search.trained->tile.wordsOfBlock <= SCAN_COPY_WORDS;
+        const auto& ofCorrelation = search.trained->sharing == 1 ? kernel::scanByCorrelation
+                                    : suitsTensorCores           ? kernel::scanOnTensorCores
+                                                                 : kernel::scanByCorrelationOfFour;
         for (int attempt = 0; attempt < launchesFor(search.plan.poses, search.plan.scans[0].found); ++attempt)
             for (size_t i = 0; i < tiles.size(); ++i) {
                 const PoseScanParams& p = search.plan.scans[i];
@@ -293,12 +297,16 @@ private:
     void refine(RefineParams p, bool usesEdges, const UploadedTemplate& tables,
                 DevicePointer<float> pyramid) {
         p.image = layout_;
+        const auto& ofEdges = p.isFinal ? kernel::fitFinalEdges : kernel::fitCoarseEdges;
+        const auto& ofCorrelation = p.isFinal ? kernel::climbFinally : kernel::climbCoarsely;
+        const int threads = p.isFinal ? POSE_THREADS : COARSE_FIT_THREADS;
         // An edge point takes about four times the samples.
-        const bool isSmall = !p.isFinal && p.points * (usesEdges ? 4 : 1) <= tuning::mostPointsOfSmallGroup;
-        const auto& ofEdges = isSmall ? kernel::fitFewEdges : kernel::fitManyEdges;
-        const auto& ofCorrelation = isSmall ? kernel::climbOnFewPoints : kernel::climbOnManyPoints;
-        const int groups = job_.device().computeUnits() * tuning::refiningThreadsPerUnit /
-                           (isSmall ? FEW_POINTS_THREADS : POSE_THREADS);
+        const int work = p.points * (usesEdges ? 4 : 1);
+        p.leastLanes = threads / MOST_FITS_OF_GROUP;
+        while (p.leastLanes < threads && work > p.leastLanes * tuning::mostPointsOfThread)
+            p.leastLanes *= 2;
+        p.mostThreads = tuning::threadsOfFewSeeds;
+        const int groups = job_.device().computeUnits() * (p.isFinal ? FINAL_FIT_GROUPS : COARSE_FIT_GROUPS);
         job_.launch(kernel::listDraft, {job_.device().computeUnits()}, listWords_, p.from, draft_, entries_);
         for (int attempt = 0; attempt < launchesFor(1.0 * p.from.room * p.offsets, p.to); ++attempt)
             job_.launch(usesEdges ? ofEdges : ofCorrelation, {groups}, pyramid, image_.rows.buffer,

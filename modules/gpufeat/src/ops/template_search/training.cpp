@@ -40,7 +40,10 @@ TileShape tileShapeFor(double reach, double spacing, bool usesEdges) {
     const Extent inner{SCAN_BLOCK_WIDTH * divUp(radius, SCAN_BLOCK_WIDTH / 2U),
                        SCAN_BLOCK_HEIGHT * std::max(divUp(radius, unsigned{SCAN_BLOCK_HEIGHT}), 2)};
     const int cells = inner.width + 2 * radius;
-    return {inner, radius, usesEdges ? cells : cells / 4 + 2, inner.height + 2 * radius};
+    const int pitch = usesEdges ? cells : cells / 4 + 2;
+    const int ofBlock =
+        (SCAN_BLOCK_HEIGHT + 2 * radius) * pitch - (inner.width - SCAN_BLOCK_WIDTH) / (usesEdges ? 1 : 4);
+    return {inner, radius, pitch, inner.height + 2 * radius, ofBlock};
 }
 
 /// At a spacing of 1, it puts the cells on the template's pixels.
@@ -294,6 +297,8 @@ TrainedTemplate::TrainedTemplate(const GivenTemplate& given, const TrainingKey& 
         const std::vector<Vec4f> own = level.points();
         stages.push_back({number, append(points, own), static_cast<int>(own.size()), append(offsets, seeds),
                           static_cast<int>(seeds.size()), loss, contrastRatio});
+        for (const Vec4f& point : own)
+            stages.back().radius = std::max(stages.back().radius, std::hypot(point[0], point[1]));
     };
     // A stage has few points while most of its seeds are clutter.
     double passing = 1;

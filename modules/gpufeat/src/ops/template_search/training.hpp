@@ -116,6 +116,8 @@ struct TrainedStage {
     Loss loss;
     /// Its edges' contrast over the last level's.
     double contrastRatio = 1;
+    /// From the template's centre to the farthest of its points.
+    float radius = 0;
 };
 
 struct TrainedTemplate {

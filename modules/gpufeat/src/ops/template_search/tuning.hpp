@@ -23,9 +23,9 @@ constexpr double firstLevelShare = 1.1;
 constexpr double mostPassingForManyPoints = 0.03;
 /// Points of the levels between the first and the last.
 constexpr int middlePoints = 2048;
-/// Up to this many points, a small group refines a pose.
-constexpr int mostPointsOfSmallGroup = 1024;
-/// Threads for each compute unit, in refinement.
-constexpr int refiningThreadsPerUnit = 1024;
+/// Points that a thread sums in refinement, unless a whole group has more.
+constexpr int mostPointsOfThread = 50;
+/// A level's seeds get more threads each, while they have at most this many together.
+constexpr int threadsOfFewSeeds = 1 << 17;
 
 } // namespace cv::gpufeat::impl::tuning

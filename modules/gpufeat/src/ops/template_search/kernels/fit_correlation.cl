@@ -15,46 +15,65 @@
 // Within half a pixel, a gain is mostly that bias or the blur of the part's rim. The promise allows 0.02.
 #define CLEAR_GAIN_NEARBY 0.015f
 
+/// @param isInside Whether the point is known to be a pixel or more from the image's edge.
+DEVICE void addPoint(GLOBAL const float* image, GLOBAL const float4* points, GLOBAL const float4* details,
+                     int index, View view, float reference, bool usesTemplate, bool isInside, float* sums) {
+    const float4 point = points[index];
+    const float dx = fma(view.cosine, point.x, -view.sine * point.y);
+    const float dy = fma(view.sine, point.x, view.cosine * point.y);
+    const SlopedSample sample = isInside ? sampleInside(image, view.plane, view.x + dx, view.y + dy)
+                                         : sampleWithSlopes(image, view.plane, view.x + dx, view.y + dy);
+    const float seen = sample.value - reference;
+    float slopes[4];
+    if (usesTemplate) {
+        const float alongV = details[index].x;
+        const float perArea = 1.0f / (view.zoom * view.zoom);
+        slopesOf(fma(view.cosine, point.w, -view.sine * alongV) * perArea,
+                 fma(view.sine, point.w, view.cosine * alongV) * perArea, dx, dy, view, slopes);
+    } else {
+        slopesOf(sample.across, sample.down, dx, dy, view, slopes);
+    }
+    addProducts(slopes, 1.0f, sums);
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        sums[OF_J + k] += slopes[k];
+        sums[OF_TJ + k] = fma(point.z, slopes[k], sums[OF_TJ + k]);
+        sums[OF_IJ + k] = fma(seen, slopes[k], sums[OF_IJ + k]);
+    }
+    sums[OF_I] += seen;
+    sums[OF_II] = fma(seen, seen, sums[OF_II]);
+    sums[OF_TI] = fma(seen, point.z, sums[OF_TI]);
+    if (!isInside)
+        sums[OF_OUTSIDE] += isOutside(view.plane, view.x + dx, view.y + dy) ? 1.0f : 0.0f;
+}
+
 DEVICE void sumCorrelation(GLOBAL const float* image, GLOBAL const float4* points,
                            GLOBAL const float4* details, RefineParams p, View view, float reference,
-                           bool usesTemplate, int threads, float* sums) {
-    const float perArea = 1.0f / (view.zoom * view.zoom);
-    UNROLL_BY(8)
-    for (int i = threadIndex(); i < p.points; i += threads) {
-        const float4 point = points[p.firstPoint + i];
-        const float dx = fma(view.cosine, point.x, -view.sine * point.y);
-        const float dy = fma(view.sine, point.x, view.cosine * point.y);
-        const SlopedSample sample = sampleWithSlopes(image, view.plane, view.x + dx, view.y + dy);
-        const float seen = sample.value - reference;
-        float slopes[4];
-        if (usesTemplate) {
-            const float alongV = details[i].x;
-            slopesOf(fma(view.cosine, point.w, -view.sine * alongV) * perArea,
-                     fma(view.sine, point.w, view.cosine * alongV) * perArea, dx, dy, view, slopes);
-        } else {
-            slopesOf(sample.across, sample.down, dx, dy, view, slopes);
-        }
-        addProducts(slopes, 1.0f, sums);
-        UNROLL
-        for (int k = 0; k < 4; ++k) {
-            sums[OF_J + k] += slopes[k];
-            sums[OF_TJ + k] = fma(point.z, slopes[k], sums[OF_TJ + k]);
-            sums[OF_IJ + k] = fma(seen, slopes[k], sums[OF_IJ + k]);
-        }
-        sums[OF_I] += seen;
-        sums[OF_II] = fma(seen, seen, sums[OF_II]);
-        sums[OF_TI] = fma(seen, point.z, sums[OF_TI]);
-        sums[OF_OUTSIDE] += isOutside(view.plane, view.x + dx, view.y + dy) ? 1.0f : 0.0f;
+                           bool usesTemplate, Lane lane, float* sums) {
+    const float margin = fma(p.radius, view.zoom, 1.0f);
+    // With a count of turns, the compiler starts the loads of several together.
+    const int turns = (p.points - lane.index + lane.count - 1) / lane.count;
+    points += p.firstPoint + lane.index;
+    details += usesTemplate ? lane.index : 0;
+    if (view.x > margin && view.y > margin && view.x + margin < view.plane.width &&
+        view.y + margin < view.plane.height) {
+        UNROLL_BY(8)
+        for (int turn = 0; turn < turns; ++turn)
+            addPoint(image, points, details, turn * lane.count, view, reference, usesTemplate, true, sums);
+    } else {
+        UNROLL_BY(4)
+        for (int turn = 0; turn < turns; ++turn)
+            addPoint(image, points, details, turn * lane.count, view, reference, usesTemplate, false, sums);
     }
 }
 
 /// Each channel's sum goes to OF_J.
 DEVICE void sumColour(GLOBAL const uchar* pixels, SourceImage source, GLOBAL const float4* points,
-                      GLOBAL const float4* details, RefineParams p, View view, int threads, float* sums) {
+                      GLOBAL const float4* details, RefineParams p, View view, Lane lane, float* sums) {
     float references[3];
     sampleColour(pixels, source, view, points[p.firstPoint + p.points / 2], references);
     UNROLL_BY(2)
-    for (int i = threadIndex(); i < p.points; i += threads) {
+    for (int i = lane.index; i < p.points; i += lane.count) {
         float colour[3];
         sampleColour(pixels, source, view, points[p.firstPoint + i], colour);
         const float4 detail = details[i];
@@ -168,7 +187,12 @@ DEVICE Track climbed(Track track, const float* sums, View view, RefineParams p) 
         track.isBestInside = isInside;
         const float gain = planChange(&track, sums, mean, deviation, score, p);
         track.reference += mean;
-        if (!usesTemplate) {
+        // Far from its top, a peak has more to give than one step shows.
+        const bool isHopeless =
+            score + 4.0f * gain + 0.03f < (p.hasColour ? p.leastBeforeColour : p.threshold);
+        if (usesTemplate) {
+            isDone |= isHopeless;
+        } else {
             if (p.isFinal && track.steps == 1) {
                 track.unbiased = track.best;
                 track.isUnbiasedInside = isInside;
@@ -184,12 +208,7 @@ DEVICE Track climbed(Track track, const float* sums, View view, RefineParams p) 
             UNROLL
             for (int i = 0; i < 4; ++i)
                 track.change[i] *= track.stride;
-            // Far from its top, a peak has more to give than one step shows.
-            const float hope = score + 4.0f * gain + 0.03f;
-            isDone |= track.promised < (followsRidge ? 1e-4f
-                                        : p.isFinal  ? 6e-4f
-                                                     : 2e-3f) ||
-                      hope < (p.hasColour ? p.leastBeforeColour : p.threshold);
+            isDone |= isHopeless || track.promised < (followsRidge ? 1e-4f : p.isFinal ? 6e-4f : 2e-3f);
         }
     } else {
         UNROLL

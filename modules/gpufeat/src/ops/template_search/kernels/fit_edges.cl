@@ -22,9 +22,9 @@ DEVICE float distanceToEdge(const float* profile, float sign) {
 }
 
 DEVICE void sumEdges(GLOBAL const float* image, GLOBAL const float4* points, RefineParams p, View view,
-                     float spread, int threads, float* sums) {
+                     float spread, Lane lane, float* sums) {
     const float perZoom = 1.0f / view.zoom;
-    for (int i = threadIndex(); i < p.points; i += threads) {
+    for (int i = lane.index; i < p.points; i += lane.count) {
         const float4 point = points[p.firstPoint + i];
         const float dx = fma(view.cosine, point.x, -view.sine * point.y);
         const float dy = fma(view.sine, point.x, view.cosine * point.y);
@@ -97,8 +97,8 @@ DEVICE Track fittedToEdges(Track track, const float* sums, View view, RefinePara
 
 /// Of the colours just inside an icon's outline. They go to OF_JJ.
 DEVICE void sumInnerColours(GLOBAL const uchar* pixels, SourceImage source, GLOBAL const float4* points,
-                            RefineParams p, View view, int threads, float* sums) {
-    for (int i = threadIndex(); i < p.points; i += threads) {
+                            RefineParams p, View view, Lane lane, float* sums) {
+    for (int i = lane.index; i < p.points; i += lane.count) {
         float4 point = points[p.firstPoint + i];
         point.x = fma(0.75f, point.z, point.x);
         point.y = fma(0.75f, point.w, point.y);

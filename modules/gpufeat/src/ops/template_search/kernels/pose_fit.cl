@@ -6,7 +6,6 @@
 // change of scale move the template's farthest point.
 
 #include "ops/template_search/kernels/template_search.h"
-#include "primitives/group/kernels/float_sums.cl"
 #include "primitives/image/kernels/source_samples.cl"
 #include "primitives/pyramid/kernels/float_planes.cl"
 
@@ -42,6 +41,12 @@ typedef struct {
     float promised;  // the gain that was expected of it
     float reference; // near the window's mean, so that sums of squares lose no digits
 } Track;
+
+/// One of the threads that share a pose's points.
+typedef struct {
+    int index;
+    int count;
+} Lane;
 
 /// Takes the template's points to a level of the image.
 typedef struct {

@@ -9,12 +9,18 @@
 // A stage whose draft may overflow is launched twice. The second launch does nothing unless it did. It then
 // drafts only the poses that go further.
 //
-// A list's words are the draft's length after each launch, its own length, a histogram of the scores, a hash
-// table of the best in each box, and the best in each region.
+// A list's words are the draft's length after each launch, the seeds that each has handed out, the list's own
+// length, a histogram of the scores, a hash table of the best in each box, and the best in each region.
 
 #include "ops/template_search/kernels/template_search.h"
 
-enum { LIST_LENGTH = 2, LIST_FIRST_BIN, LIST_FIRST_SLOT = LIST_FIRST_BIN + LIST_BINS, BOX_MARK_BITS = 10 };
+enum {
+    LIST_SEEDS_TAKEN = 2,
+    LIST_LENGTH = 4,
+    LIST_FIRST_BIN,
+    LIST_FIRST_SLOT = LIST_FIRST_BIN + LIST_BINS,
+    BOX_MARK_BITS = 10
+};
 
 DEVICE int binOfScore(float score) {
     return (int)((1.0f - sqrt(1.0f - fmin(fmax(score, 0.0f), 1.0f))) * (LIST_BINS - 1));

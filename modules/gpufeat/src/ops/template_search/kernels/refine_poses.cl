@@ -1,5 +1,8 @@
-// One level of refinement. Each pose of a list gives a seed for each of the level's offsets. A group fits one
-// seed at a time, and drafts it if it reaches the level's threshold.
+// One level of refinement. Each pose of a list gives a seed for each of the level's offsets. A seed is fitted
+// in steps, and drafted if it reaches the level's threshold.
+//
+// Several threads share the sums over the points, but a single one takes the step that follows from them. So
+// where there are many seeds, a group fits several at once, and its first threads step one each.
 
 #include "ops/template_search/kernels/fit_correlation.cl"
 #include "ops/template_search/kernels/fit_edges.cl"
@@ -36,61 +39,139 @@ DEVICE Track seeded(GLOBAL const float* image, float4 anyPoint, Pose parent, flo
     return track;
 }
 
-#define REFINING_KERNEL(name, threads, resident, usesEdges, canBeFinal)                                      \
-    TUNED_KERNEL(name, threads, resident)(GLOBAL const float* image, GLOBAL const uchar* pixels,             \
-                                          SourceImage source, GLOBAL const float4* points,                   \
-                                          GLOBAL const float4* details, GLOBAL const float4* offsets,        \
-                                          RefineParams p, int attempt, GLOBAL uint* listWords,               \
-                                          GLOBAL const ScoredPose* from, GLOBAL ScoredPose* to) {            \
-        SHARED float table[SUM_TABLE_FLOATS(FIT_SUMS, threads)];                                             \
-        SHARED Track track;                                                                                  \
-        refine(image, pixels, source, points, details, offsets, p, attempt, listWords, from, to, threads,    \
-               usesEdges, canBeFinal, table, &track);                                                        \
-    }
+typedef struct {
+    Track track;
+    View view; // of its trial
+    float sums[FIT_SUMS];
+} Fit;
 
-DEVICE void refine(GLOBAL const float* image, GLOBAL const uchar* pixels, SourceImage source,
-                   GLOBAL const float4* points, GLOBAL const float4* details, GLOBAL const float4* offsets,
-                   RefineParams p, int attempt, GLOBAL uint* listWords, GLOBAL const ScoredPose* from,
-                   GLOBAL ScoredPose* to, int threads, bool usesEdges, bool canBeFinal, LOCAL float* table,
-                   LOCAL Track* track) {
+/// The floats of local memory that sumOverLanes() needs.
+#define LANE_TABLE_FLOATS(threads) (FIT_SUMS * ((threads) / 2 + 1))
+
+/// Adds up the first `count` sums of each fit's lanes, in a fixed order.
+DEVICE void sumOverLanes(const float* sums, int count, Lane lane, int threads, LOCAL float* table,
+                         LOCAL Fit* fits) {
+    const int pitch = threads / 2 + 1;
+    const int columns = lane.count / 2;
+    LOCAL float* own = table + (threadIndex() - lane.index) / 2 + (lane.index & (columns - 1));
+    if (lane.index >= columns) {
+        UNROLL
+        for (int i = 0; i < count; ++i)
+            own[i * pitch] = sums[i];
+    }
+    syncGroup();
+    if (lane.index < columns) {
+        UNROLL
+        for (int i = 0; i < count; ++i)
+            own[i * pitch] += sums[i];
+    }
+    syncGroup();
+    for (int item = threadIndex(); item / count * lane.count < threads; item += threads) {
+        LOCAL const float* row = table + item % count * pitch + item / count * columns;
+        float parts[4] = {0.0f};
+        UNROLL_BY(4)
+        for (int k = 0; k < columns; k += 4) {
+            UNROLL
+            for (int i = 0; i < 4; ++i)
+                parts[i] += row[k + i];
+        }
+        fits[item / count].sums[item % count] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+    }
+    syncGroup();
+}
+
+DEVICE Track stepped(LOCAL const Fit* fit, RefineParams p, bool usesEdges, bool isFinal) {
+    float sums[FIT_SUMS];
+    UNROLL
+    for (int i = 0; i < FIT_SUMS; ++i)
+        sums[i] = usesEdges && i > OF_OUTSIDE ? 0.0f : fit->sums[i];
+    if (isFinal && fit->track.state == SCORING_COLOUR)
+        return usesEdges ? withHueChecked(fit->track, sums, p) : withColourScore(fit->track, sums, p);
+    return usesEdges ? fittedToEdges(fit->track, sums, fit->view, p)
+                     : climbed(fit->track, sums, fit->view, p);
+}
+
+#define REFINING_ARGUMENTS                                                                                   \
+    GLOBAL const float *image, GLOBAL const uchar *pixels, SourceImage source, GLOBAL const float4 *points,  \
+        GLOBAL const float4 *details, GLOBAL const float4 *offsets, RefineParams p, int attempt,             \
+        GLOBAL uint *listWords, GLOBAL const ScoredPose *from, GLOBAL ScoredPose *draft
+
+DEVICE void refine(REFINING_ARGUMENTS, int threads, bool usesEdges, bool isFinal, LOCAL float* table,
+                   LOCAL Fit* fits) {
+    p.isFinal = isFinal;
     const uint seeds = hasWork(listWords, p.to, attempt) ? lengthOf(listWords, p.from) * p.offsets : 0;
     const int lowestBin = attempt > 0 && seeds > 0 ? lowestBinOf(listWords, p.to) : 0;
-    for (uint seed = groupX(); seed < seeds; seed += groupsInX()) {
-        if (threadIndex() == 0)
-            *track = seeded(image, points[p.firstPoint + p.points / 2], from[seed / p.offsets].pose,
-                            offsets[p.firstOffset + seed % p.offsets], p, usesEdges);
-        syncGroup();
-        while (track->state > TRACK_KEPT) {
-            const View view = viewOf(track->trial, track->scaleOfSeed, p);
-            const int state = track->state;
-            float sums[FIT_SUMS] = {0.0f};
-            const bool scoresColour = canBeFinal && state == SCORING_COLOUR;
-            if (usesEdges && scoresColour)
-                sumInnerColours(pixels, source, points, p, view, threads, sums);
-            else if (usesEdges)
-                sumEdges(image, points, p, view, spreadFor(track->steps, p), threads, sums);
-            else if (!canBeFinal || state == BY_IMAGE_SLOPES)
-                sumCorrelation(image, points, details, p, view, track->reference, false, threads, sums);
-            else if (state == BY_TEMPLATE_SLOPES)
-                sumCorrelation(image, points, details, p, view, track->reference, true, threads, sums);
-            else
-                sumColour(pixels, source, points, details, p, view, threads, sums);
-            sumOverGroup(sums, usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS, threads, table);
-            if (threadIndex() == 0)
-                *track = usesEdges      ? (scoresColour ? withHueChecked(*track, sums, p)
-                                                        : fittedToEdges(*track, sums, view, p))
-                         : scoresColour ? withColourScore(*track, sums, p)
-                                        : climbed(*track, sums, view, p);
-            syncGroup();
+    int lanes = p.leastLanes;
+    while (lanes < threads && seeds <= p.mostThreads / (2 * lanes))
+        lanes *= 2;
+    const Lane lane = {threadIndex() & (lanes - 1), lanes};
+    const int fitCount = threads / lanes;
+    LOCAL const Fit* summed = fits + threadIndex() / lanes;
+    bool isFirst = true;
+    for (;;) {
+        if (threadIndex() < fitCount) {
+            LOCAL Fit* fit = fits + threadIndex();
+            if (isFirst || fit->track.state > TRACK_KEPT) {
+                Track track;
+                track.state = TRACK_DROPPED;
+                if (!isFirst)
+                    track = stepped(fit, p, usesEdges, isFinal);
+                if (track.state == TRACK_KEPT)
+                    addToDraft(listWords, draft, p.to, attempt, lowestBin, track.best);
+                while (track.state <= TRACK_KEPT) {
+                    const uint seed =
+                        isFirst ? groupX() * fitCount + threadIndex()
+                                : groupsInX() * fitCount +
+                                      atomic_inc(listWords + p.to.firstWord + LIST_SEEDS_TAKEN + attempt);
+                    isFirst = false;
+                    if (seed >= seeds)
+                        break;
+                    track = seeded(image, points[p.firstPoint + p.points / 2], from[seed / p.offsets].pose,
+                                   offsets[p.firstOffset + seed % p.offsets], p, usesEdges);
+                }
+                fit->track.state = track.state;
+                if (track.state > TRACK_KEPT) {
+                    fit->track = track;
+                    fit->view = viewOf(track.trial, track.scaleOfSeed, p);
+                }
+            }
         }
-        if (threadIndex() == 0 && track->state == TRACK_KEPT)
-            addToDraft(listWords, to, p.to, attempt, lowestBin, track->best);
         syncGroup();
+        bool isAnyOpen = false;
+        for (int i = 0; i < fitCount; ++i)
+            isAnyOpen |= fits[i].track.state > TRACK_KEPT;
+        if (!isAnyOpen)
+            break;
+
+        const int state = summed->track.state;
+        float sums[FIT_SUMS] = {0.0f};
+        if (state > TRACK_KEPT) {
+            const View view = summed->view;
+            const bool scoresColour = isFinal && state == SCORING_COLOUR;
+            if (usesEdges && scoresColour)
+                sumInnerColours(pixels, source, points, p, view, lane, sums);
+            else if (usesEdges)
+                sumEdges(image, points, p, view, spreadFor(summed->track.steps, p), lane, sums);
+            else if (!isFinal || state == BY_IMAGE_SLOPES)
+                sumCorrelation(image, points, details, p, view, summed->track.reference, false, lane, sums);
+            else if (state == BY_TEMPLATE_SLOPES)
+                sumCorrelation(image, points, details, p, view, summed->track.reference, true, lane, sums);
+            else
+                sumColour(pixels, source, points, details, p, view, lane, sums);
+        }
+        sumOverLanes(sums, usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS, lane, threads, table, fits);
     }
 }
 
-// The coarse levels have many seeds and few points.
-REFINING_KERNEL(climbOnFewPoints, FEW_POINTS_THREADS, 12, false, false)
-REFINING_KERNEL(climbOnManyPoints, POSE_THREADS, 1, false, true)
-REFINING_KERNEL(fitFewEdges, FEW_POINTS_THREADS, 12, true, false)
-REFINING_KERNEL(fitManyEdges, POSE_THREADS, 1, true, true)
+#define REFINING_KERNEL(name, threads, resident, usesEdges, isFinal)                                         \
+    TUNED_KERNEL(name, threads, resident)(REFINING_ARGUMENTS) {                                              \
+        SHARED float table[LANE_TABLE_FLOATS(threads)];                                                      \
+        SHARED Fit fits[MOST_FITS_OF_GROUP];                                                                 \
+        refine(image, pixels, source, points, details, offsets, p, attempt, listWords, from, draft, threads, \
+               usesEdges, isFinal, table, fits);                                                             \
+    }
+
+REFINING_KERNEL(climbCoarsely, COARSE_FIT_THREADS, COARSE_FIT_GROUPS, false, false)
+REFINING_KERNEL(climbFinally, POSE_THREADS, FINAL_FIT_GROUPS, false, true)
+REFINING_KERNEL(fitCoarseEdges, COARSE_FIT_THREADS, COARSE_FIT_GROUPS, true, false)
+REFINING_KERNEL(fitFinalEdges, POSE_THREADS, FINAL_FIT_GROUPS, true, true)

@@ -5,6 +5,7 @@
 #include "ops/template_search/kernels/byte_map.cl"
 #include "ops/template_search/kernels/pose_lists.cl"
 #include "primitives/pyramid/kernels/float_planes.cl"
+#include "primitives/tensor_cores/kernels/tensor_cores.cl"
 
 DEVICE int leftOfTile(PoseScanParams p) {
     return groupX() % p.tilesAcross * p.tile.inner.width - p.tile.radius;
@@ -60,6 +61,14 @@ KERNEL(packDirections, POSE_THREADS)(GLOBAL const float* cells, PoseScanParams p
         (128 + dx) | (128 - dx) << 8 | (128 + dy) << 16 | (uint)(128 - dy) << 24;
 }
 
+/// From the sums over a window's cells, over their squares, and over their products with the turn's.
+DEVICE float correlationOf(uint sum, uint squares, uint product, uint cells, GLOBAL const ScanTurn* turn) {
+    const Long spread = (Long)cells * squares - (Long)sum * sum;
+    const float perSpread = spread > 0 ? rsqrt((float)spread) : 0.0f;
+    const Long shared = (Long)cells * product - (Long)(uint)turn->sum * sum;
+    return (float)shared * turn->inverseNorm * perSpread;
+}
+
 /// Of four windows side by side, the first of which starts at `corner`, at `count` turns that share their
 /// cells.
 DEVICE void correlate(GLOBAL const uint* corner, GLOBAL const ScanTurn* turns, GLOBAL const uint* words,
@@ -89,13 +98,9 @@ DEVICE void correlate(GLOBAL const uint* corner, GLOBAL const ScanTurn* turns, G
     const uint cells = turns->cells;
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        const Long spread = (Long)cells * squares[k] - (Long)sums[k] * sums[k];
-        const float perSpread = spread > 0 ? rsqrt((float)spread) : 0.0f;
         UNROLL
-        for (int turn = 0; turn < count; ++turn) {
-            const Long shared = (Long)cells * products[turn][k] - (Long)(uint)turns[turn].sum * sums[k];
-            scores[turn][k] = (float)shared * turns[turn].inverseNorm * perSpread;
-        }
+        for (int turn = 0; turn < count; ++turn)
+            scores[turn][k] = correlationOf(sums[k], squares[k], products[turn][k], cells, turns + turn);
     }
 }
 
@@ -148,29 +153,51 @@ DEVICE int bestBeside(LOCAL const BlockScores* block, int turn, int x, int y) {
     return best;
 }
 
-DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL const uint* words,
-                 PoseScanParams p, int attempt, GLOBAL uint* listWords, GLOBAL ScoredPose* found,
-                 bool usesEdges, int sharing, LOCAL BlockScores* block) {
-    const bool isNeeded = hasWork(listWords, p.found, attempt);
-    const int lowestBin = attempt > 0 && isNeeded ? lowestBinOf(listWords, p.found) : 0;
+/// What a group scans.
+typedef struct {
+    int left;
+    int top;
+    Offset corner; // the word where its first window starts
+    /// The group's turns start at a multiple of their count, as those that share a list do.
+    int firstTurn;
+    int start; // those of them that are wanted
+    int end;
+} BlockPlace;
+
+DEVICE BlockPlace placeOfBlock(PoseScanParams p, bool usesEdges, bool isNeeded) {
+    const int left = groupX() % p.blocksAcross * SCAN_BLOCK_WIDTH;
+    const int top = groupX() / p.blocksAcross * SCAN_BLOCK_HEIGHT;
+    const int tile = top / p.tile.inner.height * p.tilesAcross + left / p.tile.inner.width;
+    const int first = (p.firstTurn & -SCAN_TURNS_AT_ONCE) + groupY() * SCAN_TURNS_AT_ONCE;
+    const BlockPlace place = {left,
+                              top,
+                              firstWordOfTile(p, tile) + top % p.tile.inner.height * p.tile.pitch +
+                                  left % p.tile.inner.width / (usesEdges ? 1 : 4),
+                              first,
+                              max(p.firstTurn - first, 0),
+                              isNeeded ? min((int)SCAN_TURNS_AT_ONCE, p.firstTurn + p.turns - first) : 0};
+    return place;
+}
+
+DEVICE int turnInCircle(PoseScanParams p, int turn) {
+    return (turn % p.turnsInCircle + p.turnsInCircle) % p.turnsInCircle;
+}
+
+DEVICE short storedScore(float score, bool isInPlane) {
+    return (short)(isInPlane ? (int)(score * SCORE_UNITS) : NO_SCORE);
+}
+
+DEVICE void scoreBlock(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL const uint* words,
+                       PoseScanParams p, BlockPlace place, bool usesEdges, int sharing,
+                       LOCAL BlockScores* block) {
     const int column = threadIndex() % SCAN_THREADS_ACROSS;
     const int row = threadIndex() / SCAN_THREADS_ACROSS;
-    const int left = groupX() % p.blocksAcross * SCAN_BLOCK_WIDTH;
-    const int y = groupX() / p.blocksAcross * SCAN_BLOCK_HEIGHT + row;
     const int firstX = usesEdges ? column : 4 * column;
     const int stepX = usesEdges ? SCAN_THREADS_ACROSS : 1;
-    const int tile = y / p.tile.inner.height * p.tilesAcross + left / p.tile.inner.width;
-    GLOBAL const uint* corner =
-        opaqueGlobal(tiles + firstWordOfTile(p, tile) + y % p.tile.inner.height * p.tile.pitch +
-                     left % p.tile.inner.width / (usesEdges ? 1 : 4) + column);
-    // The group's turns start at a multiple of their count, as those that share a list do.
-    const int first = (p.firstTurn & -SCAN_TURNS_AT_ONCE) + groupY() * SCAN_TURNS_AT_ONCE;
-    const int start = max(p.firstTurn - first, 0);
-    const int end = isNeeded ? min((int)SCAN_TURNS_AT_ONCE, p.firstTurn + p.turns - first) : 0;
-    const int width = y < p.plane.height ? p.plane.width - left : 0;
-    for (int number = sharing > 1 ? 0 : start; number < end; number += sharing) {
-        GLOBAL const ScanTurn* turn =
-            turns + ((first + number) % p.turnsInCircle + p.turnsInCircle) % p.turnsInCircle;
+    GLOBAL const uint* corner = opaqueGlobal(tiles + place.corner + row * p.tile.pitch + column);
+    const int width = place.top + row < p.plane.height ? p.plane.width - place.left : 0;
+    for (int number = sharing > 1 ? 0 : place.start; number < place.end; number += sharing) {
+        GLOBAL const ScanTurn* turn = turns + turnInCircle(p, place.firstTurn + number);
         float scores[SCAN_TURNS_AT_ONCE][4] = {{0.0f}};
         if (firstX < width && usesEdges)
             compareDirections(corner, *turn, (GLOBAL const uint2*)(words + turn->firstWord), p.signs,
@@ -180,36 +207,125 @@ DEVICE void scan(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns, GLOBAL 
         UNROLL
         for (int i = 0; i < 4 * sharing; ++i) {
             const int x = firstX + i % 4 * stepX;
-            block->at[number + i / 4][row][x] =
-                (short)(x < width ? (int)(scores[i / 4][i % 4] * SCORE_UNITS) : NO_SCORE);
+            block->at[number + i / 4][row][x] = storedScore(scores[i / 4][i % 4], x < width);
         }
     }
-    syncGroup();
+}
 
+#ifdef HAS_TENSOR_CORES
+DEVICE uint sumOverFourLanes(uint value) {
+    UNROLL
+    for (int distance = 1; distance < 4; distance *= 2) {
+        uint other;
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(value), "r"(distance));
+        value += other;
+    }
+    return value;
+}
+
+/// As scoreBlock for turns that share their cells, and with the same bits. A step takes eight records. The
+/// rows of A are windows, and those of B are each turn's bytes and the mask in turn. Lane 4g + t reads
+/// records t and t + 4 for 16 windows side by side, and gets their sums for turn t.
+/// @param copy Of the tile's rows that the block reaches.
+DEVICE void scoreBlockOnTensorCores(LOCAL const uint* copy, GLOBAL const ScanTurn* turns,
+                                    GLOBAL const uint* words, PoseScanParams p, BlockPlace place,
+                                    LOCAL BlockScores* block) {
+    enum { WINDOWS = 16, RECORD_WORDS = 8 };
+    const int t = threadIndex() % 4;
+    const int g = threadIndex() / 4 % 8;
+    const int row = threadIndex() / 16;
+    const int firstX = g % 4 * WINDOWS;
+    LOCAL const uint* corner = copy + row * p.tile.pitch + firstX / 4;
+    GLOBAL const ScanTurn* turn = turns + turnInCircle(p, place.firstTurn) + t;
+    const int length = turn->records;
+    uint products[WINDOWS][2] = {{0}};
+    uint squares[WINDOWS] = {0};
+    for (int first = 0; first < length; first += 8) {
+        uint cells[2][WINDOWS];
+        uint ofB[2];
+        UNROLL
+        for (int side = 0; side < 2; ++side) {
+            const int index = first + t + 4 * side;
+            GLOBAL const uint* record = words + turn->firstWord + min(index, length - 1) * RECORD_WORDS;
+            const uint2 head = *(GLOBAL const uint2*)record;
+            const uint mask = index < length ? head.y : 0;
+            ofB[side] = record[g % 2 ? 1 : 2 + g / 2];
+            UNROLL
+            for (int k = 0; k < WINDOWS; ++k) {
+                cells[side][k] =
+                    bytesAcross(corner[head.x + k / 4], corner[head.x + k / 4 + 1], k % 4) & mask;
+                squares[k] = addDotOfBytes(cells[side][k], cells[side][k], squares[k]);
+            }
+        }
+        UNROLL
+        for (int k = 0; k < WINDOWS; k += 2) {
+            const uint4 ofA = {cells[0][k], cells[0][k + 1], cells[1][k], cells[1][k + 1]};
+            multiplyFragments(PRODUCT_OF_BYTES, products[k], products[k + 1], ofA, ofB[0], ofB[1]);
+        }
+    }
+    const int width = place.top + row < p.plane.height ? p.plane.width - place.left : 0;
+    UNROLL
+    for (int k = 0; k < WINDOWS; ++k)
+        block->at[t][row][firstX + k] =
+            storedScore(correlationOf(products[k][1] / 255, sumOverFourLanes(squares[k]), products[k][0],
+                                      turn->cells, turn),
+                        firstX + k < width);
+}
+#endif
+
+DEVICE void draftBlock(LOCAL const BlockScores* block, PoseScanParams p, BlockPlace place, int attempt,
+                       GLOBAL uint* listWords, GLOBAL ScoredPose* draft) {
+    const int lowestBin = attempt > 0 && place.end > 0 ? lowestBinOf(listWords, p.found) : 0;
+    const int row = threadIndex() / SCAN_THREADS_ACROSS;
     const int least = (int)(p.threshold * SCORE_UNITS);
-    for (int number = start; number < end; ++number) {
+    for (int number = place.start; number < place.end; ++number) {
         UNROLL
         for (int i = 0; i < 4; ++i) {
-            const int x = column + i * SCAN_THREADS_ACROSS;
+            const int x = threadIndex() % SCAN_THREADS_ACROSS + i * SCAN_THREADS_ACROSS;
             const int score = block->at[number][row][x];
             if (score >= least && bestBeside(block, number, x, row) - score <= p.clearGain * SCORE_UNITS) {
-                const ScoredPose entry = {{(left + x + p.firstX) * p.cellSide, (y + p.firstY) * p.cellSide,
-                                           (first + number) * 6.28318531f / p.turnsInCircle, p.scale},
-                                          (float)score / SCORE_UNITS};
-                addToDraft(listWords, found, p.found, attempt, lowestBin, entry);
+                const ScoredPose entry = {
+                    {(place.left + x + p.firstX) * p.cellSide, (place.top + row + p.firstY) * p.cellSide,
+                     (place.firstTurn + number) * 6.28318531f / p.turnsInCircle, p.scale},
+                    (float)score / SCORE_UNITS};
+                addToDraft(listWords, draft, p.found, attempt, lowestBin, entry);
             }
         }
     }
 }
 
+#define SCANNING_ARGUMENTS                                                                                   \
+    GLOBAL const uint *tiles, GLOBAL const ScanTurn *turns, GLOBAL const uint *words, PoseScanParams p,      \
+        int attempt, GLOBAL uint *listWords, GLOBAL ScoredPose *draft
+
 #define SCANNING_KERNEL(name, usesEdges, sharing)                                                            \
-    KERNEL(name, POSE_THREADS)(GLOBAL const uint* tiles, GLOBAL const ScanTurn* turns,                       \
-                               GLOBAL const uint* words, PoseScanParams p, int attempt,                      \
-                               GLOBAL uint* listWords, GLOBAL ScoredPose* found) {                           \
+    KERNEL(name, POSE_THREADS)(SCANNING_ARGUMENTS) {                                                         \
         SHARED BlockScores block;                                                                            \
-        scan(tiles, turns, words, p, attempt, listWords, found, usesEdges, sharing, &block);                 \
+        const BlockPlace place = placeOfBlock(p, usesEdges, hasWork(listWords, p.found, attempt));           \
+        scoreBlock(tiles, turns, words, p, place, usesEdges, sharing, &block);                               \
+        syncGroup();                                                                                         \
+        draftBlock(&block, p, place, attempt, listWords, draft);                                             \
     }
 
 SCANNING_KERNEL(scanByCorrelation, false, 1)
 SCANNING_KERNEL(scanByCorrelationOfFour, false, SCAN_TURNS_AT_ONCE)
 SCANNING_KERNEL(scanByEdges, true, 1)
+
+/// As scanByCorrelationOfFour, if a block reaches at most SCAN_COPY_WORDS.
+TUNED_KERNEL(scanOnTensorCores, POSE_THREADS, 3)(SCANNING_ARGUMENTS) {
+    SHARED BlockScores block;
+    const BlockPlace place = placeOfBlock(p, false, hasWork(listWords, p.found, attempt));
+#ifdef HAS_TENSOR_CORES
+    SHARED uint copy[SCAN_COPY_WORDS];
+    if (place.end <= 0)
+        return;
+    for (int i = threadIndex(); i < p.tile.wordsOfBlock; i += POSE_THREADS)
+        copy[i] = tiles[place.corner + i];
+    syncGroup();
+    scoreBlockOnTensorCores(copy, turns, words, p, place, &block);
+#else
+    scoreBlock(tiles, turns, words, p, place, false, SCAN_TURNS_AT_ONCE, &block);
+#endif
+    syncGroup();
+    draftBlock(&block, p, place, attempt, listWords, draft);
+}

@@ -6,10 +6,14 @@ BEGIN_SHARED_TYPES
 
 enum {
     POSE_THREADS = PLANE_THREADS,
-    FEW_POINTS_THREADS = 64,
+    COARSE_FIT_THREADS = 128,
+    COARSE_FIT_GROUPS = 5, // on a compute unit
+    FINAL_FIT_GROUPS = 2,
+    MOST_FITS_OF_GROUP = 16,
     SCAN_BLOCK_WIDTH = 64,
     SCAN_BLOCK_HEIGHT = 16,
     SCAN_TURNS_AT_ONCE = 4,
+    SCAN_COPY_WORDS = 5120,
     HULL_POINTS = 16,
     MATCH_FIELDS = 5,
     MODEL_MATCH_FIELDS = 8
@@ -37,7 +41,7 @@ typedef struct {
 } PoseRange;
 
 /// A list has this many words of bookkeeping and one for each region. They start at zero; see pose_lists.cl.
-enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 3 + LIST_BINS + LIST_SLOTS };
+enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 5 + LIST_BINS + LIST_SLOTS };
 
 /// Divides the places and angles so finely that the poses of one region overlap too much to be two matches.
 typedef struct {
@@ -81,6 +85,7 @@ typedef struct {
     int radius; // cells from the centre that any turn reaches
     int pitch;  // words in a stored row
     int rows;
+    int wordsOfBlock; // from where a block's first window starts to where its last one ends
 } TileShape;
 
 typedef struct {
@@ -107,11 +112,16 @@ typedef struct {
     PoseRange range;
     float angleSlack; // a seed that is further outside the range is dropped
     float reach;      // from the template's centre to its farthest point
+    float radius;     // that distance for this level's points
     int level;
     int firstPoint;
     int points;
     int firstOffset;
     int offsets;
+    /// A pose's points are shared by a power of two of threads. It is more than the least while all seeds
+    /// together then have at most `mostThreads`.
+    int leastLanes;
+    unsigned int mostThreads;
     int isFinal;
     int hasColour;
     int hasSharpPeak; // in every direction, so that no ridge leads far away from it

@@ -28,22 +28,35 @@ typedef struct {
     float down;
 } SlopedSample;
 
+/// @param right,down How many floats further the next pixels are.
+DEVICE SlopedSample interpolatedAt(GLOBAL const float* upper, int right, int down, float across,
+                                   float downwards) {
+    GLOBAL const float* lower = upper + down;
+    const float upperRise = upper[right] - upper[0];
+    const float above = fma(across, upperRise, upper[0]);
+    const float below = fma(across, lower[right] - lower[0], lower[0]);
+    const SlopedSample sample = {fma(downwards, below - above, above),
+                                 fma(downwards, lower[right] - lower[0] - upperRise, upperRise),
+                                 below - above};
+    return sample;
+}
+
 /// At a position in that plane's pixels, whose centres are at halves. Any position is safe.
 DEVICE SlopedSample sampleWithSlopes(GLOBAL const float* floats, Plane plane, float x, float y) {
     const float column = fmin(fmax(x - 0.5f, 0.0f), plane.width - 1.0f);
     const float row = fmin(fmax(y - 0.5f, 0.0f), plane.height - 1.0f);
     const int left = (int)column;
     const int top = (int)row;
-    const int right = left + 1 < plane.width;
-    GLOBAL const float* upper = floats + (plane.first + top * plane.width + left);
-    GLOBAL const float* lower = upper + (top + 1 < plane.height ? plane.width : 0);
-    const float above = fma(column - left, upper[right] - upper[0], upper[0]);
-    const float below = fma(column - left, lower[right] - lower[0], lower[0]);
-    const float upperRise = upper[right] - upper[0];
-    const SlopedSample sample = {fma(row - top, below - above, above),
-                                 fma(row - top, lower[right] - lower[0] - upperRise, upperRise),
-                                 below - above};
-    return sample;
+    return interpolatedAt(floats + (plane.first + top * plane.width + left), left + 1 < plane.width,
+                          top + 1 < plane.height ? plane.width : 0, column - left, row - top);
+}
+
+/// The same for a position that has a pixel's centre on every side.
+DEVICE SlopedSample sampleInside(GLOBAL const float* floats, Plane plane, float x, float y) {
+    const int left = (int)(x - 0.5f);
+    const int top = (int)(y - 0.5f);
+    return interpolatedAt(floats + (plane.first + top * plane.width + left), 1, plane.width, x - 0.5f - left,
+                          y - 0.5f - top);
 }
 
 DEVICE float samplePlane(GLOBAL const float* floats, Plane plane, float x, float y) {
