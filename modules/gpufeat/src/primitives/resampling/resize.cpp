@@ -25,6 +25,24 @@ struct ResizePlan {
     DeviceTable<float> table;
 };
 
+/// A kernel, and the rows that each of its threads makes.
+auto resizeKernelFor(int type, Size taps) {
+    const auto inTurns = [](auto chosen) { return std::pair(chosen, int{RESIZE_TURNS}); };
+    const int depth = CV_MAT_DEPTH(type);
+    if (taps == Size(1, 1) && depth == CV_8U)
+        return inTurns(kernel::resizeBytesNearest);
+    if (taps == Size(2, 2) && depth == CV_8U && type != CV_8UC2)
+        return inTurns(type == CV_8UC1   ? kernel::resizeGreyBytesLinear
+                       : type == CV_8UC3 ? kernel::resizeBgrBytesLinear
+                                         : kernel::resizeBgraBytesLinear);
+    if (taps == Size(2, 2) && (depth == CV_16U || depth == CV_32F))
+        return inTurns(depth == CV_16U ? kernel::resizeWordsLinear : kernel::resizeFloatsLinear);
+    return std::pair(type == CV_8UC1   ? kernel::resizeGreyBytes
+                     : type == CV_8UC3 ? kernel::resizeBgrBytes
+                                       : kernel::resizeImage,
+                     1);
+}
+
 } // namespace
 
 Resizing Resizing::to(Size from, Size size, int interpolation) {
@@ -42,8 +60,9 @@ Resizing Resizing::by(Size from, double fx, double fy, int interpolation) {
 void enqueueResize(Job& job, const DeviceImage& source, const Resizing& resizing, DeviceRows target) {
     const auto plan = job.plan<ResizePlan>(resizing);
     const Size size = resizing.size();
-    job.launch(kernel::resizeImage,
-               {divUp(size.width, RESIZE_TILE_COLUMNS) * divUp(size.height, RESIZE_TILE_ROWS)},
+    const auto [chosen, turns] = resizeKernelFor(source.type, plan->taps);
+    job.launch(chosen,
+               {divUp(size.width, RESIZE_TILE_COLUMNS) * divUp(size.height, RESIZE_TILE_ROWS * turns)},
                source.rows.buffer, plan->table, target.buffer,
                ResizeParams{source.layout(), target.layout(), size.width, size.height, plan->taps.width,
                             plan->taps.height});

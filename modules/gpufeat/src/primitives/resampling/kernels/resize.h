@@ -8,7 +8,9 @@ BEGIN_SHARED_TYPES
 enum {
     RESIZE_THREADS = 256,
     RESIZE_TILE_COLUMNS = 32,
-    RESIZE_TILE_ROWS = RESIZE_THREADS / RESIZE_TILE_COLUMNS
+    RESIZE_TILE_ROWS = RESIZE_THREADS / RESIZE_TILE_COLUMNS,
+    // The rows that a thread makes, in a kernel for one number of taps.
+    RESIZE_TURNS = 4
 };
 
 /// The table has the rows of axisTapsOf() for the columns, and then those for the rows.
