@@ -1,9 +1,11 @@
 #include "ops/tracking/flow.hpp"
 
 #include "ops/tracking/kernels.hpp"
+#include "ops/tracking/tuning.hpp"
 #include "primitives/image/device_image.hpp"
 #include "runtime/require.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace cv::gpufeat::impl {
@@ -30,6 +32,18 @@ FlowLevelParams paramsFor(const Pyramids& pyramids, int level, int derived) {
 
 Grid gridFor(const FlowLevelParams& p, int count) {
     return {p.tilesAcross * divUp(p.level.height + 2 * p.top, FLOW_TILE_ROWS), count};
+}
+
+auto flowKernelFor(const Job& job, const FlowParams& p, double points) {
+    const int runs = divUp(p.windowWidth * p.channels, FLOW_RUN) * p.windowHeight;
+    if (runs > FLOW_MOST_THREADS)
+        return kernel::trackAnyWindows;
+    if (p.channels > 1 || runs > 128)
+        return kernel::trackLargeWindows;
+    if (p.windowWidth != FLOW_USUAL_WINDOW || p.windowHeight != FLOW_USUAL_WINDOW)
+        return runs > 64 ? kernel::trackGreyWindows : kernel::trackSmallGreyWindows;
+    return points >= tuning::manyPointsOfUnit * job.device().computeUnits() ? kernel::trackManyUsualWindows
+                                                                            : kernel::trackUsualWindows;
 }
 
 } // namespace
@@ -95,25 +109,27 @@ Result Pyramids::derivatives(int level) const {
              place.pitch * sizeof(Vec2s)}};
 }
 
-void Pyramids::import(Job& job, const Array& image, int level, bool withDerivatives) const {
+void Pyramids::import(Job& job, const std::vector<Array>& images, int level, int derived) const {
     const Size window = shape.window();
-    const Margins around = image.parentMargins(std::max(window.width, window.height));
-    const Margins margins{std::min(around.left, window.width), std::min(around.top, window.height),
-                          std::min(around.right, window.width), std::min(around.bottom, window.height)};
-    const DeviceImage source = bound(job, image.widened(margins));
-    FlowLevelParams p = paramsFor(*this, level, withDerivatives);
-    p.source = source.layout();
-    p.sourceLeft = margins.left;
-    p.sourceTop = margins.top;
-    job.launch(p.channels == 1 ? kernel::importGreyFlowLevel : kernel::importFlowLevel, gridFor(p, 1),
-               source.rows.buffer, buffer, p);
+    FlowLevelParams p = paramsFor(*this, level, derived);
+    std::array<DeviceBytes, 2> pixels;
+    for (size_t i = 0; i < images.size(); ++i) {
+        const Margins around = images[i].parentMargins(std::max(window.width, window.height));
+        const Margins margins{std::min(around.left, window.width), std::min(around.top, window.height),
+                              std::min(around.right, window.width), std::min(around.bottom, window.height)};
+        const DeviceImage source = bound(job, images[i].widened(margins));
+        pixels.at(i) = source.rows.buffer;
+        p.sources[i] = {source.layout(), margins.left, margins.top};
+    }
+    job.launch(p.channels == 1 ? kernel::importGreyFlowLevel : kernel::importFlowLevel,
+               gridFor(p, static_cast<int>(images.size())), pixels[0], pixels[1], buffer, p);
 }
 
 void Pyramids::reduce(Job& job, int count, int derived) const {
     for (int level = 1; level <= shape.topLevel(); ++level) {
         const FlowLevelParams p = paramsFor(*this, level, derived);
         job.launch(p.channels == 1 ? kernel::reduceGreyFlowLevel : kernel::reduceFlowLevel, gridFor(p, count),
-                   nullptr, buffer, p);
+                   nullptr, nullptr, buffer, p);
     }
 }
 
@@ -144,14 +160,9 @@ void enqueueFlow(Job& job, const FlowSettings& settings, const Pyramids& from, c
     p.errorKind = !task.errors.buffer      ? FLOW_NO_ERROR
                   : task.errorIsEigenvalue ? FLOW_MIN_EIGENVALUE
                                            : FLOW_MEAN_DIFFERENCE;
-    const int runs = divUp(p.windowWidth, FLOW_RUN) * p.windowHeight;
-    job.launch(p.channels > 1 || runs > 128 ? kernel::trackAnyWindows
-               : runs > 64                  ? kernel::trackGreyWindows
-               : settings.window == Size(FLOW_USUAL_WINDOW, FLOW_USUAL_WINDOW)
-                   ? kernel::trackUsualWindows
-                   : kernel::trackSmallGreyWindows,
-               {task.count, task.cameras}, from.buffer, to.buffer, task.points.rows.buffer,
-               task.guesses.buffer, task.found.rows.buffer, task.status.buffer, task.errors.buffer, p);
+    job.launch(flowKernelFor(job, p, 1.0 * task.count * task.cameras), {task.count, task.cameras},
+               from.buffer, to.buffer, task.points.rows.buffer, task.guesses.buffer, task.found.rows.buffer,
+               task.status.buffer, task.errors.buffer, p);
 }
 
 } // namespace cv::gpufeat::impl

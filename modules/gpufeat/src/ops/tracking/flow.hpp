@@ -55,8 +55,9 @@ struct Pyramids {
     Result level(int level) const;
     Result derivatives(int level) const;
 
-    /// Fills a level of the first pyramid. A view's parent gives the margins, as far as it reaches.
-    void import(Job& job, const Array& image, int level, bool withDerivatives) const;
+    /// Fills a level of the first pyramid or two. A view's parent gives the margins, as far as it reaches.
+    /// The first `derived` get derivatives.
+    void import(Job& job, const std::vector<Array>& images, int level, int derived) const;
     /// Makes the other levels of `count` pyramids from their first. The first `derived` get derivatives.
     void reduce(Job& job, int count, int derived) const;
 };

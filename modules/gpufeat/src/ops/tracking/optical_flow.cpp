@@ -44,9 +44,10 @@ public:
         return isPyramid_ ? std::min(wanted, static_cast<int>(levels.size()) - 1) : wanted;
     }
 
-    void import(Job& job, const Pyramids& pyramids, bool withDerivatives) const {
-        for (int level = 0; level <= (isPyramid_ ? pyramids.shape.topLevel() : 0); ++level)
-            pyramids.import(job, levels[level], level, withDerivatives);
+    /// The levels of a pyramid beyond the first.
+    void importCoarser(Job& job, const Pyramids& pyramids, bool withDerivatives) const {
+        for (int level = 1; isPyramid_ && level <= pyramids.shape.topLevel(); ++level)
+            pyramids.import(job, {levels[level]}, level, withDerivatives);
     }
 
     std::vector<Array> levels;
@@ -122,7 +123,7 @@ FlowShape shapeFor(const Array& image, Size window, int maxLevel) {
 }
 
 void build(Job& job, const Pyramids& pyramids, const Array& image) {
-    pyramids.import(job, image, 0, true);
+    pyramids.import(job, {image}, 0, 1);
     pyramids.reduce(job, 1, 1);
 }
 
@@ -161,8 +162,9 @@ void calcOpticalFlowPyrLK(InputArray prevImg, InputArray nextImg, InputArray pre
     FlowCall(prevPts, nextPts, status, err, flags)
         .run({}, {image, second.levels[0]}, settings, [&](Job& job) {
             const Pyramids both{job.scratch(2 * shape.bytes()), shape};
-            first.import(job, both, true);
-            second.import(job, both.from(1), false);
+            both.import(job, {image, second.levels[0]}, 0, 1);
+            first.importCoarser(job, both, true);
+            second.importCoarser(job, both.from(1), false);
             both.from(first.isPyramid())
                 .reduce(job, !first.isPyramid() + !second.isPyramid(), !first.isPyramid());
             return std::pair(both, both.from(1));

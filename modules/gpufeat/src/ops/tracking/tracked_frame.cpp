@@ -26,7 +26,7 @@ void buildPyramids(Job& job, const Pyramids& pyramids, const std::vector<Array>&
         const GrayBatch grey = importBatch(job, {images[i]}, range);
         const DeviceRows rows{grey.buffer, grey.layout.first + grey.layout.level.origin,
                               static_cast<size_t>(grey.layout.level.pitch)};
-        pyramids.from(i).import(job, {rows, images[i].size(), CV_8UC1}, 0, true);
+        pyramids.from(i).import(job, {Array(rows, images[i].size(), CV_8UC1)}, 0, 1);
     }
     pyramids.reduce(job, static_cast<int>(images.size()), static_cast<int>(images.size()));
 }

@@ -34,11 +34,15 @@ typedef struct {
     FlowLevel levels[FLOW_LEVELS];
 } FlowPyramids;
 
-/// Makes one level of some pyramids, from a caller's image or else from the level before.
 typedef struct {
-    SourceImage source; // with what it has of its parent
-    int sourceLeft;     // the pixels of that parent
-    int sourceTop;
+    SourceImage image; // with what it has of its parent
+    int left;          // the pixels of that parent
+    int top;
+} FlowSource;
+
+/// Makes one level of some pyramids, from one or two of a caller's images or else from the level before.
+typedef struct {
+    FlowSource sources[2];
     Offset stride;
     Offset first;
     Offset derivatives;

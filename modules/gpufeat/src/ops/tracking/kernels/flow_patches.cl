@@ -12,8 +12,8 @@ typedef struct {
 
 /// Whether a window with that corner has any pixel in the level. False for NaN.
 DEVICE bool touchesLevel(float2 corner, FlowLevel level, FlowParams p) {
-    return corner.x >= (float)-p.windowWidth && corner.x < (float)level.width &&
-           corner.y >= (float)-p.windowHeight && corner.y < (float)level.height;
+    return (corner.x >= (float)-p.windowWidth) & (corner.x < (float)level.width) &
+           (corner.y >= (float)-p.windowHeight) & (corner.y < (float)level.height);
 }
 
 DEVICE WindowPlace windowPlaceOf(float2 corner, FlowLevel level, int channels) {

@@ -15,16 +15,16 @@ DEVICE int pixelOfSample(int sample, int channels) {
 }
 
 /// The four samples from `first` on.
-DEVICE uint importedWord(GLOBAL const uchar* source, FlowLevelParams p, int first, int y, int channels) {
+DEVICE uint importedWord(GLOBAL const uchar* pixels, FlowSource source, int first, int y, int channels) {
     GLOBAL const uchar* row =
-        source + p.source.offset + mirrored(y + p.sourceTop, p.source.height) * p.source.step;
-    first += p.sourceLeft * channels;
-    if (first >= 0 && first + 4 <= p.source.width * channels)
+        pixels + source.image.offset + mirrored(y + source.top, source.image.height) * source.image.step;
+    first += source.left * channels;
+    if (first >= 0 && first + 4 <= source.image.width * channels)
         return row[first] | row[first + 1] << 8 | row[first + 2] << 16 | (uint)row[first + 3] << 24;
     uint word = 0;
     for (int i = 0; i < 4; ++i) {
         const int x = pixelOfSample(first + i, channels);
-        word |= (uint)row[first + i + (mirrored(x, p.source.width) - x) * channels] << 8 * i;
+        word |= (uint)row[first + i + (mirrored(x, source.image.width) - x) * channels] << 8 * i;
     }
     return word;
 }
@@ -86,7 +86,7 @@ DEVICE uint scharrPair(LOCAL const uchar* centre, FlowLevel level, int sample, i
     return (uint)dx & 0xFFFF | (uint)dy << 16;
 }
 
-DEVICE void makeFlowTile(GLOBAL const uchar* source, GLOBAL uchar* pyramids, FlowLevelParams p,
+DEVICE void makeFlowTile(GLOBAL const uchar* pixels, GLOBAL uchar* pyramids, FlowLevelParams p,
                          LOCAL uint* staged, bool isImported, int channels) {
     GLOBAL uchar* samples = pyramids + p.first + groupY() * p.stride;
     const int left = groupX() % p.tilesAcross * 4 * FLOW_TILE_WORDS - p.lead;
@@ -96,7 +96,8 @@ DEVICE void makeFlowTile(GLOBAL const uchar* source, GLOBAL uchar* pyramids, Flo
         const int first = left + 4 * (i % STAGED_WORDS - 1);
         const int y = top + i / STAGED_WORDS - 1;
         if (first < end && y < p.level.height + p.top)
-            staged[i] = isImported ? importedWord(source, p, first, y, channels)
+            staged[i] = isImported ? importedWord(pixels, groupY() == 0 ? p.sources[0] : p.sources[1], first,
+                                                  y, channels)
                                    : reducedWord(samples, p, first, y, channels);
     }
     syncGroup();
@@ -120,10 +121,10 @@ DEVICE void makeFlowTile(GLOBAL const uchar* source, GLOBAL uchar* pyramids, Flo
 }
 
 #define FLOW_LEVEL_KERNEL(name, isImported, channels)                                                        \
-    KERNEL(name, FLOW_LEVEL_THREADS)(GLOBAL const uchar* source, GLOBAL uchar* pyramids,                     \
-                                     FlowLevelParams p) {                                                    \
+    KERNEL(name, FLOW_LEVEL_THREADS)(GLOBAL const uchar* first, GLOBAL const uchar* second,                  \
+                                     GLOBAL uchar* pyramids, FlowLevelParams p) {                            \
         SHARED uint staged[STAGED_WORDS * STAGED_ROWS];                                                      \
-        makeFlowTile(source, pyramids, p, staged, isImported, channels);                                     \
+        makeFlowTile(groupY() == 0 ? first : second, pyramids, p, staged, isImported, channels);             \
     }
 
 FLOW_LEVEL_KERNEL(importGreyFlowLevel, true, 1)

@@ -1,24 +1,12 @@
 // Pyramidal Lucas-Kanade, with every rounding of OpenCV's x86-64 code. A group follows one point down all
-// levels. All of its threads hold the same Track, and each pass over the window moves that on by one stage.
+// levels. Its threads share each pass over the window, and all of them then take the same step.
 
 #include "ops/tracking/kernels/flow_patches.cl"
 #include "ops/tracking/kernels/window_sums.cl"
 #include "primitives/numbers/kernels/doubles.cl"
 
-enum { STAGE_PATCH, STAGE_STEP, STAGE_ERROR, STAGE_DONE };
-
-typedef struct {
-    int stage;
-    int level;
-    int iteration;
-    bool isFound;
-    float error;
-    float2 start;  // in the first image
-    float2 place;  // in the second, at this level
-    float2 corner; // of the window that the next pass reads
-    float2 lastStep;
-    float xx, xy, yy, inverse; // the structure tensor, and 1 over its determinant
-} Track;
+enum { PASS_PATCH, PASS_STEP, PASS_ERROR };
+enum { MOST_TURNS = 2 };
 
 DEVICE float2 pointOf(float x, float y) {
     const float2 point = {x, y};
@@ -35,59 +23,6 @@ DEVICE float2 scaledToLevel(float2 point, int level) {
     return pointOf(point.x * scale, point.y * scale);
 }
 
-/// Goes on to the next level whose window touches the first image.
-DEVICE Track onNextLevel(Track track, LOCAL const FlowLevel* levels, FlowParams p) {
-    track.stage = STAGE_DONE;
-    while (track.stage == STAGE_DONE && track.level > 0) {
-        if (--track.level < p.topLevel)
-            track.place = pointOf(2.0f * track.place.x, 2.0f * track.place.y);
-        track.corner = cornerAround(scaledToLevel(track.start, track.level), p);
-        if (touchesLevel(track.corner, levels[track.level], p)) {
-            track.stage = STAGE_PATCH;
-        } else if (track.level == 0) {
-            track.isFound = false;
-            track.error = 0.0f;
-        }
-    }
-    return track;
-}
-
-DEVICE Track withLevelEnded(Track track, bool isLost, LOCAL const FlowLevel* levels, FlowParams p) {
-    if (track.level > 0)
-        return onNextLevel(track, levels, p);
-    track.corner = cornerAround(track.place, p);
-    const bool wantsError = p.errorKind == FLOW_MEAN_DIFFERENCE;
-    track.isFound = !isLost && (!wantsError || touchesLevel(track.corner, levels[0], p));
-    track.stage = track.isFound && wantsError ? STAGE_ERROR : STAGE_DONE;
-    return track;
-}
-
-DEVICE Track beforeStep(Track track, LOCAL const FlowLevel* levels, FlowParams p) {
-    const bool goesOn = track.iteration < p.maxIterations;
-    track.stage = STAGE_STEP;
-    if (goesOn && touchesLevel(track.corner, levels[track.level], p))
-        return track;
-    return withLevelEnded(track, goesOn, levels, p);
-}
-
-DEVICE Track afterPatch(Track track, const float* sums, LOCAL const FlowLevel* levels, FlowParams p) {
-    const float xx = track.xx = sums[0] * 0x1p-20f;
-    const float xy = track.xy = sums[1] * 0x1p-20f;
-    const float yy = track.yy = sums[2] * 0x1p-20f;
-    const float determinant = xx * yy - xy * xy;
-    const float twiceLeast = yy + xx - sqrtRounded((xx - yy) * (xx - yy) + 4.0f * xy * xy);
-    const float least =
-        copysign(divideRounded(fabs(twiceLeast), (float)(2 * p.windowWidth * p.windowHeight)), twiceLeast);
-    if (p.errorKind == FLOW_MIN_EIGENVALUE)
-        track.error = least;
-    if (least < p.minEigenvalue || determinant < 0x1p-23f)
-        return withLevelEnded(track, true, levels, p);
-    track.inverse = divideRounded(1.0f, determinant);
-    track.corner = cornerAround(track.place, p);
-    track.iteration = 0;
-    return beforeStep(track, levels, p);
-}
-
 /// OpenCV compares in doubles, which only matters very near the limit.
 DEVICE bool isWithinEpsilon(float2 step, FlowParams p) {
     const float square = step.x * step.x + step.y * step.y;
@@ -98,107 +33,168 @@ DEVICE bool isWithinEpsilon(float2 step, FlowParams p) {
     return doubleSum(doubleProduct(x, x), doubleProduct(y, y)) <= p.squaredEpsilon;
 }
 
-DEVICE Track afterStep(Track track, const float* sums, LOCAL const FlowLevel* levels, FlowParams p) {
-    const float bx = sums[0] * 0x1p-20f;
-    const float by = sums[1] * 0x1p-20f;
-    const float2 step = {(track.xy * by - track.yy * bx) * track.inverse,
-                         (track.xy * bx - track.xx * by) * track.inverse};
-    track.corner = pointOf(track.corner.x + step.x, track.corner.y + step.y);
-    track.place = pointOf(track.corner.x + (float)(p.windowWidth - 1) * 0.5f,
-                          track.corner.y + (float)(p.windowHeight - 1) * 0.5f);
-    const bool hasConverged = isWithinEpsilon(step, p);
-    const bool oscillates = !hasConverged && track.iteration > 0 &&
-                            fabs(step.x + track.lastStep.x) <= 0.01f &&
-                            fabs(step.y + track.lastStep.y) <= 0.01f;
-    if (oscillates)
-        track.place = pointOf(track.place.x - step.x * 0.5f, track.place.y - step.y * 0.5f);
-    track.lastStep = step;
-    track.iteration = hasConverged || oscillates ? p.maxIterations : track.iteration + 1;
-    return beforeStep(track, levels, p);
-}
+/// What is constant in a kernel.
+typedef struct {
+    int threads;
+    int turns; // the runs that a thread takes in each band
+    int channels;
+    bool isOneBand; // whether the threads cover the window at once, and so keep their runs of its patch
+    bool isUsual;
+} FlowForm;
 
+/// A window in one level of a pyramid.
 typedef struct {
     GLOBAL const uchar* samples;
     Offset derivatives;
-    LOCAL const FlowLevel* levels;
-} Pyramid;
+    FlowLevel level;
+    float2 corner;
+} Window;
 
-DEVICE void storeStageTerms(Track track, Runs runs, const PatchRun* patch, Pyramid to, int row, int channels,
-                            LOCAL float* terms) {
-    int first[FLOW_RUN];
-    int second[FLOW_RUN];
-    if (track.stage == STAGE_PATCH) {
-        int third[FLOW_RUN];
-        UNROLL
-        for (int i = 0; i < FLOW_RUN; ++i) {
-            first[i] = patch->dx[i] * patch->dx[i];
-            second[i] = patch->dx[i] * patch->dy[i];
-            third[i] = patch->dy[i] * patch->dy[i];
-        }
-        storeTerms(runs, 0, first, false, terms);
-        storeTerms(runs, 1, second, false, terms);
-        storeTerms(runs, 2, third, false, terms);
-        return;
-    }
-    const FlowLevel level = to.levels[track.level];
-    int differences[FLOW_RUN];
-    interpolateRun(to.samples, windowPlaceOf(track.corner, level, channels),
-                   row * level.pitch + runs.run * FLOW_RUN, level.pitch, channels, differences);
+DEVICE void storePatchTerms(Runs runs, const PatchRun* patch, LOCAL float* terms) {
+    int products[MOST_SUMS][FLOW_RUN];
     UNROLL
     for (int i = 0; i < FLOW_RUN; ++i) {
-        differences[i] -= patch->values[i];
-        first[i] = differences[i] * patch->dx[i];
-        second[i] = differences[i] * patch->dy[i];
+        products[0][i] = patch->dx[i] * patch->dx[i];
+        products[1][i] = patch->dx[i] * patch->dy[i];
+        products[2][i] = patch->dy[i] * patch->dy[i];
     }
-    if (track.stage == STAGE_ERROR) {
-        UNROLL
-        for (int i = 0; i < FLOW_RUN; ++i)
-            first[i] = max(differences[i], -differences[i]);
-    }
-    storeTerms(runs, 0, first, true, terms);
-    storeTerms(runs, 1, second, true, terms);
+    UNROLL
+    for (int sum = 0; sum < MOST_SUMS; ++sum)
+        storeTerms(runs, sum, products[sum], false, terms);
 }
 
-/// @param isOneBand Whether the threads cover the window at once. They then keep their runs of its patch.
-DEVICE Track followed(float2 start, float2 guess, Pyramid from, Pyramid to, FlowParams p, int threads,
-                      int channels, bool isOneBand, bool isUsual, LOCAL float* terms, LOCAL float* totals) {
-    const Runs runs = runsOf(p.windowWidth * channels, p.windowHeight, threads);
-    Track track = {STAGE_DONE, p.topLevel + 1, 0, false, 0.0f};
-    track.start = start;
-    track.place = scaledToLevel(guess, p.topLevel);
-    track = onNextLevel(track, from.levels, p);
-    PatchRun patch = {{0}, {0}, {0}};
-    while (track.stage != STAGE_DONE) {
-        const bool isPatch = track.stage == STAGE_PATCH;
-        float total = 0.0f;
-        for (int top = 0; top < (isOneBand ? 1 : p.windowHeight); top += isOneBand ? 1 : runs.bandRows) {
-            const int rows = min(runs.bandRows, p.windowHeight - top);
-            if (runs.row < rows) {
-                if (isPatch || !isOneBand) {
-                    const FlowLevel level = from.levels[track.level];
-                    const float2 corner = cornerAround(scaledToLevel(track.start, track.level), p);
-                    patch = patchRunAt(from.samples, from.derivatives, windowPlaceOf(corner, level, channels),
-                                       (top + runs.row) * level.pitch + runs.run * FLOW_RUN, level.pitch,
-                                       channels);
-                }
-                storeStageTerms(track, runs, &patch, to, top + runs.row, channels, terms);
-            }
-            syncGroup();
-            total = extendedChain(total, runs, rows, !isPatch, isUsual ? KNOWN_CHAIN_STEP : CHAIN_STEP, terms,
-                                  totals);
-            syncGroup();
-        }
-        const float sums[MOST_SUMS] = {joinedChains(totals, 0), joinedChains(totals, 1),
-                                       isPatch ? joinedChains(totals, 2) : 0.0f};
-        if (isPatch) {
-            track = afterPatch(track, sums, from.levels, p);
-        } else if (track.stage == STAGE_STEP) {
-            track = afterStep(track, sums, from.levels, p);
-        } else {
-            track.error = divideRounded(sums[0], (float)(32 * p.windowWidth * channels * p.windowHeight));
-            track.stage = STAGE_DONE;
-        }
+DEVICE void storeDifferenceTerms(int pass, Runs runs, const PatchRun* patch, const int* seen,
+                                 LOCAL float* terms) {
+    int first[FLOW_RUN];
+    int second[FLOW_RUN];
+    UNROLL
+    for (int i = 0; i < FLOW_RUN; ++i) {
+        const int difference = seen[i] - patch->values[i];
+        first[i] = pass == PASS_ERROR ? max(difference, -difference) : difference * patch->dx[i];
+        second[i] = difference * patch->dy[i];
     }
+    storeTerms(runs, 0, first, true, terms);
+    if (pass == PASS_STEP)
+        storeTerms(runs, 1, second, true, terms);
+}
+
+/// Leaves the pass's sums in `totals`.
+/// @param isWanted Otherwise it only passes its barriers, which must not stand in a branch.
+DEVICE void sumWindow(int pass, bool isWanted, Window first, Window second, PatchRun* patches, FlowParams p,
+                      FlowForm form, LOCAL float* terms, LOCAL float* totals) {
+    const Runs band = runsOf(p.windowWidth * form.channels, p.windowHeight, form.threads * form.turns, 0);
+    const WindowPlace firstPlace = windowPlaceOf(first.corner, first.level, form.channels);
+    const WindowPlace secondPlace = windowPlaceOf(second.corner, second.level, form.channels);
+    float total = 0.0f;
+    int top = 0;
+    do {
+        const int rows = min(band.bandRows, p.windowHeight - top);
+        UNROLL
+        for (int turn = 0; turn < form.turns; ++turn) {
+            const Runs own = runsOf(p.windowWidth * form.channels, p.windowHeight, form.threads * form.turns,
+                                    turn * form.threads + threadIndex());
+            if (!isWanted || own.row >= rows)
+                continue;
+            if (pass == PASS_PATCH || !form.isOneBand)
+                patches[turn] = patchRunAt(first.samples, first.derivatives, firstPlace,
+                                           (top + own.row) * first.level.pitch + own.run * FLOW_RUN,
+                                           first.level.pitch, form.channels);
+            if (pass == PASS_PATCH) {
+                storePatchTerms(own, patches + turn, terms);
+            } else {
+                int seen[FLOW_RUN];
+                interpolateRun(second.samples, secondPlace,
+                               (top + own.row) * second.level.pitch + own.run * FLOW_RUN, second.level.pitch,
+                               form.channels, seen);
+                storeDifferenceTerms(pass, own, patches + turn, seen, terms);
+            }
+        }
+        syncGroup();
+        const int sums = pass == PASS_PATCH ? MOST_SUMS : pass == PASS_STEP ? 2 : 1;
+        if (isWanted)
+            total = extendedChain(total, band, rows, sums, form.threads, form.isUsual, terms, totals);
+        syncGroup();
+        top += band.bandRows;
+    } while (!form.isOneBand && top < p.windowHeight);
+}
+
+typedef struct {
+    float xx, xy, yy;
+    float determinant;
+    float least; // its smaller eigenvalue, divided by the window's area
+} StructureTensor;
+
+DEVICE StructureTensor tensorOf(LOCAL const float* totals, FlowParams p) {
+    const float xx = joinedChains(totals, 0) * 0x1p-20f;
+    const float xy = joinedChains(totals, 1) * 0x1p-20f;
+    const float yy = joinedChains(totals, 2) * 0x1p-20f;
+    const float twiceLeast = yy + xx - sqrtRounded((xx - yy) * (xx - yy) + 4.0f * xy * xy);
+    const StructureTensor tensor = {
+        xx, xy, yy, xx * yy - xy * xy,
+        copysign(divideRounded(fabs(twiceLeast), (float)(2 * p.windowWidth * p.windowHeight)), twiceLeast)};
+    return tensor;
+}
+
+typedef struct {
+    float2 place;
+    bool isFound;
+    float error;
+} Track;
+
+/// Moves the track on one level until its steps are small.
+DEVICE Track refined(Track track, StructureTensor tensor, Window first, Window second, PatchRun* patches,
+                     FlowParams p, FlowForm form, LOCAL float* terms, LOCAL float* totals) {
+    const float inverse = divideRounded(1.0f, tensor.determinant);
+    second.corner = cornerAround(track.place, p);
+    float2 lastStep = pointOf(NAN, NAN);
+    int stepsLeft = track.isFound ? p.maxIterations : 0;
+    while ((stepsLeft > 0) & touchesLevel(second.corner, second.level, p)) {
+        sumWindow(PASS_STEP, true, first, second, patches, p, form, terms, totals);
+        const float bx = joinedChains(totals, 0) * 0x1p-20f;
+        const float by = joinedChains(totals, 1) * 0x1p-20f;
+        const float2 step = {(tensor.xy * by - tensor.yy * bx) * inverse,
+                             (tensor.xy * bx - tensor.xx * by) * inverse};
+        second.corner = pointOf(second.corner.x + step.x, second.corner.y + step.y);
+        track.place = pointOf(second.corner.x + (float)(p.windowWidth - 1) * 0.5f,
+                              second.corner.y + (float)(p.windowHeight - 1) * 0.5f);
+        const bool hasConverged = isWithinEpsilon(step, p);
+        const bool oscillates =
+            !hasConverged & (fabs(step.x + lastStep.x) <= 0.01f) & (fabs(step.y + lastStep.y) <= 0.01f);
+        if (oscillates)
+            track.place = pointOf(track.place.x - step.x * 0.5f, track.place.y - step.y * 0.5f);
+        lastStep = step;
+        stepsLeft = hasConverged | oscillates ? 0 : stepsLeft - 1;
+    }
+    track.isFound &= stepsLeft == 0;
+    return track;
+}
+
+/// @param levels Those of the first pyramid and then of the second, unless it goes back.
+DEVICE Track followed(float2 start, float2 guess, Window first, Window second, LOCAL const FlowLevel* levels,
+                      bool goesBack, FlowParams p, FlowForm form, LOCAL float* terms, LOCAL float* totals) {
+    Track track = {scaledToLevel(guess, p.topLevel), false, 0.0f};
+    PatchRun patches[MOST_TURNS] = {{{0}, {0}, {0}}, {{0}, {0}, {0}}};
+    int level = p.topLevel;
+    do {
+        if (level < p.topLevel)
+            track.place = pointOf(2.0f * track.place.x, 2.0f * track.place.y);
+        first.level = levels[goesBack * FLOW_LEVELS + level];
+        second.level = levels[!goesBack * FLOW_LEVELS + level];
+        first.corner = cornerAround(scaledToLevel(start, level), p);
+        const bool hasPatch = touchesLevel(first.corner, first.level, p);
+        sumWindow(PASS_PATCH, hasPatch, first, second, patches, p, form, terms, totals);
+        const StructureTensor tensor = tensorOf(totals, p);
+        track.error = hasPatch && p.errorKind == FLOW_MIN_EIGENVALUE ? tensor.least : 0.0f;
+        track.isFound = hasPatch && !(tensor.least < p.minEigenvalue || tensor.determinant < 0x1p-23f);
+        track = refined(track, tensor, first, second, patches, p, form, terms, totals);
+    } while (--level >= 0);
+    second.corner = cornerAround(track.place, p);
+    const bool wantsError = p.errorKind == FLOW_MEAN_DIFFERENCE;
+    track.isFound &= !wantsError || touchesLevel(second.corner, second.level, p);
+    sumWindow(PASS_ERROR, track.isFound && wantsError, first, second, patches, p, form, terms, totals);
+    if (track.isFound && wantsError)
+        track.error = divideRounded(joinedChains(totals, 0),
+                                    (float)(32 * p.windowWidth * form.channels * p.windowHeight));
     return track;
 }
 
@@ -215,30 +211,36 @@ DEVICE float2 pointAt(GLOBAL const uchar* row) {
         GLOBAL const uchar *guesses, GLOBAL uchar *found, GLOBAL uchar *status, GLOBAL uchar *errors,        \
         FlowParams p
 
-DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand, bool isUsual,
-                       LOCAL float* terms, LOCAL float* totals, LOCAL FlowLevel* levels) {
-    if (isUsual)
+DEVICE void trackPoint(FLOW_ARGUMENTS, FlowForm form, LOCAL float* terms, LOCAL float* totals,
+                       LOCAL FlowLevel* levels) {
+    if (form.isUsual)
         p.windowWidth = p.windowHeight = FLOW_USUAL_WINDOW;
     // An index that is not a constant would move the arguments to slow memory.
-    UNROLL
-    for (int level = 0; level < FLOW_LEVELS; ++level)
-        if (level <= p.topLevel && threadIndex() == 0) {
+    if (threadIndex() == 0) {
+        UNROLL
+        for (int level = 0; level < FLOW_LEVELS; ++level) {
+            if (level > p.topLevel)
+                break;
             levels[level] = p.from.levels[level];
             levels[FLOW_LEVELS + level] = p.to.levels[level];
         }
-    syncGroup();
-    const Pyramid first = {fromPyramids + p.from.first + groupY() * p.from.stride, p.from.derivatives,
-                           levels};
-    const Pyramid second = {toPyramids + p.to.first + groupY() * p.to.stride, p.to.derivatives,
-                            levels + FLOW_LEVELS};
+    }
     const float2 start = pointAt(points + placeOfPoint(p.points));
     float2 place = p.hasGuesses ? pointAt(guesses + p.guesses.offset + groupX() * p.guesses.step) : start;
+    syncGroup();
+    fromPyramids += p.from.first + groupY() * p.from.stride;
+    toPyramids += p.to.first + groupY() * p.to.stride;
     bool isFound = true;
     float error = 0.0f;
     for (int leg = 0; isFound && leg < (p.maxBackwardError > 0.0f ? 2 : 1); ++leg) {
-        const Track track =
-            followed(leg == 0 ? start : place, place, leg == 0 ? first : second, leg == 0 ? second : first, p,
-                     threads, channels, isOneBand, isUsual, terms, totals);
+        const Window first = {opaqueGlobal(leg == 0 ? fromPyramids : toPyramids),
+                              leg == 0 ? p.from.derivatives : p.to.derivatives,
+                              {0, 0, 0, 0},
+                              {0.0f, 0.0f}};
+        const Window second = {
+            opaqueGlobal(leg == 0 ? toPyramids : fromPyramids), 0, {0, 0, 0, 0}, {0.0f, 0.0f}};
+        const Track track = followed(leg == 0 ? start : place, place, first, second, levels, leg == 1, p,
+                                     form, terms, totals);
         const float2 miss = {track.place.x - start.x, track.place.y - start.y};
         isFound = track.isFound &&
                   (leg == 0 || miss.x * miss.x + miss.y * miss.y <= p.maxBackwardError * p.maxBackwardError);
@@ -258,16 +260,20 @@ DEVICE void trackPoint(FLOW_ARGUMENTS, int threads, int channels, bool isOneBand
         *(GLOBAL float*)(errors + p.errors.offset + groupX() * p.errors.step) = error;
 }
 
-#define FLOW_KERNEL(name, threads, channels, isOneBand, isUsual, resident)                                   \
+#define FLOW_KERNEL(name, threads, turns, channels, isOneBand, isUsual, resident)                            \
     TUNED_KERNEL(name, threads, resident)(FLOW_ARGUMENTS) {                                                  \
-        SHARED float terms[TERM_FLOATS(threads)];                                                            \
+        SHARED float terms[TERM_FLOATS((threads) * (turns))];                                                \
         SHARED float totals[MOST_SUMS * CHAINS];                                                             \
         SHARED FlowLevel levels[2 * FLOW_LEVELS];                                                            \
-        trackPoint(fromPyramids, toPyramids, points, guesses, found, status, errors, p, threads, channels,   \
-                   isOneBand, isUsual, terms, totals, levels);                                               \
+        const FlowForm form = {threads, turns, channels, isOneBand, isUsual};                                \
+        trackPoint(fromPyramids, toPyramids, points, guesses, found, status, errors, p, form, terms, totals, \
+                   levels);                                                                                  \
     }
 
-FLOW_KERNEL(trackUsualWindows, 64, 1, true, true, 12)
-FLOW_KERNEL(trackSmallGreyWindows, 64, 1, true, false, 10)
-FLOW_KERNEL(trackGreyWindows, 128, 1, true, false, 5)
-FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, p.channels, false, false, 2)
+// One subgroup to a point takes longer over it, but has less to do in all.
+FLOW_KERNEL(trackManyUsualWindows, 32, 2, 1, true, true, 16)
+FLOW_KERNEL(trackUsualWindows, 64, 1, 1, true, true, 12)
+FLOW_KERNEL(trackSmallGreyWindows, 64, 1, 1, true, false, 10)
+FLOW_KERNEL(trackGreyWindows, 128, 1, 1, true, false, 5)
+FLOW_KERNEL(trackLargeWindows, FLOW_MOST_THREADS, 1, p.channels, true, false, 2)
+FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, 1, p.channels, false, false, 2)

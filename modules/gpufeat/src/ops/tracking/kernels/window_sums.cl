@@ -24,7 +24,7 @@ typedef struct {
     int run;
 } Runs;
 
-DEVICE Runs runsOf(int rowSamples, int rows, int threads) {
+DEVICE Runs runsOf(int rowSamples, int rows, int threads, int thread) {
     const int runsInRow = (rowSamples + FLOW_RUN - 1) / FLOW_RUN;
     Runs runs;
     runs.bandRows = min(threads / runsInRow, rows);
@@ -32,8 +32,8 @@ DEVICE Runs runsOf(int rowSamples, int rows, int threads) {
     runs.tailLength = rowSamples % FLOW_RUN;
     runs.laneFloats = (2 * runs.bandRows * runs.wholeRuns + 7) / 8 * 8 + 4;
     runs.sumFloats = SUM_FLOATS(threads);
-    runs.row = threadIndex() / runsInRow;
-    runs.run = threadIndex() % runsInRow;
+    runs.row = thread / runsInRow;
+    runs.run = thread % runsInRow;
     return runs;
 }
 
@@ -79,29 +79,32 @@ DEVICE float withTermsAdded(float total, LOCAL const float* terms, int count, in
     return total;
 }
 
-/// Adds a band's terms to the thread's chain. The first subgroup has the tails, and the second the lanes.
-/// @param step CHAIN_STEP, or KNOWN_CHAIN_STEP if the window is a constant.
-DEVICE float extendedChain(float total, Runs runs, int rows, bool joinsHalves, int step,
+/// Adds a band's terms to the thread's chain. With two subgroups, the first has the tails and the second the
+/// lanes.
+/// @param sums With fewer than MOST_SUMS, the halves of each run were joined.
+/// @param isKnown Whether the window is a constant.
+DEVICE float extendedChain(float total, Runs runs, int rows, int sums, int threads, bool isKnown,
                            LOCAL const float* terms, LOCAL float* totals) {
-    const bool isTail = threadIndex() < 32;
-    const int sum = isTail ? threadIndex() : (threadIndex() - 32) / CHAIN_LANES;
+    const int firstLane = threads > 32 ? 32 : CHAIN_LANES;
+    const bool isTail = threadIndex() < firstLane;
+    const int sum = isTail ? threadIndex() : (threadIndex() - firstLane) / CHAIN_LANES;
     const int chain = isTail ? CHAIN_LANES : threadIndex() % CHAIN_LANES;
-    if (sum >= (joinsHalves ? 2 : MOST_SUMS))
+    if (sum >= sums)
         return total;
     terms += sum * runs.sumFloats + chain * runs.laneFloats;
-    const int laneTerms = rows * runs.wholeRuns;
-    if (step == CHAIN_STEP)
-        total = withTermsAdded(total, terms,
-                               isTail        ? rows * runs.tailLength
-                               : joinsHalves ? laneTerms
-                                             : 2 * laneTerms,
-                               step);
-    else if (isTail)
-        total = withTermsAdded(total, terms, rows * runs.tailLength, step);
-    else if (joinsHalves)
-        total = withTermsAdded(total, terms, laneTerms, step);
-    else
-        total = withTermsAdded(total, terms, 2 * laneTerms, step);
+    const int laneTerms = rows * runs.wholeRuns * (sums < MOST_SUMS ? 1 : 2);
+    const int tailTerms = rows * runs.tailLength;
+    if (isKnown) {
+        // In one subgroup, the two kinds of chain go together as far as they can.
+        const int together = threads > 32 ? 0 : min(laneTerms, tailTerms) / 4 * 4;
+        total = withTermsAdded(total, terms, together, KNOWN_CHAIN_STEP);
+        if (isTail)
+            total = withTermsAdded(total, terms + together, tailTerms - together, KNOWN_CHAIN_STEP);
+        else
+            total = withTermsAdded(total, terms + together, laneTerms - together, KNOWN_CHAIN_STEP);
+    } else {
+        total = withTermsAdded(total, terms, isTail ? tailTerms : laneTerms, CHAIN_STEP);
+    }
     totals[sum * CHAINS + chain] = total;
     return total;
 }
