@@ -40,6 +40,38 @@ WarpKernel* wordKernelFor(const Mapping& mapping, int type) {
     return exists ? &wordKernels[mapping.kind][CV_MAT_CN(type) / 2] : nullptr;
 }
 
+/// The kernel for that type, interpolation and kind of mapping alone, if there is one.
+WarpKernel* planeKernelFor(const Mapping& mapping, int type, int interpolation) {
+    struct Kernels {
+        int type;
+        int interpolation;
+        WarpKernel ofKind[3];
+    };
+    static constexpr Kernels all[] = {
+        {CV_16UC1,
+         INTER_LINEAR,
+         {kernel::remapWordsC1, kernel::warpAffineWordsC1, kernel::warpPerspectiveWordsC1}},
+        {CV_32FC1,
+         INTER_LINEAR,
+         {kernel::remapFloatsC1, kernel::warpAffineFloatsC1, kernel::warpPerspectiveFloatsC1}},
+        {CV_32FC3,
+         INTER_LINEAR,
+         {kernel::remapFloatsC3, kernel::warpAffineFloatsC3, kernel::warpPerspectiveFloatsC3}},
+        {CV_8UC1,
+         INTER_NEAREST,
+         {kernel::remapNearestC1, kernel::warpAffineNearestC1, kernel::warpPerspectiveNearestC1}},
+        {CV_8UC3,
+         INTER_NEAREST,
+         {kernel::remapNearestC3, kernel::warpAffineNearestC3, kernel::warpPerspectiveNearestC3}},
+    };
+    if (mapping.kind < MAPPING_MAPS || mapping.kind > MAPPING_PERSPECTIVE || mapping.steps == 0)
+        return nullptr;
+    for (const Kernels& kernels : all)
+        if (kernels.type == type && kernels.interpolation == interpolation)
+            return &kernels.ofKind[mapping.kind - MAPPING_MAPS];
+    return nullptr;
+}
+
 void setFill(Sampling& sampling, const Scalar& fill, int depth) {
     Mat samples;
     Mat(fill).convertTo(samples, depth);
@@ -153,7 +185,9 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
     const bool suitsWords =
         isUsual && interpolation_ == INTER_LINEAR && source.offset + size.height * source.step <= UINT32_MAX;
     WarpKernel* wordKernel = suitsWords ? wordKernelFor(mapping, type) : nullptr;
-    if (!wordKernel && !isUnrounded && mapping.kind > (isUsual ? MAPPING_AFFINE : MAPPING_MAPS))
+    WarpKernel* ownKernel =
+        wordKernel || !isUsual ? wordKernel : planeKernelFor(mapping, type, interpolation_);
+    if (!ownKernel && !isUnrounded && mapping.kind > (isUsual ? MAPPING_AFFINE : MAPPING_MAPS))
         maps = turnIntoMaps(job, mapping);
 
     const int taps = tapCountOf(interpolation_);
@@ -174,7 +208,7 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
         setFill(sampling, fill_, CV_MAT_DEPTH(type));
     const Grid grid = chooseTiles(job, mapping);
     if (isUsual)
-        job.launch(wordKernel ? *wordKernel : generalKernels[interpolation_][depthIndexOf(type)], grid,
+        job.launch(ownKernel ? *ownKernel : generalKernels[interpolation_][depthIndexOf(type)], grid,
                    source.buffer, target.buffer, mask.buffer, maps.first, maps.second, mapping, sampling);
     else
         job.launch(!isUnrounded ? kernel::warpAnyImage

@@ -24,7 +24,7 @@ DEVICE void interpolatePixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sa
 
 /// @return Whether the nearest pixel is in the source.
 DEVICE bool warpPixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sampling sampling, Position position,
-                      int depth, int count, bool readsWords) {
+                      int depth, int count, bool hasKnownChannels) {
     const uint step = (uint)sampling.source.step;
     const uint x = quickSteps(position.x, count);
     const uint y = quickSteps(position.y, count);
@@ -43,10 +43,15 @@ DEVICE bool warpPixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sampling 
                   (areAllOutside(across, count, width) || areAllOutside(down, count, height));
         across = withBorder(across, count, width, sampling.border);
         down = withBorder(down, count, height, sampling.border);
-    } else if (readsWords) {
+    } else if (hasKnownChannels && depth == SAMPLE_8U && count == 2) {
         const uint at = (uint)sampling.source.offset + y / 32 * step + x / 32 * sampling.channels;
         storePixel(pixel, interpolateWords(source, at, step, x % 32, y % 32, sampling.channels), depth,
                    sampling.channels);
+        return true;
+    } else if (hasKnownChannels) {
+        // Apart from the border's path, its taps are known to be neighbours with the whole weight.
+        interpolatePixel(pixel, source + sampling.source.offset, sampling, across, down, false, depth, count,
+                         sampling.channels);
         return true;
     }
     source += sampling.source.offset;
@@ -61,14 +66,14 @@ DEVICE bool warpPixel(GLOBAL uchar* pixel, GLOBAL const uchar* source, Sampling 
     return isValid;
 }
 
-/// @param wordChannels In a kernel for the forward warp of that many bytes alone; otherwise 0.
+/// @param knownChannels In a kernel for forward warps with that many channels alone; otherwise 0.
 DEVICE void warpTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* mask, MAP_ARGUMENTS,
                      Mapping mapping, Sampling sampling, LOCAL TileTerms* terms, int depth, int count,
-                     int wordChannels, int kinds) {
-    if (wordChannels > 0) {
-        sampling.channels = wordChannels;
+                     int knownChannels, int kinds) {
+    if (knownChannels > 0) {
+        sampling.channels = knownChannels;
         mapping.isBackward = false;
-        mapping.steps = 32;
+        mapping.steps = stepsPerPixel(count);
     }
     const Strip strip = stripOfThread(mapping, kinds, terms);
     target += stripOffset(strip, sampling.target, sampling.channels * sampleBytes(depth));
@@ -76,7 +81,7 @@ DEVICE void warpTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uc
     for (int row = strip.firstRow; row < strip.endRow; row += WARP_ROWS_AT_ONCE) {
         const bool isValid = warpPixel(target, source, sampling,
                                        positionAt(mapping, kinds, firstMap, secondMap, terms, strip, row),
-                                       depth, count, wordChannels > 0);
+                                       depth, count, knownChannels > 0);
         if (kinds & KIND_BIT(SURFACE) && sampling.hasMask) {
             mask[maskAt] = isValid ? 255 : 0;
             maskAt += WARP_ROWS_AT_ONCE * sampling.mask.step;
@@ -86,11 +91,17 @@ DEVICE void warpTile(GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uc
 }
 
 // A thread has one pixel in flight, so as many groups are resident as fit without spilling registers.
-#define WARP_KERNEL(name, depth, count, wordChannels, kinds, resident)                                       \
+#define WARP_KERNEL(name, depth, count, knownChannels, kinds, resident)                                      \
     TUNED_KERNEL(name, WARP_GROUP_SIZE, resident)                                                            \
     (GLOBAL const uchar* source, GLOBAL uchar* target, GLOBAL uchar* mask, MAP_ARGUMENTS, Mapping mapping,   \
      Sampling sampling) {                                                                                    \
         SHARED TileTerms terms;                                                                              \
         warpTile(source, target, mask, firstMap, secondMap, mapping, sampling, &terms, depth, count,         \
-                 wordChannels, kinds);                                                                       \
+                 knownChannels, kinds);                                                                      \
     }
+
+/// A kernel for each kind of mapping that remap, warpAffine and warpPerspective have.
+#define PLANE_WARP_KERNELS(name, depth, count, channels, resident)                                           \
+    WARP_KERNEL(remap##name, depth, count, channels, KIND_BIT(MAPS), resident)                               \
+    WARP_KERNEL(warpAffine##name, depth, count, channels, KIND_BIT(AFFINE), resident)                        \
+    WARP_KERNEL(warpPerspective##name, depth, count, channels, KIND_BIT(PERSPECTIVE), (resident)*3 / 4)
