@@ -30,8 +30,16 @@ FlowLevelParams paramsFor(const Pyramids& pyramids, int level, int derived) {
     return p;
 }
 
-Grid gridFor(const FlowLevelParams& p, int count) {
-    return {p.tilesAcross * divUp(p.level.height + 2 * p.top, FLOW_TILE_ROWS), count};
+/// Small levels are bound by the slowest thread, and large ones by the loads in flight.
+Grid chooseTiles(const Job& job, FlowLevelParams& p, int count) {
+    const auto tilesFor = [&](int turns) {
+        return p.tilesAcross * divUp(p.level.height + 2 * p.top, turns * FLOW_TURN_ROWS - 2);
+    };
+    p.turns = FLOW_MOST_TURNS;
+    while (p.turns > 1 &&
+           1.0 * tilesFor(p.turns) * count < tuning::leastTilesOfUnit * job.device().computeUnits())
+        p.turns /= 2;
+    return {tilesFor(p.turns), count};
 }
 
 auto flowKernelFor(const Job& job, const FlowParams& p, double points) {
@@ -121,15 +129,17 @@ void Pyramids::import(Job& job, const std::vector<Array>& images, int level, int
         pixels.at(i) = source.rows.buffer;
         p.sources[i] = {source.layout(), margins.left, margins.top};
     }
-    job.launch(p.channels == 1 ? kernel::importGreyFlowLevel : kernel::importFlowLevel,
-               gridFor(p, static_cast<int>(images.size())), pixels[0], pixels[1], buffer, p);
+    const Grid grid = chooseTiles(job, p, static_cast<int>(images.size()));
+    job.launch(p.channels == 1 ? kernel::importGreyFlowLevel : kernel::importFlowLevel, grid, pixels[0],
+               pixels[1], buffer, p);
 }
 
 void Pyramids::reduce(Job& job, int count, int derived) const {
     for (int level = 1; level <= shape.topLevel(); ++level) {
-        const FlowLevelParams p = paramsFor(*this, level, derived);
-        job.launch(p.channels == 1 ? kernel::reduceGreyFlowLevel : kernel::reduceFlowLevel, gridFor(p, count),
-                   nullptr, nullptr, buffer, p);
+        FlowLevelParams p = paramsFor(*this, level, derived);
+        const Grid grid = chooseTiles(job, p, count);
+        job.launch(p.channels == 1 ? kernel::reduceGreyFlowLevel : kernel::reduceFlowLevel, grid, nullptr,
+                   nullptr, buffer, p);
     }
 }
 

@@ -8,9 +8,10 @@ BEGIN_SHARED_TYPES
 enum {
     FLOW_LEVELS = 16,
     FLOW_LEVEL_THREADS = 256,
-    // With its ring, a tile has one word for each thread. Small levels are bound by the slowest thread.
+    // With its ring, a tile has one word for each thread in each turn.
     FLOW_TILE_WORDS = 14,
-    FLOW_TILE_ROWS = 14,
+    FLOW_TURN_ROWS = FLOW_LEVEL_THREADS / (FLOW_TILE_WORDS + 2),
+    FLOW_MOST_TURNS = 4,
     // The samples of a window's row that a thread takes, as one step of OpenCV's vector code does.
     FLOW_RUN = 8,
     FLOW_USUAL_WINDOW = 21,
@@ -52,6 +53,7 @@ typedef struct {
     int lead; // the samples of the left margin
     int top;  // the rows of the upper one
     int tilesAcross;
+    int turns;
     int derivedPyramids; // the first that many get derivatives
 } FlowLevelParams;
 

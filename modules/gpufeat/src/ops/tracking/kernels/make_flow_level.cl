@@ -3,7 +3,7 @@
 #include "ops/tracking/kernels/flow.h"
 #include "primitives/resampling/kernels/border.cl"
 
-enum { STAGED_WORDS = FLOW_TILE_WORDS + 2, STAGED_ROWS = FLOW_TILE_ROWS + 2 };
+enum { STAGED_WORDS = FLOW_TILE_WORDS + 2, STAGED_ROWS = FLOW_MOST_TURNS * FLOW_TURN_ROWS };
 
 DEVICE int mirrored(int index, int length) {
     return borderIndex(reflectedOnce(index, length, EDGE_REFLECT_101), length, EDGE_REFLECT_101);
@@ -31,6 +31,9 @@ DEVICE uint importedWord(GLOBAL const uchar* pixels, FlowSource source, int firs
 
 DEVICE uint binomialWeight(int tap) { return 0x14641 >> 4 * tap & 15; }
 
+/// In the two halves of a word.
+DEVICE uint everySecondByte(uint word, int first) { return pickBytes(word, 0, 0x4240 + first * 0x0101); }
+
 /// The same for cv::pyrDown of the level before.
 DEVICE uint reducedWord(GLOBAL const uchar* samples, FlowLevelParams p, int first, int y, int channels) {
     const int centre = 2 * mirrored(y, p.level.height);
@@ -53,6 +56,42 @@ DEVICE uint reducedWord(GLOBAL const uchar* samples, FlowLevelParams p, int firs
                                                 addDotOfBytes(words[i + 2], weight, sums[2 * i + 1]));
             }
         }
+    } else if (channels == 1) {
+        UNROLL
+        for (int i = 0; i < 4; ++i) {
+            // Even where they are mirrored, a pixel's five taps lie in two words.
+            const int middle = 2 * mirrored(first + i, p.level.width);
+            const int start = max(middle - 2, 0) & ~3;
+            Offset weights = (Offset)0x0104060401 << 8 * ((middle - 2) & 3);
+            if (middle < 2 || middle + 2 >= p.finer.width) {
+                weights = 0;
+                for (int tap = 0; tap < 5; ++tap)
+                    weights += (Offset)binomialWeight(tap)
+                               << 8 * (mirrored(middle + tap - 2, p.finer.width) - start);
+            }
+            UNROLL
+            for (int j = 0; j < 5; ++j) {
+                GLOBAL const uint* at = (GLOBAL const uint*)(rows[j] + start);
+                sums[i] += binomialWeight(j) *
+                           addDotOfBytes(at[0], (uint)weights, dotOfBytes(at[1], (uint)(weights >> 32)));
+            }
+        }
+    } else if (channels == 4) {
+        const int middle = 2 * mirrored(first / 4, p.level.width);
+        // Two channels in each word, whose sums stay below 2^16.
+        uint even = 0x800080;
+        uint odd = 0x800080;
+        UNROLL
+        for (int tap = 0; tap < 5; ++tap) {
+            const int x = mirrored(middle + tap - 2, p.finer.width);
+            UNROLL
+            for (int j = 0; j < 5; ++j) {
+                const uint pixel = ((GLOBAL const uint*)rows[j])[x];
+                even += binomialWeight(tap) * binomialWeight(j) * everySecondByte(pixel, 0);
+                odd += binomialWeight(tap) * binomialWeight(j) * everySecondByte(pixel, 1);
+            }
+        }
+        return pickBytes(even, odd, 0x7351);
     } else {
         UNROLL
         for (int i = 0; i < 4; ++i) {
@@ -86,35 +125,94 @@ DEVICE uint scharrPair(LOCAL const uchar* centre, FlowLevel level, int sample, i
     return (uint)dx & 0xFFFF | (uint)dy << 16;
 }
 
+/// Scharr's weights on the differences of three pairs of words, for their even or their odd bytes.
+DEVICE uint scharrHalves(const uint* after, const uint* before, int parity) {
+    uint sum = 0x80008000; // so that no half borrows from the other
+    UNROLL
+    for (int i = 0; i < 3; ++i)
+        sum += (i == 1 ? 10 : 3) * (everySecondByte(after[i], parity) - everySecondByte(before[i], parity));
+    return sum ^ 0x80008000;
+}
+
+/// scharrPair() for the samples of a word whose neighbours are all in the level.
+DEVICE void innerScharrPairs(LOCAL const uint* centre, int channels, uint* pairs) {
+    uint left[3];
+    uint right[3];
+    UNROLL
+    for (int j = 0; j < 3; ++j) {
+        LOCAL const uint* row = centre + (j - 1) * STAGED_WORDS;
+        left[j] = bytesAcross(row[-1], row[0], 4 - channels);
+        right[j] = channels == 4 ? row[1] : bytesAcross(row[0], row[1], channels);
+    }
+    const uint above[3] = {left[0], centre[-STAGED_WORDS], right[0]};
+    const uint below[3] = {left[2], centre[STAGED_WORDS], right[2]};
+    UNROLL
+    for (int parity = 0; parity < 2; ++parity) {
+        const uint dx = scharrHalves(right, left, parity);
+        const uint dy = scharrHalves(below, above, parity);
+        pairs[parity] = pickBytes(dx, dy, 0x5410);
+        pairs[parity + 2] = pickBytes(dx, dy, 0x7632);
+    }
+}
+
+/// Stages a thread's words with all loads in flight at once, unless one of them is near the image's edge.
+DEVICE bool stageInnerWords(GLOBAL const uchar* pixels, FlowSource source, int first, int y, int turns,
+                            int channels, LOCAL uint* own) {
+    first += source.left * channels;
+    y += source.top;
+    if (first < 4 || first + 8 > source.image.width * channels || y < 0 ||
+        y + (turns - 1) * FLOW_TURN_ROWS >= source.image.height)
+        return false;
+    uint words[FLOW_MOST_TURNS];
+    UNROLL
+    for (int turn = 0; turn < FLOW_MOST_TURNS; ++turn) {
+        const Offset at =
+            source.image.offset + (y + min(turn, turns - 1) * FLOW_TURN_ROWS) * source.image.step + first;
+        GLOBAL const uint* from = (GLOBAL const uint*)pixels + at / 4;
+        words[turn] = bytesAcross(from[0], from[1], at % 4);
+    }
+    UNROLL
+    for (int turn = 0; turn < FLOW_MOST_TURNS; ++turn)
+        own[turn * FLOW_LEVEL_THREADS] = words[turn];
+    return true;
+}
+
 DEVICE void makeFlowTile(GLOBAL const uchar* pixels, GLOBAL uchar* pyramids, FlowLevelParams p,
                          LOCAL uint* staged, bool isImported, int channels) {
     GLOBAL uchar* samples = pyramids + p.first + groupY() * p.stride;
-    const int left = groupX() % p.tilesAcross * 4 * FLOW_TILE_WORDS - p.lead;
-    const int top = groupX() / p.tilesAcross * FLOW_TILE_ROWS - p.top;
-    const int end = p.level.pitch - p.lead;
-    for (int i = threadIndex(); i < STAGED_WORDS * STAGED_ROWS; i += FLOW_LEVEL_THREADS) {
-        const int first = left + 4 * (i % STAGED_WORDS - 1);
-        const int y = top + i / STAGED_WORDS - 1;
-        if (first < end && y < p.level.height + p.top)
-            staged[i] = isImported ? importedWord(pixels, groupY() == 0 ? p.sources[0] : p.sources[1], first,
-                                                  y, channels)
-                                   : reducedWord(samples, p, first, y, channels);
-    }
+    const FlowSource source = groupY() == 0 ? p.sources[0] : p.sources[1];
+    const int tileRows = p.turns * FLOW_TURN_ROWS - 2;
+    const int column = threadIndex() % STAGED_WORDS - 1;
+    const int firstRow = threadIndex() / STAGED_WORDS - 1;
+    const int first = 4 * (groupX() % p.tilesAcross * FLOW_TILE_WORDS + column) - p.lead;
+    const int top = groupX() / p.tilesAcross * tileRows - p.top;
+    const int endRow = first < p.level.pitch - p.lead ? min(tileRows + 1, p.level.height + p.top - top) : -1;
+    staged += threadIndex();
+    if (!isImported || !stageInnerWords(pixels, source, first, top + firstRow, p.turns, channels, staged))
+        for (int row = firstRow; row < endRow; row += FLOW_TURN_ROWS)
+            staged[(row - firstRow) * STAGED_WORDS] =
+                isImported ? importedWord(pixels, source, first, top + row, channels)
+                           : reducedWord(samples, p, first, top + row, channels);
     syncGroup();
-    for (int i = threadIndex(); i < FLOW_TILE_WORDS * FLOW_TILE_ROWS; i += FLOW_LEVEL_THREADS) {
-        const int first = left + 4 * (i % FLOW_TILE_WORDS);
-        const int y = top + i / FLOW_TILE_WORDS;
-        if (first >= end || y >= p.level.height + p.top)
-            continue;
-        LOCAL const uint* own = staged + (i / FLOW_TILE_WORDS + 1) * STAGED_WORDS + i % FLOW_TILE_WORDS + 1;
+    if (column < 0 || column >= FLOW_TILE_WORDS)
+        return;
+    const bool isInnerColumn = first >= channels && first + 4 + channels <= p.level.width * channels;
+    for (int row = firstRow < 0 ? FLOW_TURN_ROWS - 1 : firstRow; row < min(endRow, tileRows);
+         row += FLOW_TURN_ROWS) {
+        const int y = top + row;
+        LOCAL const uint* own = staged + (row - firstRow) * STAGED_WORDS;
         const int word = (p.level.origin + y * p.level.pitch + first) / 4;
         ((GLOBAL uint*)samples)[word] = *own;
         if (groupY() >= p.derivedPyramids)
             continue;
         uint pairs[4];
-        UNROLL
-        for (int k = 0; k < 4; ++k)
-            pairs[k] = scharrPair((LOCAL const uchar*)own + k, p.level, first + k, y, channels);
+        if (isInnerColumn && y > 0 && y + 1 < p.level.height) {
+            innerScharrPairs(own, channels, pairs);
+        } else {
+            UNROLL
+            for (int k = 0; k < 4; ++k)
+                pairs[k] = scharrPair((LOCAL const uchar*)own + k, p.level, first + k, y, channels);
+        }
         const uint4 quad = {pairs[0], pairs[1], pairs[2], pairs[3]};
         ((GLOBAL uint4*)(samples + p.derivatives))[word] = quad;
     }

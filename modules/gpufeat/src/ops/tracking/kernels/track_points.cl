@@ -1,3 +1,5 @@
+#pragma once
+
 // Pyramidal Lucas-Kanade, with every rounding of OpenCV's x86-64 code. A group follows one point down all
 // levels. Its threads share each pass over the window, and all of them then take the same step.
 
@@ -269,11 +271,3 @@ DEVICE void trackPoint(FLOW_ARGUMENTS, FlowForm form, LOCAL float* terms, LOCAL 
         trackPoint(fromPyramids, toPyramids, points, guesses, found, status, errors, p, form, terms, totals, \
                    levels);                                                                                  \
     }
-
-// One subgroup to a point takes longer over it, but has less to do in all.
-FLOW_KERNEL(trackManyUsualWindows, 32, 2, 1, true, true, 16)
-FLOW_KERNEL(trackUsualWindows, 64, 1, 1, true, true, 12)
-FLOW_KERNEL(trackSmallGreyWindows, 64, 1, 1, true, false, 10)
-FLOW_KERNEL(trackGreyWindows, 128, 1, 1, true, false, 5)
-FLOW_KERNEL(trackLargeWindows, FLOW_MOST_THREADS, 1, p.channels, true, false, 2)
-FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, 1, p.channels, false, false, 2)

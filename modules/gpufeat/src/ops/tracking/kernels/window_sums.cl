@@ -7,7 +7,7 @@
 
 #include "ops/tracking/kernels/flow.h"
 
-enum { CHAIN_LANES = 4, CHAINS = CHAIN_LANES + 1, MOST_SUMS = 3, CHAIN_STEP = 16, KNOWN_CHAIN_STEP = 108 };
+enum { CHAIN_LANES = 4, CHAINS = CHAIN_LANES + 1, MOST_SUMS = 3, CHAIN_STEP = 16, MOST_KNOWN_TERMS = 108 };
 
 /// The floats of local memory for the terms of one sum. The padding spreads the chains over the banks.
 #define SUM_FLOATS(threads) (FLOW_RUN * (threads) + 12 * CHAINS + CHAIN_STEP)
@@ -57,25 +57,40 @@ DEVICE void storeTerms(Runs runs, int sum, const int* values, bool joinsHalves, 
     }
 }
 
-/// @param step With a constant `count` below it, all loads start at once and no addition is conditional.
-DEVICE float withTermsAdded(float total, LOCAL const float* terms, int count, int step) {
-    LOCAL const float4* quads = (LOCAL const float4*)terms;
-    for (; count >= step; count -= step, quads += step / 4) {
+/// Adds those of the four terms that are among the first `count`.
+DEVICE float withQuadAdded(float total, float4 quad, int count) {
+    total = count > 0 ? total + quad.x : total;
+    total = count > 1 ? total + quad.y : total;
+    total = count > 2 ? total + quad.z : total;
+    return count > 3 ? total + quad.w : total;
+}
+
+/// `count` is a constant, so all loads start at once and no addition is conditional.
+DEVICE float withKnownTermsAdded(float total, LOCAL const float* terms, int count) {
+    UNROLL
+    for (int i = 0; i < MOST_KNOWN_TERMS / 4; ++i)
+        if (4 * i < count)
+            total = withQuadAdded(total, ((LOCAL const float4*)terms)[i], count - 4 * i);
+    return total;
+}
+
+/// Each quad is loaded a whole step before it is added.
+DEVICE float withTermsAdded(float total, LOCAL const float* terms, int count) {
+    LOCAL const float4* next = (LOCAL const float4*)terms;
+    float4 quads[CHAIN_STEP / 4];
+    UNROLL
+    for (int i = 0; i < CHAIN_STEP / 4; ++i)
+        quads[i] = *next++;
+    for (; count >= CHAIN_STEP; count -= CHAIN_STEP) {
         UNROLL
         for (int i = 0; i < CHAIN_STEP / 4; ++i) {
-            const float4 quad = quads[i];
-            total = total + quad.x + quad.y + quad.z + quad.w;
+            total = withQuadAdded(total, quads[i], 4);
+            quads[i] = *next++;
         }
     }
     UNROLL
-    for (int i = 0; i < KNOWN_CHAIN_STEP / 4; ++i)
-        if (4 * i < (step == CHAIN_STEP ? CHAIN_STEP : count)) {
-            const float4 quad = quads[i];
-            total = 4 * i < count ? total + quad.x : total;
-            total = 4 * i + 1 < count ? total + quad.y : total;
-            total = 4 * i + 2 < count ? total + quad.z : total;
-            total = 4 * i + 3 < count ? total + quad.w : total;
-        }
+    for (int i = 0; i < CHAIN_STEP / 4; ++i)
+        total = withQuadAdded(total, quads[i], count - 4 * i);
     return total;
 }
 
@@ -97,13 +112,13 @@ DEVICE float extendedChain(float total, Runs runs, int rows, int sums, int threa
     if (isKnown) {
         // In one subgroup, the two kinds of chain go together as far as they can.
         const int together = threads > 32 ? 0 : min(laneTerms, tailTerms) / 4 * 4;
-        total = withTermsAdded(total, terms, together, KNOWN_CHAIN_STEP);
+        total = withKnownTermsAdded(total, terms, together);
         if (isTail)
-            total = withTermsAdded(total, terms + together, tailTerms - together, KNOWN_CHAIN_STEP);
+            total = withKnownTermsAdded(total, terms + together, tailTerms - together);
         else
-            total = withTermsAdded(total, terms + together, laneTerms - together, KNOWN_CHAIN_STEP);
+            total = withKnownTermsAdded(total, terms + together, laneTerms - together);
     } else {
-        total = withTermsAdded(total, terms, isTail ? tailTerms : laneTerms, CHAIN_STEP);
+        total = withTermsAdded(total, terms, isTail ? tailTerms : laneTerms);
     }
     totals[sum * CHAINS + chain] = total;
     return total;
