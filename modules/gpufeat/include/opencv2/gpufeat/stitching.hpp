@@ -11,6 +11,7 @@
 #include "opencv2/core/ocl.hpp"
 #include "opencv2/gpufeat/orb.hpp"
 #include "opencv2/gpufeat/scope.hpp"
+#include "opencv2/gpufeat/stitching_adjuster.hpp"
 #include "opencv2/gpufeat/stitching_matchers.hpp"
 #include "opencv2/gpufeat/stitching_parts.hpp"
 #include "opencv2/imgproc.hpp"
@@ -46,6 +47,7 @@ public:
             made->setWarper(makePtr<gpufeat::AffineWarper>());
         } else {
             made->setFeaturesMatcher(makePtr<gpufeat::BestOf2NearestMatcher>());
+            made->setBundleAdjuster(makePtr<gpufeat::BundleAdjusterRay>());
             made->setWarper(makePtr<gpufeat::SphericalWarper>());
             made->setExposureCompensator(makePtr<gpufeat::BlocksGainCompensator>());
         }
