@@ -39,6 +39,15 @@ void checkInside(const PointList& corners, Size size) {
                         "corner %d is at (%g, %g); it must be inside the image", i, rows(i, 0), rows(i, 1));
 }
 
+/// Each point is read once, so those on the host need no copy on the device.
+DeviceRows boundCorners(Job& job, const PointList& corners) {
+    if (corners.array().residence() != Residence::host)
+        return corners.bind(job);
+    const Mat given = corners.array().toHost();
+    const auto fill = [&](uchar* bytes) { given.copyTo(Mat(given.size(), given.type(), bytes)); };
+    return {job.uploadToReadOnce(corners.count() * sizeof(Point2f), fill), 0, sizeof(Point2f)};
+}
+
 } // namespace
 
 void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size zeroZone,
@@ -66,7 +75,7 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
     runCall({}, {source, points.array()}, {corners}, [&](Call& call) {
         Job& job = call.job();
         const DeviceImage pixels = bound(job, source);
-        const DeviceRows given = points.bind(job);
+        const DeviceRows given = boundCorners(job, points);
         // Each group reads and writes only its own point, so one on the device is refined where it is.
         const std::optional<DeviceRows> inPlace = job.device().locate(corners, ACCESS_RW);
         const DeviceRows refined = inPlace ? given : points.outputLikeThis(call, corners);
