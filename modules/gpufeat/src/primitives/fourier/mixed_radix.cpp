@@ -56,14 +56,16 @@ void transformMixedRows(Job& job, const FftShape& shape, const Field& from, cons
     const auto plan = job.plan<MixedRadixPlan>(length);
     // A small batch is spread over the units before a group takes several rows.
     const int rowsOfGroup = std::clamp(shape.batch / job.device().computeUnits(), 1, RADIX_ELEMENTS / length);
+    const bool holdsFewer = rowsOfGroup * length <= FEWER_RADIX_ELEMENTS;
     const RadixParams params{length,
                              shape.batch,
                              rowsOfGroup,
                              plan->radices,
                              shape.kind == FftKind::inverse || shape.kind == FftKind::halfToReal,
                              shape.kind == FftKind::realToHalf || shape.kind == FftKind::halfToReal};
-    job.launch(kernel::transformMixedRows, {divUp(shape.batch, rowsOfGroup)}, from.buffer.as<float>(),
-               to.buffer.as<float>(), plan->twiddles, params);
+    job.launch(holdsFewer ? kernel::transformFewerMixedRows : kernel::transformMixedRows,
+               {divUp(shape.batch, rowsOfGroup)}, from.buffer.as<float>(), to.buffer.as<float>(),
+               plan->twiddles, params);
 }
 
 } // namespace cv::gpufeat::impl

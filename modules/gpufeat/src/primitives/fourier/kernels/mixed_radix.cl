@@ -72,13 +72,14 @@ DEVICE void transform8(Complex* v) {
 DEVICE int quotientOf(int number, float inverse) { return (int)(((float)number + 0.5f) * inverse); }
 
 typedef struct {
+    int capacity; // a constant
     int length;
     int elements; // of the group's rows
     int done;     // the length of the transforms that earlier passes have made
 } RadixPass;
 
-DEVICE int butterfliesOfThread(int radix) {
-    return (RADIX_ELEMENTS / radix + RADIX_THREADS - 1) / RADIX_THREADS;
+DEVICE int butterfliesOfThread(int radix, RadixPass pass) {
+    return (pass.capacity / radix + RADIX_THREADS - 1) / RADIX_THREADS;
 }
 
 // `radix` is a constant in these two.
@@ -91,7 +92,7 @@ DEVICE void takeButterflies(int radix, RadixPass pass, LOCAL const Complex* rows
     // All loads start before the arithmetic, so they do not branch.
     Complex twiddleOf[MOST_BUTTERFLIES];
     UNROLL
-    for (int turn = 0; turn < butterfliesOfThread(radix); ++turn) {
+    for (int turn = 0; turn < butterfliesOfThread(radix, pass); ++turn) {
         const int butterfly = min(turn * RADIX_THREADS + threadIndex(), pass.elements / radix - 1);
         const int first = butterfly + quotientOf(butterfly, perRow) * (pass.length - ofRow);
         twiddleOf[turn] = twiddles[pass.done + butterfly - quotientOf(butterfly, perDone) * pass.done];
@@ -100,7 +101,7 @@ DEVICE void takeButterflies(int radix, RadixPass pass, LOCAL const Complex* rows
             held[turn * radix + i] = rows[first + i * ofRow];
     }
     UNROLL
-    for (int turn = 0; turn < butterfliesOfThread(radix); ++turn) {
+    for (int turn = 0; turn < butterfliesOfThread(radix, pass); ++turn) {
         if ((turn * RADIX_THREADS + threadIndex()) * radix >= pass.elements)
             continue;
         Complex* v = held + turn * radix;
@@ -126,7 +127,7 @@ DEVICE void takeButterflies(int radix, RadixPass pass, LOCAL const Complex* rows
 DEVICE void putButterflies(int radix, RadixPass pass, LOCAL Complex* rows, const Complex* held) {
     const float perDone = 1.0f / (float)pass.done;
     UNROLL
-    for (int turn = 0; turn < butterfliesOfThread(radix); ++turn) {
+    for (int turn = 0; turn < butterfliesOfThread(radix, pass); ++turn) {
         const int butterfly = turn * RADIX_THREADS + threadIndex();
         if (butterfly * radix >= pass.elements)
             continue;
@@ -175,20 +176,18 @@ DEVICE void storeOutput(GLOBAL float* to, RadixParams p, Offset firstRow, int in
 }
 
 /// A pass that starts from transforms of length n has the twiddle factor of frequency k at n + k.
-TUNED_KERNEL(transformMixedRows, RADIX_THREADS, 3)(GLOBAL const float* from, GLOBAL float* to,
-                                                   GLOBAL const float2* twiddles, RadixParams p) {
-    enum { TURNS = RADIX_ELEMENTS / RADIX_THREADS };
-    SHARED Complex rows[RADIX_ELEMENTS];
+DEVICE void transformRows(GLOBAL const float* from, GLOBAL float* to, GLOBAL const float2* twiddles,
+                          RadixParams p, int capacity, LOCAL Complex* rows) {
     const int firstRow = groupX() * p.rowsOfGroup;
     const int rowCount = min(p.rowsOfGroup, p.rows - firstRow);
     const int elements = rowCount * p.length;
-    Complex loaded[TURNS];
+    Complex loaded[RADIX_ELEMENTS / RADIX_THREADS];
     // All loads start before the first is needed.
     UNROLL
-    for (int turn = 0; turn < TURNS; ++turn)
+    for (int turn = 0; turn < capacity / RADIX_THREADS; ++turn)
         loaded[turn] = inputAt(from, p, firstRow, min(turn * RADIX_THREADS + threadIndex(), elements - 1));
     UNROLL
-    for (int turn = 0; turn < TURNS; ++turn)
+    for (int turn = 0; turn < capacity / RADIX_THREADS; ++turn)
         rows[turn * RADIX_THREADS + threadIndex()] = loaded[turn];
     syncGroup();
 
@@ -198,7 +197,7 @@ TUNED_KERNEL(transformMixedRows, RADIX_THREADS, 3)(GLOBAL const float* from, GLO
     do {
         const int radix = radices & 15;
         // From p.length, the compiler would work out every radix's indices ahead, and run out of registers.
-        const RadixPass pass = {done * left, done * left * rowCount, done};
+        const RadixPass pass = {capacity, done * left, done * left * rowCount, done};
         Complex held[MOST_HELD];
         switch (radix) { EACH_RADIX(TAKE_CASE) }
         syncGroup();
@@ -212,3 +211,13 @@ TUNED_KERNEL(transformMixedRows, RADIX_THREADS, 3)(GLOBAL const float* from, GLO
     for (int index = threadIndex(); index < elements; index += RADIX_THREADS)
         storeOutput(to, p, firstRow, index, rows[index]);
 }
+
+#define RADIX_KERNEL(name, capacity, resident)                                                               \
+    TUNED_KERNEL(name, RADIX_THREADS, resident)(GLOBAL const float* from, GLOBAL float* to,                  \
+                                                GLOBAL const float2* twiddles, RadixParams p) {              \
+        SHARED Complex rows[capacity];                                                                       \
+        transformRows(from, to, twiddles, p, capacity, rows);                                                \
+    }
+
+RADIX_KERNEL(transformMixedRows, RADIX_ELEMENTS, 3)
+RADIX_KERNEL(transformFewerMixedRows, FEWER_RADIX_ELEMENTS, 4)

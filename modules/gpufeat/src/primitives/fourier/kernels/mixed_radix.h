@@ -4,8 +4,9 @@
 
 BEGIN_SHARED_TYPES
 
-/// A group holds whole rows, of up to RADIX_ELEMENTS complex floats together.
-enum { RADIX_THREADS = 256, RADIX_ELEMENTS = 4096 };
+/// A group holds whole rows, of up to RADIX_ELEMENTS complex floats together. A second kernel
+/// holds fewer, for the lengths that would leave much of the first unused.
+enum { RADIX_THREADS = 256, RADIX_ELEMENTS = 4096, FEWER_RADIX_ELEMENTS = 2304 };
 
 typedef struct {
     int length;
