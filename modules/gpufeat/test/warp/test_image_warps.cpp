@@ -91,6 +91,27 @@ TEST(Transform, FollowsStockNearAHorizonAndOnALargeImage) {
     EXPECT_EQ(faultOf(ImageWarp().transformTrial(image, Mat::zeros(2, 3, CV_64F), {})), "");
 }
 
+TEST(TransformLarge, IsRightInEachKernelForOneType) {
+    const Mat turn(Matx33d(0.9, 0.2, -9, -0.15, 1.1, 12, 4e-4, -3e-4, 1));
+    for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC1, CV_32FC1, CV_32FC3})
+        for (const int interpolation : {INTER_NEAREST, INTER_LINEAR}) {
+            const Mat image = noiseImage({151, 103}, 1, type);
+            const Mats maps = lensMaps(image.size(), 0.2F);
+            const ImageWarp warp{interpolation, BORDER_CONSTANT, Scalar(200, 17, 3, 90)};
+            const auto resizeWith = [=](auto resize) -> ArrayCall {
+                return [=](const Inputs& in, const Outputs& out) {
+                    resize(in[0], out[0], {97, 131}, 0, 0, interpolation);
+                };
+            };
+            for (const Trial& trial :
+                 {warp.remapTrial(image, maps[0], maps[1]),
+                  warp.transformTrial(image, turn.rowRange(0, 2), {}), warp.transformTrial(image, turn, {}),
+                  trialBeside("resized", {image}, resizeWith(gpufeat::resize), resizeWith(cv::resize),
+                              warp.toleranceFor(image))})
+                EXPECT_EQ(faultOf(trial), "") << trial.description;
+        }
+}
+
 TEST(Transform, ATransparentBorderKeepsTheTarget) {
     const Mat image = noiseImage({40, 30});
     Mat target(30, 40, CV_8U, Scalar(7));
