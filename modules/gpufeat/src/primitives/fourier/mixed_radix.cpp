@@ -54,8 +54,10 @@ bool suitsMixedRadix(int length, int depth) {
 void transformMixedRows(Job& job, const FftShape& shape, const Field& from, const Field& to) {
     const int length = shape.lengths[0];
     const auto plan = job.plan<MixedRadixPlan>(length);
+    const bool fillsFewer = FEWER_RADIX_ELEMENTS / length * length >= tuning::leastOfFewerElements;
     // A small batch is spread over the units before a group takes several rows.
-    const int rowsOfGroup = std::clamp(shape.batch / job.device().computeUnits(), 1, RADIX_ELEMENTS / length);
+    const int rowsOfGroup = std::clamp(shape.batch / job.device().computeUnits(), 1,
+                                       (fillsFewer ? FEWER_RADIX_ELEMENTS : RADIX_ELEMENTS) / length);
     const bool holdsFewer = rowsOfGroup * length <= FEWER_RADIX_ELEMENTS;
     const RadixParams params{length,
                              shape.batch,

@@ -10,6 +10,8 @@ namespace cv::gpufeat::impl::tuning {
 constexpr int transposedRunBytes = 64;
 /// Threads side by side in a pass that does not transpose.
 constexpr int straightRunThreads = 64;
+/// Rows go to the smaller mixed-radix kernel if they fill this much of it.
+constexpr int leastOfFewerElements = 1800;
 
 // These choose between two ways, which round differently.
 
