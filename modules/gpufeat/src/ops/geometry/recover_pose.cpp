@@ -1,4 +1,4 @@
-// Choosing among an essential matrix's four poses. It takes less time on the host than a launch would.
+// Choosing among an essential matrix's four poses. It works on the host, in doubles.
 
 #include <opencv2/gpufeat/geometry.hpp>
 
@@ -12,6 +12,8 @@ using namespace impl;
 namespace {
 
 constexpr double usualFarthest = 50;
+/// They take about as long as waking a thread does.
+constexpr int pointsOfThread = 128;
 
 /// The linear triangulation's smallest singular vector, by inverse iteration.
 Vec4d triangulated(const Matx33d& rotation, const Vec3d& translation, const double* first,
@@ -65,22 +67,31 @@ Choice choosePose(const Matx33d& essential, const Mat_<double>& first, const Mat
         choices[i] = {left * (i % 2 ? quarter.t() : quarter) * right,
                       Vec3d(left.col(2).val) * (i < 2 ? 1 : -1), Mat_<uchar>(first.rows, 1, uchar{0}),
                       Mat_<double>(4, keepsPoints ? first.rows : 0)};
-    for (int i = 0; i < first.rows; ++i)
+    const auto judge = [&](int i) {
         for (int turn = 0; turn < 2 && (keepsPoints || allowed(i)); ++turn) {
             Vec4d point =
                 triangulated(choices[turn].rotation, choices[turn].translation, first[i], second[i]);
             // The opposite translation mirrors the point.
             for (Choice* choice : {&choices[turn], &choices[turn + 2]}) {
-                const Vec3d place = Vec3d(point.val) / point[3];
-                const double depth = (choice->rotation * place + choice->translation)[2];
+                const Vec3d inSpace = Vec3d(point.val) / point[3];
+                const double depth = (choice->rotation * inSpace + choice->translation)[2];
                 choice->mask(i) =
-                    place[2] > 0 && place[2] < farthest && depth > 0 && depth < farthest ? allowed(i) : 0;
-                choice->count += choice->mask(i) != 0;
+                    inSpace[2] > 0 && inSpace[2] < farthest && depth > 0 && depth < farthest ? allowed(i) : 0;
                 for (int k = 0; k < 4 && keepsPoints; ++k)
                     choice->points(k, i) = point[k];
                 point[3] = -point[3];
             }
         }
+    };
+    parallel_for_(
+        Range(0, first.rows),
+        [&](const Range& part) {
+            for (int i = part.start; i < part.end; ++i)
+                judge(i);
+        },
+        divUp(first.rows + 1, pointsOfThread));
+    for (Choice& choice : choices)
+        choice.count = first.rows > 0 ? countNonZero(choice.mask) : 0;
     return *std::max_element(choices.begin(), choices.end(),
                              [](const Choice& a, const Choice& b) { return a.count < b.count; });
 }
