@@ -119,11 +119,14 @@ DEVICE void dropCovered(ChoiceEntries* entries, GLOBAL const uint* covered) {
 
 /// The undecided entries in the low half of a word, and the chosen ones in the high half.
 DEVICE int tallyOf(const ChoiceEntries* entries) {
-    int tally = 0;
+    int left = 0;
+    int chosen = 0;
     UNROLL
-    for (int i = 0; i < CHOICE_EACH; ++i)
-        tally += isUndecided(entries->of[i]) ? 1 : entries->of[i] >> 31 << 16;
-    return tally;
+    for (int i = 0; i < CHOICE_EACH; ++i) {
+        left += min(entries->of[i], 1U);
+        chosen += entries->of[i] >> 31;
+    }
+    return (left - chosen) | chosen << 16;
 }
 
 /// Puts the undecided entries into `open` from `slot` on, as far as there is `room`.
@@ -206,10 +209,11 @@ TUNED_KERNEL(finishChoice, PEAK_THREADS, 1)(GLOBAL uchar* work, PeakParams p, in
             chosenCount += chosen;
             first += CHOICE_STEP;
             entries = next;
-            next = loadEntries(list, first + CHOICE_STEP, count, rest);
         }
         if (isCrowded && (undecided == 0 || undecided > openCount))
             dropCovered(&entries, covered);
+        if (undecided == 0)
+            next = loadEntries(list, first + CHOICE_STEP, count, rest);
     }
     if (threadIndex() == 0)
         peakTally(work, p)->chosen = chosenCount;

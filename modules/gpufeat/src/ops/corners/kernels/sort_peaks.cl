@@ -13,8 +13,9 @@ DEVICE PeakKey peakKeyAt(GLOBAL uchar* work, PeakParams p, uint position) {
     return (PeakKey)as_uint(peakResponse(work, p, position)) << 32 | position;
 }
 
-/// With plateaus the runs of the first merge would all be interleaved, so they are sorted together at once.
-enum { PLATEAU_RUN = PEAK_RUN * PEAK_MERGE };
+/// With plateaus short runs would all be interleaved, which is slow to merge. Longer ones than this would
+/// take local memory from the cache that the merges of other images rely on.
+enum { PLATEAU_RUN = 8 * PEAK_RUN };
 
 /// From list 0 to sorted runs in list 1.
 KERNEL(sortPeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p) {
