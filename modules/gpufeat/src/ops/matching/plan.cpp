@@ -46,6 +46,10 @@ bool suitsProducts(int metric, int length, MatchShape shape) {
     return metric == METRIC_BITS || (metric == METRIC_BYTES_L2 && length <= MAX_BYTE_PRODUCTS);
 }
 
+bool hasManyQueriesOfFewRows(MatchShape shape) {
+    return shape.queries >= tuning::leastDirectQueries && shape.trainRows <= tuning::mostDirectTrainRows;
+}
+
 TiledKernel scanFor(const Comparison& comparison) {
     if (!comparison.usesProducts)
         return directScan;
@@ -92,6 +96,8 @@ double partsToAvoidDoubt(const Comparison& comparison, int trainRows, int length
 
 /// About enough for `parts`, such that the scan's groups come in nearly whole waves.
 int splitsFor(const Comparison& comparison, MatchShape shape, double parts, int computeUnits) {
+    if (comparison.scanTakesRoots && hasManyQueriesOfFewRows(shape))
+        return 1;
     const int trainTiles = std::max(divUp(shape.trainRows, TRAIN_TILE), 1);
     const int most = std::min(trainTiles, maxSplits);
     const int groupsInWave =
@@ -145,8 +151,7 @@ Comparison::Comparison(const Job& job, int norm, DescriptorFormat format, MatchS
     if (!isPlain)
         return;
     if (!usesProducts || !job.hasCudaKernels() || found == std::end(cudaScans)) {
-        if (reducesFloats() && shape.trainRows <= tuning::mostDirectTrainRows &&
-            shape.queries >= tuning::leastDirectQueries)
+        if (reducesFloats() && hasManyQueriesOfFewRows(shape))
             usesProducts = false;
         scanTakesRoots = !usesProducts && finish == FINISH_ROOT && quads() >= tuning::leastQuadsForRoots;
         return;
