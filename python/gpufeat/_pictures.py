@@ -17,6 +17,8 @@ UNCHANGED, GRAYSCALE, COLOR, ANYDEPTH = -1, 0, 1, 2
 @contextmanager
 def starting_device() -> Iterator[Executor]:
     """The driver is slow to start, so it does so while NumPy is imported and the files are read."""
+    # These commands use one stream, and CUDA starts a third sooner without its usual eight connections.
+    os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "1")
     with ThreadPoolExecutor() as threads:
         threads.submit(gpufeat.available)
         yield threads
