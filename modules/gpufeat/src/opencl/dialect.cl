@@ -8,7 +8,15 @@
 #define HAS_DOUBLES
 #endif
 
-#define KERNEL(name, groupSize) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
+// A program can hold one kernel of its file. An inline function gets no code unless it is gnu_inline, which
+// the build defines WANTED_name as. For the other kernels that is an unknown attribute, and ignored.
+#ifdef HAS_ONE_KERNEL
+#define IF_WANTED(name) inline __attribute__((WANTED_##name))
+#else
+#define IF_WANTED(name)
+#endif
+#define KERNEL(name, groupSize)                                                                              \
+    IF_WANTED(name) __kernel __attribute__((reqd_work_group_size(groupSize, 1, 1))) void name
 #define TUNED_KERNEL(name, groupSize, resident) KERNEL(name, groupSize)
 #ifndef DEVICE // Oclgrind cannot run inlined code
 #define DEVICE static inline __attribute__((always_inline))

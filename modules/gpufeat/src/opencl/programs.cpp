@@ -76,7 +76,13 @@ std::string cacheKeyOf(cl_device_id device, std::string_view source) {
     return key += source;
 }
 
-ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
+std::string withOneKernel(const char* name, std::string_view source) {
+    return format("#define HAS_ONE_KERNEL\n#define WANTED_%s gnu_inline\n", name).append(source);
+}
+
+ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view file) {
+    // NVIDIA's compiler spends its time on each kernel's code. Others may spend it on parsing the file.
+    const std::string source = nvidiaGenerationOf(device) > 0 ? withOneKernel(name, file) : std::string(file);
     const std::string key = cacheKeyOf(device, source);
     const DiskCache cache = DiskCache::ofUser();
     if (const std::optional<std::string> binary = cache.load(key))

@@ -3,6 +3,8 @@
 #include "support/fresh_process.hpp"
 
 #ifdef GPUFEAT_HAVE_OPENCL
+#include "opencl/kernels.hpp"
+#include "opencl/pocl_guard.hpp"
 #include "opencl/programs.hpp"
 #endif
 
@@ -30,16 +32,39 @@ TEST(MissingDevices, ACallSaysWhatToInstall) {
 }
 
 #ifdef GPUFEAT_HAVE_OPENCL
-TEST(OpenClPrograms, OneThatWillNotCompileGivesTheDriversLog) {
+cl_device_id firstDevice() {
     cl_platform_id platform = nullptr;
     cl_device_id device = nullptr;
-    ASSERT_EQ(clGetPlatformIDs(1, &platform, nullptr), CL_SUCCESS);
-    ASSERT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), CL_SUCCESS);
-    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    EXPECT_TRUE(refuses(
-        [&] { gpufeat::impl::compileProgram(context, device, "broken", "int f() { return absent; }"); },
-        {"kernel broken", "update its driver", "absent"}));
-    clReleaseContext(context);
+    CV_Assert(clGetPlatformIDs(1, &platform, nullptr) == CL_SUCCESS &&
+              clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr) == CL_SUCCESS);
+    return device;
+}
+
+gpufeat::impl::ClProgram compiledOnFirstDevice(const char* name, const std::string& source) {
+    cl_device_id device = firstDevice();
+    const gpufeat::impl::ClOwner<_cl_context> context(
+        clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
+    return gpufeat::impl::compileProgram(context.get(), device, name, source);
+}
+
+TEST(OpenClPrograms, OneThatWillNotCompileGivesTheDriversLog) {
+    EXPECT_TRUE(refuses([] { compiledOnFirstDevice("broken", "int f() { return absent; }"); },
+                        {"kernel broken", "update its driver", "absent"}));
+}
+
+TEST(OpenClPrograms, OneKernelOfAFileCanBeCompiledAlone) {
+    // PoCL defines the keyword away.
+    const std::string file = std::string("#undef inline\n") +
+                             gpufeat::impl::kernel::giveKnownAnswers.openClSource +
+                             "KERNEL(another, 1)(GLOBAL int* word) { *word = 1; }\n";
+    const auto program = compiledOnFirstDevice("another", gpufeat::impl::withOneKernel("another", file));
+    char names[64] = {};
+    clGetProgramInfo(program.get(), CL_PROGRAM_KERNEL_NAMES, sizeof(names), names, nullptr);
+    // Intel's compiler keeps the other kernel.
+    if (gpufeat::impl::isPocl(firstDevice()) || gpufeat::impl::nvidiaGenerationOf(firstDevice()) > 0)
+        EXPECT_STREQ(names, "another");
+    else
+        EXPECT_NE(std::string(names).find("another"), std::string::npos);
 }
 #endif
 
