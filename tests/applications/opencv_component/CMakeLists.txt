@@ -5,5 +5,5 @@ project(application CXX)
 set(CMAKE_CXX_STANDARD 11 CACHE STRING "The language level")
 
 find_package(OpenCV REQUIRED COMPONENTS gpufeat)
-add_executable(application ../application.cpp)
+add_executable(application ../find_package/application.cpp)
 target_link_libraries(application PRIVATE ${OpenCV_LIBS})
