@@ -119,7 +119,7 @@ TUNED_KERNEL(describeKeypoints, SIFT_DESCRIBE_THREADS,
     const int first = firstRowOfShare(p.share, p.shareCount, count);
     const int end = firstRowOfShare(p.share + 1, p.shareCount, count);
     for (int index = first + groupX(); index < end; index = nextKeypoint) {
-        const int ticket = threadIndex() == 0 ? atomic_inc(tickets + groupY()) : -1;
+        const int ticket = threadIndex() == 0 ? (int)atomic_inc(tickets + groupY()) : -1;
         const KeypointRow keypoint = keypointsOf(results, p.features)[index];
         const LevelPoint point = levelPointOf(keypoint, octaves, p.firstOctave);
         const uint4 zeros = {0, 0, 0, 0};
