@@ -94,6 +94,13 @@ TEST(PoseSearch, FindsPartsFromHalfToTwiceTheSize) {
     EXPECT_EQ(faultInScene(mosaic("small"), eyePart(), Mat(), {{-8, 8}, {0.5, 2}}), "");
 }
 
+// Several groups share each seed of these.
+TEST(PoseSearch, FindsLargeParts) {
+    EXPECT_EQ(
+        faultInScene(mosaic("small", IMREAD_COLOR), samplePart({160, 160}, IMREAD_COLOR), Mat(), {{-9, 9}}),
+        "");
+}
+
 TEST(PoseSearch, FindsALongThinPart) {
     EXPECT_EQ(faultInScene(mosaic("small"), samplePart({200, 24}), Mat(), {{-20, 20}}), "");
 }

@@ -224,6 +224,8 @@ public:
         listWords_ = job.scratch<uint>(words);
         draft_ = job.scratch<ScoredPose>(longest);
         entries_ = job.scratch<ScoredPose>(longest);
+        for (DeviceBytes& fits : paused_)
+            fits = job.scratch(size_t{PAUSING_GROUPS} * FIT_BYTES);
         cells_ = job.scratch<float>(cells);
         gathered_ = job.scratch<Placed>(gathered);
         ranked_ = job.scratch<Placed>(gathered);
@@ -308,10 +310,24 @@ private:
         p.mostThreads = tuning::threadsOfFewSeeds;
         const int groups = job_.device().computeUnits() * (p.isFinal ? FINAL_FIT_GROUPS : COARSE_FIT_GROUPS);
         job_.launch(kernel::listDraft, {job_.device().computeUnits()}, listWords_, p.from, draft_, entries_);
-        for (int attempt = 0; attempt < launchesFor(1.0 * p.from.room * p.offsets, p.to); ++attempt)
-            job_.launch(usesEdges ? ofEdges : ofCorrelation, {groups}, pyramid, image_.rows.buffer,
+        const auto launch = [&](int count, int attempt) {
+            job_.launch(usesEdges ? ofEdges : ofCorrelation, {count}, pyramid, image_.rows.buffer,
                         image_.layout(), tables.points, tables.details, tables.offsets, p, attempt,
-                        listWords_, entries_, draft_);
+                        listWords_, entries_, draft_, paused_[0], paused_[1]);
+        };
+        const int pauses = p.isFinal && p.points >= tuning::fewestPointsToSlice
+                               ? std::min(p.points / tuning::pointsForAPause, tuning::mostPauses)
+                               : 0;
+        p.mostSlices = pauses > 0 ? tuning::mostSlices : 1;
+        for (int pause = 0; pause < pauses; ++pause) {
+            p.pauses = 1;
+            launch(PAUSING_GROUPS, 0);
+            std::swap(paused_[0], paused_[1]);
+            p.resumes = 1;
+        }
+        p.pauses = 0;
+        for (int attempt = 0; attempt < launchesFor(1.0 * p.from.room * p.offsets, p.to); ++attempt)
+            launch(groups, attempt);
     }
 
     Job& job_;
@@ -321,6 +337,7 @@ private:
     DevicePointer<uint> listWords_;
     DevicePointer<ScoredPose> draft_;
     DevicePointer<ScoredPose> entries_;
+    std::array<DeviceBytes, 2> paused_; // what the last launch left, and room for the next
     DevicePointer<float> cells_;
     DevicePointer<Placed> gathered_;
     DevicePointer<Placed> ranked_;

@@ -27,5 +27,12 @@ constexpr int middlePoints = 2048;
 constexpr int mostPointsOfThread = 50;
 /// A level's seeds get more threads each, while they have at most this many together.
 constexpr int threadsOfFewSeeds = 1 << 17;
+/// With this many points, the last level starts with launches that pause; see refine_poses.cl.
+constexpr int fewestPointsToSlice = 24000;
+/// Points that make one more such launch worth its time, should it have nothing to do.
+constexpr int pointsForAPause = 6000;
+constexpr int mostPauses = 24;
+/// Groups that share one seed in those launches.
+constexpr int mostSlices = 16;
 
 } // namespace cv::gpufeat::impl::tuning

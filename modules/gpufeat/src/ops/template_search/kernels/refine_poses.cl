@@ -3,6 +3,9 @@
 //
 // Several threads share the sums over the points, but a single one takes the step that follows from them. So
 // where there are many seeds, a group fits several at once, and its first threads step one each.
+//
+// A few seeds of a large template would leave most of the device idle. So the last level can start with
+// launches that pause after one step, in which several groups each sum a slice of a seed's points.
 
 #include "ops/template_search/kernels/fit_correlation.cl"
 #include "ops/template_search/kernels/fit_edges.cl"
@@ -44,6 +47,8 @@ typedef struct {
     View view; // of its trial
     float sums[FIT_SUMS];
 } Fit;
+
+typedef char FitHasRoom[sizeof(Fit) <= FIT_BYTES ? 1 : -1];
 
 /// The floats of local memory that sumOverLanes() needs.
 #define LANE_TABLE_FLOATS(threads) (FIT_SUMS * ((threads) / 2 + 1))
@@ -91,50 +96,74 @@ DEVICE Track stepped(LOCAL const Fit* fit, RefineParams p, bool usesEdges, bool 
                      : climbed(fit->track, sums, fit->view, p);
 }
 
+/// Joins what the groups of one seed left when they paused.
+DEVICE void resumeFit(GLOBAL const Fit* paused, int slices, LOCAL Fit* fit) {
+    if (threadIndex() < FIT_SUMS) {
+        float sum = 0.0f;
+        UNROLL_BY(4)
+        for (int slice = 0; slice < slices; ++slice)
+            sum += paused[slice].sums[threadIndex()];
+        fit->sums[threadIndex()] = sum;
+    } else if (threadIndex() == POSE_THREADS - 1) {
+        fit->track = paused->track;
+        fit->view = paused->view;
+    }
+}
+
 #define REFINING_ARGUMENTS                                                                                   \
     GLOBAL const float *image, GLOBAL const uchar *pixels, SourceImage source, GLOBAL const float4 *points,  \
         GLOBAL const float4 *details, GLOBAL const float4 *offsets, RefineParams p, int attempt,             \
-        GLOBAL uint *listWords, GLOBAL const ScoredPose *from, GLOBAL ScoredPose *draft
+        GLOBAL uint *listWords, GLOBAL const ScoredPose *from, GLOBAL ScoredPose *draft,                     \
+        GLOBAL const uchar *pausedBefore, GLOBAL uchar *pausedNow
 
 DEVICE void refine(REFINING_ARGUMENTS, int threads, bool usesEdges, bool isFinal, LOCAL float* table,
                    LOCAL Fit* fits) {
     p.isFinal = isFinal;
     const uint seeds = hasWork(listWords, p.to, attempt) ? lengthOf(listWords, p.from) * p.offsets : 0;
     const int lowestBin = attempt > 0 && seeds > 0 ? lowestBinOf(listWords, p.to) : 0;
-    int lanes = p.leastLanes;
+    const int slices = isFinal ? clamp((int)(PAUSING_GROUPS / max(seeds, 1U)), 1, p.mostSlices) : 1;
+    const bool pauses = isFinal && p.pauses;
+    const bool hasSlice = pauses && slices > 1 && (uint)(groupX() / slices) < seeds;
+    const bool resumes = isFinal && p.resumes && slices > 1;
+    GLOBAL const Fit* paused = (GLOBAL const Fit*)pausedBefore;
+    if (hasSlice && resumes)
+        resumeFit(paused + groupX() / slices * slices, slices, fits);
+    syncGroup();
+
+    int lanes = pauses ? threads : p.leastLanes;
     while (lanes < threads && seeds <= p.mostThreads / (2 * lanes))
         lanes *= 2;
-    const Lane lane = {threadIndex() & (lanes - 1), lanes};
+    const Lane inGroup = {threadIndex() & (lanes - 1), lanes};
+    const Lane inSlices = {groupX() % slices * threads + threadIndex(), slices * threads};
+    const Lane lane = pauses ? inSlices : inGroup;
     const int fitCount = threads / lanes;
     LOCAL const Fit* summed = fits + threadIndex() / lanes;
-    bool isFirst = true;
+    bool isFirst = !(hasSlice && resumes);
     for (;;) {
-        if (threadIndex() < fitCount) {
+        if (threadIndex() < fitCount && (isFirst || fits[threadIndex()].track.state > TRACK_KEPT)) {
             LOCAL Fit* fit = fits + threadIndex();
-            if (isFirst || fit->track.state > TRACK_KEPT) {
-                Track track;
-                track.state = TRACK_DROPPED;
-                if (!isFirst)
-                    track = stepped(fit, p, usesEdges, isFinal);
+            Track track = {TRACK_DROPPED};
+            if (!isFirst)
+                track = stepped(fit, p, usesEdges, isFinal);
+            while (pauses ? hasSlice && isFirst : track.state <= TRACK_KEPT) {
                 if (track.state == TRACK_KEPT)
                     addToDraft(listWords, draft, p.to, attempt, lowestBin, track.best);
-                while (track.state <= TRACK_KEPT) {
-                    const uint seed =
-                        isFirst ? groupX() * fitCount + threadIndex()
-                                : groupsInX() * fitCount +
-                                      atomic_inc(listWords + p.to.firstWord + LIST_SEEDS_TAKEN + attempt);
-                    isFirst = false;
-                    if (seed >= seeds)
-                        break;
+                const uint seed = pauses    ? groupX() / slices
+                                  : isFirst ? groupX() * fitCount + threadIndex()
+                                            : groupsInX() * fitCount + atomic_inc(listWords + p.to.firstWord +
+                                                                                  LIST_SEEDS_TAKEN + attempt);
+                isFirst = false;
+                if (seed >= seeds)
+                    break;
+                if (resumes)
+                    track = paused[seed * slices].track;
+                else
                     track = seeded(image, points[p.firstPoint + p.points / 2], from[seed / p.offsets].pose,
                                    offsets[p.firstOffset + seed % p.offsets], p, usesEdges);
-                }
-                fit->track.state = track.state;
-                if (track.state > TRACK_KEPT) {
-                    fit->track = track;
-                    fit->view = viewOf(track.trial, track.scaleOfSeed, p);
-                }
             }
+            fit->track = track;
+            if (track.state > TRACK_KEPT)
+                fit->view = viewOf(track.trial, track.scaleOfSeed, p);
         }
         syncGroup();
         bool isAnyOpen = false;
@@ -159,16 +188,20 @@ DEVICE void refine(REFINING_ARGUMENTS, int threads, bool usesEdges, bool isFinal
             else
                 sumColour(pixels, source, points, details, p, view, lane, sums);
         }
-        sumOverLanes(sums, usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS, lane, threads, table, fits);
+        sumOverLanes(sums, usesEdges ? OF_OUTSIDE + 1 : FIT_SUMS, inGroup, threads, table, fits);
+        if (pauses)
+            break;
     }
+    if (hasSlice && threadIndex() == 0)
+        ((GLOBAL Fit*)pausedNow)[groupX()] = fits[0];
 }
 
 #define REFINING_KERNEL(name, threads, resident, usesEdges, isFinal)                                         \
     TUNED_KERNEL(name, threads, resident)(REFINING_ARGUMENTS) {                                              \
         SHARED float table[LANE_TABLE_FLOATS(threads)];                                                      \
         SHARED Fit fits[MOST_FITS_OF_GROUP];                                                                 \
-        refine(image, pixels, source, points, details, offsets, p, attempt, listWords, from, draft, threads, \
-               usesEdges, isFinal, table, fits);                                                             \
+        refine(image, pixels, source, points, details, offsets, p, attempt, listWords, from, draft,          \
+               pausedBefore, pausedNow, threads, usesEdges, isFinal, table, fits);                           \
     }
 
 REFINING_KERNEL(climbCoarsely, COARSE_FIT_THREADS, COARSE_FIT_GROUPS, false, false)

@@ -319,6 +319,7 @@ TUNED_KERNEL(scanOnTensorCores, POSE_THREADS, 3)(SCANNING_ARGUMENTS) {
     SHARED uint copy[SCAN_COPY_WORDS];
     if (place.end <= 0)
         return;
+    UNROLL_BY(4)
     for (int i = threadIndex(); i < p.tile.wordsOfBlock; i += POSE_THREADS)
         copy[i] = tiles[place.corner + i];
     syncGroup();

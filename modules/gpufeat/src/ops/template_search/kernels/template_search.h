@@ -9,6 +9,8 @@ enum {
     COARSE_FIT_THREADS = 128,
     COARSE_FIT_GROUPS = 5, // on a compute unit
     FINAL_FIT_GROUPS = 2,
+    PAUSING_GROUPS = 256,
+    FIT_BYTES = 256,
     MOST_FITS_OF_GROUP = 16,
     SCAN_BLOCK_WIDTH = 64,
     SCAN_BLOCK_HEIGHT = 16,
@@ -122,6 +124,9 @@ typedef struct {
     /// together then have at most `mostThreads`.
     int leastLanes;
     unsigned int mostThreads;
+    int mostSlices; // of a seed's points, in launches that pause
+    int pauses;
+    int resumes;
     int isFinal;
     int hasColour;
     int hasSharpPeak; // in every direction, so that no ridge leads far away from it
