@@ -29,7 +29,7 @@ struct Side {
 
     /// Takes a matrix of points for each set, or for each pair.
     void setPoints(Job& job, const std::vector<Array>& lists, bool byPair);
-    /// Gives each row of the only set a window of that many floats; see isKeypointInWindow().
+    /// Gives each row of the only set a window of that many floats; see RowPlace.
     void setWindows(DeviceRows windows, int columns);
     /// Makes that set the first and only one.
     void narrowTo(int set);

@@ -107,30 +107,61 @@ DEVICE bool isUnmasked(RowSets sets, int query, int train, ScanParams p) {
                      min(train, sets.train.end - 1) * p.train.maskStride] != 0;
 }
 
-/// A window has x and y, one reach or one for each axis, and then perhaps the least and the greatest octave.
-DEVICE bool isKeypointInWindow(GLOBAL const float* window, int columns, GLOBAL const KeypointRow* keypoint) {
-    return fabs(keypoint->x - window[0]) <= window[2] &&
-           fabs(keypoint->y - window[1]) <= window[columns > 3 ? 3 : 2] &&
-           (columns < 6 || (keypoint->octave >= window[4] && keypoint->octave <= window[5]));
+/// What the rows of one side have, for the points of the other to lie in.
+enum { REGION_DISC, REGION_GUIDE, REGION_WINDOW };
+
+DEVICE int regionKindOf(ScanParams p) {
+    return p.query.windowColumns > 0 || p.train.windowColumns > 0 ? REGION_WINDOW
+           : p.query.pointsAreGuides || p.train.pointsAreGuides   ? REGION_GUIDE
+                                                                  : REGION_DISC;
 }
 
-/// The same as isUnmasked() for the search radius. A guide has four numbers: a point, or if the last is not
-/// 0, a line.
-DEVICE bool isInWindow(RowSets sets, int query, int train, ScanParams p) {
-    GLOBAL const float* a =
-        (GLOBAL const float*)(sets.query.points + min(query, sets.query.end - 1) * p.query.points.step);
-    GLOBAL const float* b =
-        (GLOBAL const float*)(sets.train.points + min(train, sets.train.end - 1) * p.train.points.step);
-    if (p.query.windowColumns > 0 || p.train.windowColumns > 0)
-        return isKeypointInWindow(p.query.windowColumns > 0 ? a : b,
-                                  p.query.windowColumns + p.train.windowColumns,
-                                  (GLOBAL const KeypointRow*)(p.query.windowColumns > 0 ? b : a));
-    if (p.query.pointsAreGuides || p.train.pointsAreGuides) {
-        GLOBAL const float* guide = p.query.pointsAreGuides ? a : b;
-        GLOBAL const float* point = p.query.pointsAreGuides ? b : a;
-        const float beside = fma(guide[0], point[0], fma(guide[1], point[1], guide[2]));
-        if (guide[3] != 0.0f)
-            return beside * beside <= p.squaredRadius;
+DEVICE bool queriesHaveRegions(int kind, ScanParams p) {
+    return kind == REGION_WINDOW ? p.query.windowColumns > 0 : kind == REGION_DISC || p.query.pointsAreGuides;
+}
+
+/// A row's region or point. A point has x and y, and for windows its octave. A guide has four numbers: a
+/// point, or if the last is not 0, a line. A window has x and y, a reach for each axis, and perhaps the least
+/// and the greatest octave.
+typedef struct {
+    float of[6];
+} RowPlace;
+
+DEVICE RowPlace placeOfRow(int kind, bool isRegion, RowRange range, SideLayout side, int row) {
+    GLOBAL const float* numbers =
+        (GLOBAL const float*)(range.points + min(row, range.end - 1) * side.points.step);
+    RowPlace place = {{numbers[0], numbers[1]}};
+    if (isRegion && kind != REGION_DISC) {
+        place.of[2] = numbers[2];
+        place.of[3] = numbers[kind == REGION_GUIDE || side.windowColumns > 3 ? 3 : 2];
     }
-    return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) <= p.squaredRadius;
+    if (isRegion && kind == REGION_WINDOW && side.windowColumns >= 6) {
+        place.of[4] = numbers[4];
+        place.of[5] = numbers[5];
+    }
+    if (!isRegion && kind == REGION_WINDOW)
+        place.of[2] = ((GLOBAL const KeypointRow*)numbers)->octave;
+    return place;
+}
+
+DEVICE bool isInRegion(int kind, RowPlace region, RowPlace point, ScanParams p) {
+    const float dx = point.of[0] - region.of[0];
+    const float dy = point.of[1] - region.of[1];
+    if (kind == REGION_WINDOW) {
+        const bool isInOctaves = (point.of[2] >= region.of[4]) & (point.of[2] <= region.of[5]);
+        return (fabs(dx) <= region.of[2]) & (fabs(dy) <= region.of[3]) &
+               ((p.query.windowColumns + p.train.windowColumns < 6) | isInOctaves);
+    }
+    const float beside = fma(region.of[0], point.of[0], fma(region.of[1], point.of[1], region.of[2]));
+    return (kind == REGION_GUIDE && region.of[3] != 0.0f ? beside * beside : dx * dx + dy * dy) <=
+           p.squaredRadius;
+}
+
+/// The same as isUnmasked() for a search radius, guides or windows.
+DEVICE bool isInWindow(RowSets sets, int query, int train, ScanParams p) {
+    const int kind = regionKindOf(p);
+    const bool ofQuery = queriesHaveRegions(kind, p);
+    const RowPlace a = placeOfRow(kind, ofQuery, sets.query, p.query, query);
+    const RowPlace b = placeOfRow(kind, !ofQuery, sets.train, p.train, train);
+    return ofQuery ? isInRegion(kind, a, b, p) : isInRegion(kind, b, a, p);
 }

@@ -46,6 +46,37 @@ typedef struct {
 DEVICE int queryOf(ThreadPairs own, int i) { return own.firstQuery + i * own.queryStep; }
 DEVICE int trainRowOf(ThreadPairs own, int j) { return own.firstTrain + rowAtPlace(j * own.placeStep); }
 
+/// Each place is read once. `kind` and `ofQueries`, which side has the regions, are constants.
+DEVICE uint pairsInRegionsAs(int kind, bool ofQueries, RowSets sets, ThreadPairs own, ScanParams p) {
+    RowPlace queries[THREAD_QUERIES];
+    UNROLL
+    for (int i = 0; i < THREAD_QUERIES; ++i)
+        queries[i] = placeOfRow(kind, ofQueries, sets.query, p.query, queryOf(own, i));
+    uint inside = 0;
+    UNROLL_BY(1)
+    for (int j = 0; j < own.places; ++j) {
+        const RowPlace train = placeOfRow(kind, !ofQueries, sets.train, p.train, trainRowOf(own, j));
+        UNROLL
+        for (int i = 0; i < THREAD_QUERIES; ++i)
+            if (ofQueries ? isInRegion(kind, queries[i], train, p) : isInRegion(kind, train, queries[i], p))
+                inside |= 1U << (8 * i + j);
+    }
+    return inside;
+}
+
+DEVICE uint pairsInRegions(RowSets sets, ThreadPairs own, ScanParams p) {
+    // This adds 0. Otherwise compilers keep the queries' addresses in registers from tile to tile.
+    own.firstQuery += min(own.firstTrain, 0);
+    const int kind = regionKindOf(p);
+    if (kind == REGION_DISC)
+        return pairsInRegionsAs(REGION_DISC, true, sets, own, p);
+    if (queriesHaveRegions(kind, p))
+        return kind == REGION_GUIDE ? pairsInRegionsAs(REGION_GUIDE, true, sets, own, p)
+                                    : pairsInRegionsAs(REGION_WINDOW, true, sets, own, p);
+    return kind == REGION_GUIDE ? pairsInRegionsAs(REGION_GUIDE, false, sets, own, p)
+                                : pairsInRegionsAs(REGION_WINDOW, false, sets, own, p);
+}
+
 /// Bit 8 * i + j is set if query i may match train row j, and that row exists.
 DEVICE uint allowedPairs(RowSets sets, ThreadPairs own, ScanParams p) {
     uint allowed = 0;
@@ -53,21 +84,14 @@ DEVICE uint allowedPairs(RowSets sets, ThreadPairs own, ScanParams p) {
     for (int j = 0; j < own.places; ++j)
         allowed |= trainRowOf(own, j) < sets.train.end ? 0x01010101U << j : 0;
     UNROLL_BY(1)
-    for (int i = 0; isRestricted(sets) && i < THREAD_QUERIES; ++i) {
+    for (int i = 0; sets.mask && i < THREAD_QUERIES; ++i) {
         uint barred = 0;
-        if (sets.mask) {
-            UNROLL
-            for (int j = 0; j < own.places; ++j)
-                barred |= (uint)!isUnmasked(sets, queryOf(own, i), trainRowOf(own, j), p) << j;
-        }
-        if (sets.query.points) {
-            UNROLL
-            for (int j = 0; j < own.places; ++j)
-                barred |= (uint)!isInWindow(sets, queryOf(own, i), trainRowOf(own, j), p) << j;
-        }
+        UNROLL
+        for (int j = 0; j < own.places; ++j)
+            barred |= (uint)!isUnmasked(sets, queryOf(own, i), trainRowOf(own, j), p) << j;
         allowed &= ~(barred << 8 * i);
     }
-    return allowed;
+    return sets.query.points ? allowed & pairsInRegions(sets, own, p) : allowed;
 }
 
 DEVICE Rank withRoot(Rank rank) {

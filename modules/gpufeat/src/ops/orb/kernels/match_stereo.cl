@@ -15,7 +15,7 @@ DEVICE int levelOfLeftRow(GLOBAL const uchar* left, StereoParams p, int row) {
     return octave >= 0.0f && octave < (float)p.levelCount ? (int)octave : -1;
 }
 
-/// Writes where each left keypoint's partner may be; see isKeypointInWindow() of matching.
+/// Writes where each left keypoint's partner may be; see RowPlace of matching.
 KERNEL(writeStereoWindows, STEREO_THREADS)(GLOBAL const uchar* left, GLOBAL const StereoLevel* levels,
                                            GLOBAL float* windows, StereoParams p) {
     const int row = groupX() * STEREO_THREADS + threadIndex();
