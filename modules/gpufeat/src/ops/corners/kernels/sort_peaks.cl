@@ -15,7 +15,7 @@ DEVICE PeakKey peakKeyAt(GLOBAL uchar* work, PeakParams p, uint position) {
 
 /// With plateaus short runs would all be interleaved, which is slow to merge. Longer ones than this would
 /// take local memory from the cache that the merges of other images rely on.
-enum { PLATEAU_RUN = 8 * PEAK_RUN };
+enum { PLATEAU_RUN = 2 * PEAK_RUN };
 
 /// From list 0 to sorted runs in list 1.
 KERNEL(sortPeakRuns, PEAK_THREADS)(GLOBAL uchar* work, PeakParams p) {
