@@ -43,9 +43,11 @@ Grid chooseTiles(const Job& job, FlowLevelParams& p, int count) {
 }
 
 auto flowKernelFor(const Job& job, const FlowParams& p, double points) {
-    const int runs = divUp(p.windowWidth * p.channels, FLOW_RUN) * p.windowHeight;
-    if (runs > FLOW_MOST_THREADS)
-        return kernel::trackAnyWindows;
+    const int runsInRow = divUp(p.windowWidth * p.channels, FLOW_RUN);
+    const int bands = divUp(p.windowHeight, FLOW_MOST_THREADS / runsInRow);
+    if (bands > 1)
+        return bands == 2 ? kernel::trackTwoBandWindows : kernel::trackAnyWindows;
+    const int runs = runsInRow * p.windowHeight;
     if (p.channels > 1 || runs > 128)
         return kernel::trackLargeWindows;
     if (p.windowWidth != FLOW_USUAL_WINDOW || p.windowHeight != FLOW_USUAL_WINDOW)

@@ -2,7 +2,8 @@
 
 #include "ops/tracking/kernels/track_points.cl"
 
-FLOW_KERNEL(trackSmallGreyWindows, 64, 1, 1, true, false, 10)
-FLOW_KERNEL(trackGreyWindows, 128, 1, 1, true, false, 5)
-FLOW_KERNEL(trackLargeWindows, FLOW_MOST_THREADS, 1, p.channels, true, false, 2)
-FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, 1, p.channels, false, false, 2)
+FLOW_KERNEL(trackSmallGreyWindows, 64, 1, 1, 1, false, 10)
+FLOW_KERNEL(trackGreyWindows, 128, 1, 1, 1, false, 5)
+FLOW_KERNEL(trackLargeWindows, FLOW_MOST_THREADS / 2, 2, p.channels, 1, false, 4)
+FLOW_KERNEL(trackTwoBandWindows, FLOW_MOST_THREADS, 1, p.channels, 2, false, 2)
+FLOW_KERNEL(trackAnyWindows, FLOW_MOST_THREADS, 1, p.channels, 0, false, 2)

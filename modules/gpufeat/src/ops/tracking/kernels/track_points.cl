@@ -8,7 +8,7 @@
 #include "primitives/numbers/kernels/doubles.cl"
 
 enum { PASS_PATCH, PASS_STEP, PASS_ERROR };
-enum { MOST_TURNS = 2 };
+enum { MOST_KEPT_RUNS = 2 };
 
 DEVICE float2 pointOf(float x, float y) {
     const float2 point = {x, y};
@@ -40,7 +40,7 @@ typedef struct {
     int threads;
     int turns; // the runs that a thread takes in each band
     int channels;
-    bool isOneBand; // whether the threads cover the window at once, and so keep their runs of its patch
+    int bands; // that cover the window, whose runs of the patch a thread keeps; or 0 for any number
     bool isUsual;
 } FlowForm;
 
@@ -51,6 +51,10 @@ typedef struct {
     FlowLevel level;
     float2 corner;
 } Window;
+
+DEVICE Runs runsIn(FlowParams p, FlowForm form, int number) {
+    return runsOf(p.windowWidth * form.channels, p.windowHeight, form.threads * form.turns, number);
+}
 
 DEVICE void storePatchTerms(Runs runs, const PatchRun* patch, LOCAL float* terms) {
     int products[MOST_SUMS][FLOW_RUN];
@@ -80,44 +84,51 @@ DEVICE void storeDifferenceTerms(int pass, Runs runs, const PatchRun* patch, con
         storeTerms(runs, 1, second, true, terms);
 }
 
-/// Leaves the pass's sums in `totals`.
+/// Adds the band of rows from `top` on to the thread's chain, whose total it returns.
 /// @param isWanted Otherwise it only passes its barriers, which must not stand in a branch.
+DEVICE float withBandAdded(float total, int top, int pass, bool isWanted, Window first, Window second,
+                           PatchRun* patches, FlowParams p, FlowForm form, LOCAL float* terms,
+                           LOCAL float* totals) {
+    const Runs band = runsIn(p, form, 0);
+    const int rows = min(band.bandRows, p.windowHeight - top);
+    UNROLL
+    for (int turn = 0; turn < form.turns; ++turn) {
+        const Runs own = runsIn(p, form, turn * form.threads + threadIndex());
+        if (!isWanted || own.row >= rows)
+            continue;
+        if (pass == PASS_PATCH || form.bands == 0)
+            patches[turn] = patchRunAt(
+                first.samples, first.derivatives, windowPlaceOf(first.corner, first.level, form.channels),
+                (top + own.row) * first.level.pitch + own.run * FLOW_RUN, first.level.pitch, form.channels);
+        if (pass == PASS_PATCH) {
+            storePatchTerms(own, patches + turn, terms);
+        } else {
+            int seen[FLOW_RUN];
+            interpolateRun(second.samples, windowPlaceOf(second.corner, second.level, form.channels),
+                           (top + own.row) * second.level.pitch + own.run * FLOW_RUN, second.level.pitch,
+                           form.channels, seen);
+            storeDifferenceTerms(pass, own, patches + turn, seen, terms);
+        }
+    }
+    syncGroup();
+    const int sums = pass == PASS_PATCH ? MOST_SUMS : pass == PASS_STEP ? 2 : 1;
+    if (isWanted)
+        total = extendedChain(total, band, rows, sums, form.threads, form.isUsual, terms, totals);
+    syncGroup();
+    return total;
+}
+
+/// Leaves the pass's sums in `totals`.
 DEVICE void sumWindow(int pass, bool isWanted, Window first, Window second, PatchRun* patches, FlowParams p,
                       FlowForm form, LOCAL float* terms, LOCAL float* totals) {
-    const Runs band = runsOf(p.windowWidth * form.channels, p.windowHeight, form.threads * form.turns, 0);
-    const WindowPlace firstPlace = windowPlaceOf(first.corner, first.level, form.channels);
-    const WindowPlace secondPlace = windowPlaceOf(second.corner, second.level, form.channels);
+    const int bandRows = runsIn(p, form, 0).bandRows;
     float total = 0.0f;
-    int top = 0;
-    do {
-        const int rows = min(band.bandRows, p.windowHeight - top);
-        UNROLL
-        for (int turn = 0; turn < form.turns; ++turn) {
-            const Runs own = runsOf(p.windowWidth * form.channels, p.windowHeight, form.threads * form.turns,
-                                    turn * form.threads + threadIndex());
-            if (!isWanted || own.row >= rows)
-                continue;
-            if (pass == PASS_PATCH || !form.isOneBand)
-                patches[turn] = patchRunAt(first.samples, first.derivatives, firstPlace,
-                                           (top + own.row) * first.level.pitch + own.run * FLOW_RUN,
-                                           first.level.pitch, form.channels);
-            if (pass == PASS_PATCH) {
-                storePatchTerms(own, patches + turn, terms);
-            } else {
-                int seen[FLOW_RUN];
-                interpolateRun(second.samples, secondPlace,
-                               (top + own.row) * second.level.pitch + own.run * FLOW_RUN, second.level.pitch,
-                               form.channels, seen);
-                storeDifferenceTerms(pass, own, patches + turn, seen, terms);
-            }
-        }
-        syncGroup();
-        const int sums = pass == PASS_PATCH ? MOST_SUMS : pass == PASS_STEP ? 2 : 1;
-        if (isWanted)
-            total = extendedChain(total, band, rows, sums, form.threads, form.isUsual, terms, totals);
-        syncGroup();
-        top += band.bandRows;
-    } while (!form.isOneBand && top < p.windowHeight);
+    UNROLL
+    for (int band = 0; band < form.bands; ++band)
+        total = withBandAdded(total, band * bandRows, pass, isWanted, first, second,
+                              patches + band * form.turns, p, form, terms, totals);
+    for (int top = 0; form.bands == 0 && top < p.windowHeight; top += bandRows)
+        total = withBandAdded(total, top, pass, isWanted, first, second, patches, p, form, terms, totals);
 }
 
 typedef struct {
@@ -175,7 +186,7 @@ DEVICE Track refined(Track track, StructureTensor tensor, Window first, Window s
 DEVICE Track followed(float2 start, float2 guess, Window first, Window second, LOCAL const FlowLevel* levels,
                       bool goesBack, FlowParams p, FlowForm form, LOCAL float* terms, LOCAL float* totals) {
     Track track = {scaledToLevel(guess, p.topLevel), false, 0.0f};
-    PatchRun patches[MOST_TURNS] = {{{0}, {0}, {0}}, {{0}, {0}, {0}}};
+    PatchRun patches[MOST_KEPT_RUNS] = {{{0}, {0}, {0}}, {{0}, {0}, {0}}};
     int level = p.topLevel;
     do {
         if (level < p.topLevel)
@@ -262,12 +273,12 @@ DEVICE void trackPoint(FLOW_ARGUMENTS, FlowForm form, LOCAL float* terms, LOCAL 
         *(GLOBAL float*)(errors + p.errors.offset + groupX() * p.errors.step) = error;
 }
 
-#define FLOW_KERNEL(name, threads, turns, channels, isOneBand, isUsual, resident)                            \
+#define FLOW_KERNEL(name, threads, turns, channels, bands, isUsual, resident)                                \
     TUNED_KERNEL(name, threads, resident)(FLOW_ARGUMENTS) {                                                  \
         SHARED float terms[TERM_FLOATS((threads) * (turns))];                                                \
         SHARED float totals[MOST_SUMS * CHAINS];                                                             \
         SHARED FlowLevel levels[2 * FLOW_LEVELS];                                                            \
-        const FlowForm form = {threads, turns, channels, isOneBand, isUsual};                                \
+        const FlowForm form = {threads, turns, channels, bands, isUsual};                                    \
         trackPoint(fromPyramids, toPyramids, points, guesses, found, status, errors, p, form, terms, totals, \
                    levels);                                                                                  \
     }
