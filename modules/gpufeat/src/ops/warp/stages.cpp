@@ -40,8 +40,21 @@ WarpKernel* wordKernelFor(const Mapping& mapping, int type) {
     return exists ? &wordKernels[mapping.kind][CV_MAT_CN(type) / 2] : nullptr;
 }
 
+WarpKernel* forwardSurfaceKernelFor(int type) {
+    static constexpr std::pair<int, WarpKernel> all[] = {{CV_16UC3, kernel::warpWordsC3},
+                                                         {CV_16SC3, kernel::warpShortsC3},
+                                                         {CV_32FC1, kernel::warpFloatsC1},
+                                                         {CV_32FC3, kernel::warpFloatsC3}};
+    for (const auto& [ownType, ownKernel] : all)
+        if (ownType == type)
+            return &ownKernel;
+    return nullptr;
+}
+
 /// The kernel for that type, interpolation and kind of mapping alone, if there is one.
-WarpKernel* planeKernelFor(const Mapping& mapping, int type, int interpolation) {
+WarpKernel* ownKernelFor(const Mapping& mapping, int type, int interpolation) {
+    if (mapping.kind == MAPPING_SURFACE && !mapping.isBackward && interpolation == INTER_LINEAR)
+        return forwardSurfaceKernelFor(type);
     struct Kernels {
         int type;
         int interpolation;
@@ -185,8 +198,7 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
     const bool suitsWords =
         isUsual && interpolation_ == INTER_LINEAR && source.offset + size.height * source.step <= UINT32_MAX;
     WarpKernel* wordKernel = suitsWords ? wordKernelFor(mapping, type) : nullptr;
-    WarpKernel* ownKernel =
-        wordKernel || !isUsual ? wordKernel : planeKernelFor(mapping, type, interpolation_);
+    WarpKernel* ownKernel = wordKernel || !isUsual ? wordKernel : ownKernelFor(mapping, type, interpolation_);
     if (!ownKernel && !isUnrounded && mapping.kind > (isUsual ? MAPPING_AFFINE : MAPPING_MAPS))
         maps = turnIntoMaps(job, mapping);
 
