@@ -56,7 +56,7 @@ TEST(Dft, KeepsRowsApart) {
     RNG rng;
     for (const Vec2i& shape : {Vec2i(9, CV_32F), Vec2i(40, CV_32F), Vec2i(40, finestDepth()),
                                Vec2i(128, CV_32F), Vec2i(135, CV_32F)}) {
-        for (const auto [channels, flags] : forms) {
+        for (const auto& [channels, flags] : forms) {
             Mat src = signedNoise({shape[0], 9}, CV_MAKETYPE(shape[1], channels), rng);
             src.row(1).setTo(std::numeric_limits<double>::quiet_NaN());
             src.row(3).setTo(std::numeric_limits<double>::infinity());
