@@ -113,7 +113,12 @@ Field Fourier::inputLayout(FftKind kind) const {
     return Field::laidOut(extents, type, 0, isAtOnce(kind) ? usualRowStep(extents, type) : 0);
 }
 
-Field Fourier::inputFor(FftKind kind) { return allocate(inputLayout(kind)); }
+Field Fourier::inputFor(FftKind kind) {
+    // These rows go through a complex transform, whose result can then take the input's memory.
+    if (kind == FftKind::halfToReal && mustKeepRowsApart(kind) && !fitsMixedRadix(lengths_[0], depth_))
+        allocate(Field::laidOut(lengths_, CV_MAKETYPE(depth_, 2)));
+    return allocate(inputLayout(kind));
+}
 
 Field Fourier::allocate(Field layout) {
     const size_t bytes = layout.bytes();
