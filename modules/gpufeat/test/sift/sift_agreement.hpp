@@ -70,12 +70,12 @@ struct SiftAgreement {
     }
 
     std::string text() const {
-        return cv::format(
-            "%.3f%% of stock's %.0f keypoints found, %.3f%% of ours in stock; of those, %.3f%% have close "
-            "descriptors, %.2f%% equal ones and %.3f%% the same other fields",
-            100 * expectedFound / expectedCount, expectedCount, 100 * actualFound / actualCount,
-            100 * closeDescriptors / actualFound, 100 * equalDescriptors / actualFound,
-            100 * sameOtherFields / actualFound);
+        return cv::format("%.3f%% of OpenCV's %.0f keypoints found, %.3f%% of ours in OpenCV's; of those, "
+                          "%.3f%% have close "
+                          "descriptors, %.2f%% equal ones and %.3f%% the same other fields",
+                          100 * expectedFound / expectedCount, expectedCount, 100 * actualFound / actualCount,
+                          100 * closeDescriptors / actualFound, 100 * equalDescriptors / actualFound,
+                          100 * sameOtherFields / actualFound);
     }
 };
 
