@@ -74,7 +74,7 @@ def _panoramas(size: Size) -> Iterator[Case]:
 def stitching_cases() -> Iterator[Case]:
     for size in (192, 128), (641, 479):
         yield from _gains_and_seams(size)
-    apply_gains = partial(gpufeat.applyGains, gains=np.float32(picture((12, 8)) / 128))
+    apply_gains = partial(gpufeat.applyGains, gains=(picture((12, 8)) / 128).astype(np.float32))
     for size in SIZES:
         yield Case("apply-gains", size, apply_gains, [picture(size, cv2.IMREAD_COLOR)], "dst")
     yield from map(_blend, [(320, 240), HD])
