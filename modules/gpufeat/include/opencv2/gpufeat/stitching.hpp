@@ -236,7 +236,7 @@ private:
               isGrey(colours.channels() == 1) {
             if (colours.channels() == 4 &&
                 cv::mean(alphaOf(images.scaled(index, scale, INTER_AREA)))[0] < 255) {
-                // A pixel must be opaque all over. Otherwise it could win a seam, and leave a hole.
+                // A pixel must be opaque all over. Otherwise it could win a seam, and not be blended.
                 cv::resize(alphaOf(images.scaled(index, 1)) >= 128, opaque, Size(), scale, scale, INTER_AREA);
                 opaque = opaque == 255;
                 colours.setTo(0, ~opaque);

@@ -42,8 +42,8 @@ public:
 
 /** @brief Replaces cv::detail::BundleAdjusterRay, and finds the same cameras to about six digits.
 
-It runs on the CPU too. Its time grows with the number of matches, where OpenCV's grows with that number times
-the square of the number of images.
+It runs on the CPU too. It takes each match once in a step, where OpenCV's work for each match grows with the
+square of the number of images. Both also solve a system whose cost grows with the cube of that number.
 */
 class BundleAdjusterRay : public cv::detail::BundleAdjusterRay {
 private:

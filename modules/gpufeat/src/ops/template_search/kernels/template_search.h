@@ -45,7 +45,8 @@ typedef struct {
 /// A list has this many words of bookkeeping and one for each region. They start at zero; see pose_lists.cl.
 enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 5 + LIST_BINS + LIST_SLOTS };
 
-/// Divides the places and angles so finely that the poses of one region overlap too much to be two matches.
+/// Divides the places and angles so finely that the poses of one region overlap too much to be two matches,
+/// unless that would take too many regions.
 typedef struct {
     float perPixel;
     int across;
