@@ -26,7 +26,6 @@ RUN_ELSEWHERE = {
     "gpufeat ": "tests/python/test_command.py and tests/collection",
     "scripts/bundle DIR": "It builds OpenCV with CUDA, which takes 20 minutes",
     "DIR/run": "It needs a GPU",
-    "gpufeat_benchmark": "The same",
     "python python/perf/overhead.py": "The same",
     "python python/perf/geometry_accuracy.py": "It needs two public data sets, and half an hour",
     "python samples/": "tests/python/test_tutorials.py and test_odometry.py",
