@@ -51,6 +51,7 @@ DEVICE void fenceDevice() { __threadfence(); }
 
 DEVICE uint atomic_add(uint* address, uint value) { return atomicAdd(address, value); }
 DEVICE uint atomic_inc(uint* address) { return atomicAdd(address, 1U); }
+DEVICE uint atomic_cmpxchg(uint* address, uint old, uint value) { return atomicCAS(address, old, value); }
 DEVICE uint atomic_or(uint* address, uint value) { return atomicOr(address, value); }
 DEVICE uint atomic_min(uint* address, uint value) { return atomicMin(address, value); }
 DEVICE uint atomic_max(uint* address, uint value) { return atomicMax(address, value); }

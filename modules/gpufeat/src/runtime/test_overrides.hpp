@@ -22,6 +22,8 @@ struct TestOverrides {
     bool warpsAsOtherRelease = false;
     /// Shortens the lists of a template search.
     int mostPosesByScore = INT_MAX;
+    /// The same for the regions in its hash tables.
+    int mostHashedRegions = INT_MAX;
     /// The width of the sheets that a large panorama is made in.
     int sheetSide = 8192;
 };

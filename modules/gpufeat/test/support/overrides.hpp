@@ -29,6 +29,7 @@ using BitsAsBytes = Override<&cv::gpufeat::impl::TestOverrides::multipliesBitsAs
 using LaunchBudgetScale = Override<&cv::gpufeat::impl::TestOverrides::launchBudgetScale>;
 using WarpsAsOtherRelease = Override<&cv::gpufeat::impl::TestOverrides::warpsAsOtherRelease>;
 using MostPosesByScore = Override<&cv::gpufeat::impl::TestOverrides::mostPosesByScore>;
+using MostHashedRegions = Override<&cv::gpufeat::impl::TestOverrides::mostHashedRegions>;
 using SheetSide = Override<&cv::gpufeat::impl::TestOverrides::sheetSide>;
 
 struct FailingStep : Override<&cv::gpufeat::impl::TestOverrides::stepsBeforeFailure> {

@@ -273,6 +273,43 @@ TEST(PoseSearch, DoesNotLetALongEdgeCrowdOutAFainterOne) {
     EXPECT_TRUE(faint.contains(found.back().center)) << found.back().center;
 }
 
+// This image has too many regions for each to have a word.
+TEST(PoseSearch, DoesNotLetABarCrowdOutAFainterOneAcrossIt) {
+    const auto barOf = [](Size size, int brightness) {
+        Mat bar(size, CV_8U, Scalar(0));
+        bar(Rect({4, 4}, size - Size(8, 8))) = brightness;
+        return bar;
+    };
+    Mat image(480, 640, CV_8U, Scalar(0));
+    const Mat part = barOf({80, 12}, 200);
+    image(Rect(261, 195, 80, 12)) += part;
+    image(Rect(295, 161, 12, 80)) += barOf({12, 80}, 100);
+    const auto finder = TemplateSearch::create(10, 0.7, 0.7);
+    finder->setAngleRange(-10, 100);
+    const auto search = [&] {
+        Mats found(2);
+        finder->searchAsync(image, part, found[0], found[1]);
+        return placementsOf(found[0], found[1]);
+    };
+    const Placements all = search();
+    ASSERT_EQ(all.size(), 2U);
+    const MostPosesByScore cramped(2);
+    const Placements kept = search();
+    ASSERT_EQ(kept.size(), 2U);
+    EXPECT_NEAR(kept[1].angle, 90, 0.5);
+    EXPECT_LT(cv::norm(kept[1].center - all[1].center), 0.1);
+
+    // What got into a full table depends on timing, so it must not count.
+    const auto withTablesOf = [&](int regions) {
+        const MostHashedRegions most(regions);
+        Mats found(2);
+        finder->searchAsync(image, part, found[0], found[1]);
+        EXPECT_GT(found[1].at<int>(0), 0);
+        return found;
+    };
+    EXPECT_TRUE(haveSameBytes(withTablesOf(3), withTablesOf(0)));
+}
+
 // Without the mask, the background beside some of these parts outweighs them.
 TEST(PoseSearchLarge, FindsAFaintEdgeWhoseRimIsMaskedOut) {
     const Mat part = cutOf("basketball1.png", {170, 293, 64, 64});

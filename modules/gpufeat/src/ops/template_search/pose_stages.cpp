@@ -12,7 +12,8 @@ namespace cv::gpufeat::impl {
 namespace {
 
 constexpr double mostPoses = 1 << 21; // in one list
-constexpr int mostRegions = 1 << 17;
+constexpr double mostIndexedRegions = 1 << 17;
+constexpr double mostHashedRegions = 1 << 20;
 
 /// A trained template's tables on one device.
 struct UploadedTemplate {
@@ -77,26 +78,35 @@ double angleOfOneMatch(const TemplateSearchSettings& settings, Size templ) {
     return CV_PI / 4 * narrow / wide > overlap ? 4 * CV_PI : (1 - overlap) * narrow / wide;
 }
 
-RegionGrid regionsFor(const TemplateSearchSettings& settings, Size image, Size templ) {
-    const double ofOneMatch =
-        (1 - settings.maxOverlap) / 2 * std::min(templ.width, templ.height) * settings.minScale;
-    const double side = std::max({ofOneMatch, std::sqrt(Size2d(image).area() / mostRegions), 1.0});
-    RegionGrid grid{static_cast<float>(1 / side), cvCeil(image.width / side), cvCeil(image.height / side), 0};
-    grid.turns = std::max(std::min(cvCeil(2 * CV_PI / angleOfOneMatch(settings, templ)),
-                                   mostRegions / (grid.across * grid.down)),
-                          1);
-    return grid;
+RegionGrid gridOver(Size image, double side, int turns) {
+    return {static_cast<float>(1 / side), cvCeil(image.width / side), cvCeil(image.height / side), turns};
+}
+
+double countOf(const RegionGrid& grid) { return 1.0 * grid.across * grid.down * grid.turns; }
+
+void setRegions(PoseList& list, const TemplateSearchSettings& settings, Size image, Size templ) {
+    const double side = std::max(
+        (1 - settings.maxOverlap) / 2 * std::min(templ.width, templ.height) * settings.minScale, 1.0);
+    list.regions = gridOver(image, side, cvCeil(2 * CV_PI / angleOfOneMatch(settings, templ)));
+    list.indexed = gridOver(image, std::max(side, std::sqrt(Size2d(image).area() / mostIndexedRegions)), 1);
+    list.indexed.turns =
+        std::clamp(cvFloor(mostIndexedRegions / countOf(list.indexed)), 1, list.regions.turns);
 }
 
 int wordAfter(const PoseList& list) {
-    return list.firstWord + LIST_WORDS + list.regions.across * list.regions.down * list.regions.turns;
+    return list.firstWord + LIST_WORDS + static_cast<int>(countOf(list.indexed)) +
+           WORDS_OF_HASHED_REGION * static_cast<int>(list.mostHashed);
 }
 
 /// @param most How many poses the stage can have at all.
 void setCapacity(PoseList& list, double wanted, double most) {
-    // Now and then two poses tie for a region.
-    const double ofRegions = 1.25 * list.regions.across * list.regions.down * list.regions.turns;
     list.capacity = static_cast<unsigned>(std::min({wanted, most, 1.0 * testOverrides.mostPosesByScore}));
+    const bool needsHashing = list.capacity < most && countOf(list.regions) > countOf(list.indexed);
+    const double hashed = std::min({std::clamp(wanted, mostIndexedRegions, mostHashedRegions), most,
+                                    countOf(list.regions), 1.0 * testOverrides.mostHashedRegions});
+    list.mostHashed = needsHashing ? static_cast<unsigned>(hashed) : 0;
+    // Now and then two poses tie for a region.
+    const double ofRegions = 1.25 * std::max<double>(countOf(list.indexed), list.mostHashed);
     list.room = static_cast<unsigned>(std::min(list.capacity + ofRegions, most));
 }
 
@@ -146,7 +156,7 @@ PosePlan::PosePlan(const TemplateSearchSettings& settings, Size image, Size temp
     const double ofWantedParts = 8.0 * settings.maxMatches * trained.posesOfAPart;
     const double ofScan = std::max({poses / 16, 8 * ofWantedParts / trained.stages[0].offsets, 8192.0});
     PoseList list{};
-    list.regions = regionsFor(settings, image, templ);
+    setRegions(list, settings, image, templ);
     setCapacity(list, std::min({ofScan, mostPoses, 8 * mostPoses / trained.stages[0].offsets}), poses);
     longestList = list.room;
 

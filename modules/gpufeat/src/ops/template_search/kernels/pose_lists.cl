@@ -9,14 +9,19 @@
 // A stage whose draft may overflow is launched twice. The second launch does nothing unless it did. It then
 // drafts only the poses that go further.
 //
+// Small and thin templates have too many regions for each to have a word, so those that hold a pose go into a
+// hash table. If even they are too many, the table's contents depend on timing, and larger regions serve.
+//
 // A list's words are the draft's length after each launch, the seeds that each has handed out, the list's own
-// length, a histogram of the scores, a hash table of the best in each box, and the best in each region.
+// length, the count of hashed regions, a histogram of the scores, a hash table of the best in each box, the
+// best in each indexed region, and the hash table of regions.
 
 #include "ops/template_search/kernels/template_search.h"
 
 enum {
     LIST_SEEDS_TAKEN = 2,
     LIST_LENGTH = 4,
+    LIST_HASHED,
     LIST_FIRST_BIN,
     LIST_FIRST_SLOT = LIST_FIRST_BIN + LIST_BINS,
     BOX_MARK_BITS = 10
@@ -73,13 +78,28 @@ DEVICE uint claimOf(float score, uint hash) {
     return points << BOX_MARK_BITS | hash % (1 << BOX_MARK_BITS);
 }
 
-DEVICE int slotOfRegion(Pose pose, PoseList list) {
-    const RegionGrid grid = list.regions;
+DEVICE uint regionOf(Pose pose, RegionGrid grid) {
     const float circles = pose.angle * 0.159154943f;
     const int x = clamp((int)(pose.x * grid.perPixel), 0, grid.across - 1);
     const int y = clamp((int)(pose.y * grid.perPixel), 0, grid.down - 1);
     const int turn = clamp((int)((circles - floor(circles)) * grid.turns), 0, grid.turns - 1);
-    return list.firstWord + LIST_WORDS + (turn * grid.down + y) * grid.across + x;
+    return ((uint)turn * (uint)grid.down + (uint)y) * (uint)grid.across + (uint)x;
+}
+
+DEVICE int slotOfIndexedRegion(Pose pose, PoseList list) {
+    return list.firstWord + LIST_WORDS + (int)regionOf(pose, list.indexed);
+}
+
+/// 0 marks a free slot.
+DEVICE uint keyOfRegion(Pose pose, PoseList list) { return max(regionOf(pose, list.regions) + 1, 1U); }
+
+/// Where to look for a key at that try. Its claim is the next word.
+DEVICE int slotOfKey(uint key, uint probe, PoseList list) {
+    const uint product = key * 0x9E3779B1U;
+    const uint hash = (product ^ product >> 15) * 0x85EBCA6BU >> 1;
+    const uint slot = (hash + probe) % (WORDS_OF_HASHED_REGION / 2 * list.mostHashed);
+    return list.firstWord + LIST_WORDS + list.indexed.across * list.indexed.down * list.indexed.turns +
+           2 * (int)slot;
 }
 
 /// The pose's own bits decide between equal scores.
@@ -88,6 +108,36 @@ DEVICE uint claimOnRegion(ScoredPose entry) {
     const uint place = (as_uint(pose.x) * 0x9E3779B1U ^ as_uint(pose.y)) * 0x85EBCA6BU;
     const uint hash = ((place ^ as_uint(pose.angle)) * 0x9E3779B1U ^ as_uint(pose.scale)) * 0x85EBCA6BU;
     return claimOf(entry.score, hash >> (32 - BOX_MARK_BITS));
+}
+
+DEVICE void claimRegion(GLOBAL uint* words, PoseList list, ScoredPose entry) {
+    atomic_max(words + slotOfIndexedRegion(entry.pose, list), claimOnRegion(entry));
+    if (list.mostHashed == 0)
+        return;
+    GLOBAL uint* count = words + list.firstWord + LIST_HASHED;
+    const uint key = keyOfRegion(entry.pose, list);
+    // All threads share the count, so it is read only when the table looks crowded.
+    for (uint probe = 0; probe % 4 < 3 || atomic_or(count, 0) <= list.mostHashed; ++probe) {
+        GLOBAL uint* slot = words + slotOfKey(key, probe, list);
+        const uint found = atomic_cmpxchg(slot, 0, key);
+        if (found == 0)
+            atomic_inc(count);
+        if (found == 0 || found == key) {
+            atomic_max(slot + 1, claimOnRegion(entry));
+            return;
+        }
+    }
+}
+
+DEVICE uint bestClaimOnRegion(GLOBAL const uint* words, PoseList list, Pose pose) {
+    if (list.mostHashed == 0 || words[list.firstWord + LIST_HASHED] > list.mostHashed)
+        return words[slotOfIndexedRegion(pose, list)];
+    const uint key = keyOfRegion(pose, list);
+    for (uint probe = 0;; ++probe) {
+        GLOBAL const uint* slot = words + slotOfKey(key, probe, list);
+        if (slot[0] == key || slot[0] == 0)
+            return slot[1];
+    }
 }
 
 DEVICE bool isBeatenInBox(GLOBAL const uint* words, PoseList list, ScoredPose entry) {
@@ -102,7 +152,7 @@ DEVICE bool isBeatenInBox(GLOBAL const uint* words, PoseList list, ScoredPose en
 /// After the stage's first launch.
 DEVICE bool goesFurther(GLOBAL const uint* words, PoseList list, int lowestBin, ScoredPose entry) {
     return (binOfScore(entry.score) >= lowestBin && !isBeatenInBox(words, list, entry)) ||
-           (lowestBin > 0 && words[slotOfRegion(entry.pose, list)] == claimOnRegion(entry));
+           (lowestBin > 0 && bestClaimOnRegion(words, list, entry.pose) == claimOnRegion(entry));
 }
 
 /// @param lowestBin Only for the second launch.
@@ -116,7 +166,7 @@ DEVICE void addToDraft(GLOBAL uint* words, GLOBAL ScoredPose* draft, PoseList li
     if (attempt > 0)
         return;
     atomic_inc(words + list.firstWord + LIST_FIRST_BIN + binOfScore(entry.score));
-    atomic_max(words + slotOfRegion(entry.pose, list), claimOnRegion(entry));
+    claimRegion(words, list, entry);
     if (list.boxSide > 0.0f) {
         const uint hash = hashOfBox(entry.pose, list);
         atomic_max(words + slotOf(hash, list), claimOf(entry.score, hash));

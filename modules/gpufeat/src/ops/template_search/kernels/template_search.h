@@ -42,11 +42,13 @@ typedef struct {
     float maxScale;
 } PoseRange;
 
-/// A list has this many words of bookkeeping and one for each region. They start at zero; see pose_lists.cl.
-enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 5 + LIST_BINS + LIST_SLOTS };
+/// A list has this many words of bookkeeping, and more for its regions. They start at zero; see
+/// pose_lists.cl.
+enum { LIST_BINS = 1024, LIST_SLOTS = 1 << 17, LIST_WORDS = 6 + LIST_BINS + LIST_SLOTS };
+/// Words for each region that a hash table may hold: a key and a claim, in a table that stays half empty.
+enum { WORDS_OF_HASHED_REGION = 4 };
 
-/// Divides the places and angles so finely that the poses of one region overlap too much to be two matches,
-/// unless that would take too many regions.
+/// Divides the places and angles into regions.
 typedef struct {
     float perPixel;
     int across;
@@ -61,7 +63,12 @@ typedef struct {
     /// That, and room for the best of each region.
     unsigned int room;
     unsigned int roomOfDraft;
+    /// So fine that the poses of one region overlap too much to be two matches.
     RegionGrid regions;
+    /// Each of these has a word. They are the same regions, or larger ones if those are too many.
+    RegionGrid indexed;
+    /// In that case, how many of the fine regions may hold poses. Otherwise 0.
+    unsigned int mostHashed;
     /// Of poses that lie in one box of these sides, only the best is taken further. 0 keeps all.
     float boxSide;
     float boxAngle;
