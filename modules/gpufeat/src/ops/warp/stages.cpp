@@ -26,62 +26,53 @@ constexpr WarpKernel generalKernels[][std::size(depths)] = {
     {kernel::warpLinear8U, kernel::warpLinear16U, kernel::warpLinear16S, kernel::warpLinear32F},
     {kernel::warpCubic8U, kernel::warpCubic16U, kernel::warpCubic16S, kernel::warpCubic32F}};
 
-/// By the kind of mapping, for 1, 3 and 4 channels.
-constexpr WarpKernel wordKernels[][3] = {
-    {kernel::warpBytesC1, kernel::warpBytesC3, kernel::warpBytesC4},
-    {kernel::remapBytesC1, kernel::remapBytesC3, kernel::remapBytesC4},
-    {kernel::warpAffineBytesC1, kernel::warpAffineBytesC3, kernel::warpAffineBytesC4},
-    {kernel::warpPerspectiveBytesC1, kernel::warpPerspectiveBytesC3, kernel::warpPerspectiveBytesC4}};
+/// Faster kernels, each for one type and interpolation.
+struct OwnKernels {
+    int type;
+    int interpolation;
+    WarpKernel* ofMapping[MAPPING_FLOAT_MATRIX + 1];
+};
 
-/// The faster kernel for a linear warp, if that type has one.
-WarpKernel* wordKernelFor(const Mapping& mapping, int type) {
-    const bool exists = (type == CV_8UC1 || type == CV_8UC3 || type == CV_8UC4) && !mapping.isBackward &&
-                        mapping.kind != MAPPING_FLOAT_MATRIX;
-    return exists ? &wordKernels[mapping.kind][CV_MAT_CN(type) / 2] : nullptr;
-}
+constexpr OwnKernels ownKernels[] = {
+    {CV_8UC1,
+     INTER_LINEAR,
+     {&kernel::warpBytesC1, &kernel::remapBytesC1, &kernel::warpAffineBytesC1,
+      &kernel::warpPerspectiveBytesC1}},
+    {CV_8UC3,
+     INTER_LINEAR,
+     {&kernel::warpBytesC3, &kernel::remapBytesC3, &kernel::warpAffineBytesC3,
+      &kernel::warpPerspectiveBytesC3}},
+    {CV_8UC4,
+     INTER_LINEAR,
+     {&kernel::warpBytesC4, &kernel::remapBytesC4, &kernel::warpAffineBytesC4,
+      &kernel::warpPerspectiveBytesC4}},
+    {CV_16UC1,
+     INTER_LINEAR,
+     {nullptr, &kernel::remapWordsC1, &kernel::warpAffineWordsC1, &kernel::warpPerspectiveWordsC1}},
+    {CV_16UC3, INTER_LINEAR, {&kernel::warpWordsC3}},
+    {CV_16SC3, INTER_LINEAR, {&kernel::warpShortsC3}},
+    {CV_32FC1,
+     INTER_LINEAR,
+     {&kernel::warpFloatsC1, &kernel::remapFloatsC1, &kernel::warpAffineFloatsC1,
+      &kernel::warpPerspectiveFloatsC1}},
+    {CV_32FC3,
+     INTER_LINEAR,
+     {&kernel::warpFloatsC3, &kernel::remapFloatsC3, &kernel::warpAffineFloatsC3,
+      &kernel::warpPerspectiveFloatsC3}},
+    {CV_8UC1,
+     INTER_NEAREST,
+     {nullptr, &kernel::remapNearestC1, &kernel::warpAffineNearestC1, &kernel::warpPerspectiveNearestC1}},
+    {CV_8UC3,
+     INTER_NEAREST,
+     {nullptr, &kernel::remapNearestC3, &kernel::warpAffineNearestC3, &kernel::warpPerspectiveNearestC3}},
+};
 
-WarpKernel* forwardSurfaceKernelFor(int type) {
-    static constexpr std::pair<int, WarpKernel> all[] = {{CV_16UC3, kernel::warpWordsC3},
-                                                         {CV_16SC3, kernel::warpShortsC3},
-                                                         {CV_32FC1, kernel::warpFloatsC1},
-                                                         {CV_32FC3, kernel::warpFloatsC3}};
-    for (const auto& [ownType, ownKernel] : all)
-        if (ownType == type)
-            return &ownKernel;
-    return nullptr;
-}
-
-/// The kernel for that type, interpolation and kind of mapping alone, if there is one.
 WarpKernel* ownKernelFor(const Mapping& mapping, int type, int interpolation) {
-    if (mapping.kind == MAPPING_SURFACE && !mapping.isBackward && interpolation == INTER_LINEAR)
-        return forwardSurfaceKernelFor(type);
-    struct Kernels {
-        int type;
-        int interpolation;
-        WarpKernel ofKind[3];
-    };
-    static constexpr Kernels all[] = {
-        {CV_16UC1,
-         INTER_LINEAR,
-         {kernel::remapWordsC1, kernel::warpAffineWordsC1, kernel::warpPerspectiveWordsC1}},
-        {CV_32FC1,
-         INTER_LINEAR,
-         {kernel::remapFloatsC1, kernel::warpAffineFloatsC1, kernel::warpPerspectiveFloatsC1}},
-        {CV_32FC3,
-         INTER_LINEAR,
-         {kernel::remapFloatsC3, kernel::warpAffineFloatsC3, kernel::warpPerspectiveFloatsC3}},
-        {CV_8UC1,
-         INTER_NEAREST,
-         {kernel::remapNearestC1, kernel::warpAffineNearestC1, kernel::warpPerspectiveNearestC1}},
-        {CV_8UC3,
-         INTER_NEAREST,
-         {kernel::remapNearestC3, kernel::warpAffineNearestC3, kernel::warpPerspectiveNearestC3}},
-    };
-    if (mapping.kind < MAPPING_MAPS || mapping.kind > MAPPING_PERSPECTIVE || mapping.steps == 0)
+    if (mapping.kind == MAPPING_SURFACE ? mapping.isBackward : mapping.steps == 0)
         return nullptr;
-    for (const Kernels& kernels : all)
+    for (const OwnKernels& kernels : ownKernels)
         if (kernels.type == type && kernels.interpolation == interpolation)
-            return &kernels.ofKind[mapping.kind - MAPPING_MAPS];
+            return kernels.ofMapping[mapping.kind];
     return nullptr;
 }
 
@@ -195,15 +186,15 @@ void Resampler::enqueue(Job& job, Mapping mapping, DeviceRows target, DeviceRows
         mapping.kind != MAPPING_SURFACE && mapping.steps == 0 && interpolation_ != INTER_NEAREST;
     const bool isUsual = !isUnrounded && interpolation_ != INTER_LANCZOS4 && border_ != BORDER_TRANSPARENT &&
                          channels <= 4 && depthIndexOf(type) < std::size(depths);
-    const bool suitsWords =
-        isUsual && interpolation_ == INTER_LINEAR && source.offset + size.height * source.step <= UINT32_MAX;
-    WarpKernel* wordKernel = suitsWords ? wordKernelFor(mapping, type) : nullptr;
-    WarpKernel* ownKernel = wordKernel || !isUsual ? wordKernel : ownKernelFor(mapping, type, interpolation_);
+    // The linear kernels for bytes read whole words, at 32-bit offsets.
+    const bool readsWords = CV_MAT_DEPTH(type) == CV_8U && interpolation_ == INTER_LINEAR;
+    const bool isTooLarge = readsWords && source.offset + size.height * source.step > UINT32_MAX;
+    WarpKernel* ownKernel = isUsual && !isTooLarge ? ownKernelFor(mapping, type, interpolation_) : nullptr;
     if (!ownKernel && !isUnrounded && mapping.kind > (isUsual ? MAPPING_AFFINE : MAPPING_MAPS))
         maps = turnIntoMaps(job, mapping);
 
     const int taps = tapCountOf(interpolation_);
-    const int columnsRead = wordKernel ? divUp(WARP_WORD_REACH, channels) : taps;
+    const int columnsRead = ownKernel && readsWords ? divUp(WARP_WORD_REACH, channels) : taps;
     Sampling sampling{source.layout(),
                       target.layout(),
                       mask.layout(),
