@@ -9,6 +9,11 @@
 namespace cv::gpufeat::impl {
 namespace {
 
+/// For kernels whose groups take a point at a time.
+int groupsForPoints(const Job& job, int count, int mostPerUnit) {
+    return groupsFor(std::min(count, mostPerUnit * job.device().computeUnits()), 1);
+}
+
 DeviceBytes importMasks(Job& job, const std::vector<Array>& masks, const ScaleSpacePlan& plan) {
     if (masks[0].empty())
         return nullptr;
@@ -43,11 +48,9 @@ void detectInBatch(Job& job, const SiftSettings& settings, const ScaleSpaceShape
     if (settings.upright)
         job.launch(kernel::listUprightExtrema, listGrid, octaves, spaces.counters, extrema, oriented, params);
     else
-        job.launch(
-            kernel::orientExtrema,
-            {groupsFor(std::min(usualCount, tuning::orientingGroupsPerUnit * job.device().computeUnits()), 1),
-             images},
-            spaces.levels, octaves, spaces.counters, extrema, oriented, params);
+        job.launch(kernel::orientExtrema,
+                   {groupsForPoints(job, usualCount, tuning::orientingGroupsPerUnit), images}, spaces.levels,
+                   octaves, spaces.counters, extrema, oriented, params);
     job.launch(kernel::relistDenseKeypoints,
                {divUp(tuning::denseGroupsPerUnit * job.device().computeUnits(), images), images},
                spaces.levels, masks, octaves, settled, spaces.counters, oriented, params);
@@ -95,9 +98,8 @@ void describeKeypoints(Job& job, const ScaleSpaces& spaces, const FeatureBlock& 
                        int usualCount, int imageCount) {
     if (params.features.descriptorBytes == 0)
         return;
-    const int groups = groupsFor(std::min({usualCount, params.features.capacity,
-                                           tuning::describingGroupsPerUnit * job.device().computeUnits()}),
-                                 1);
+    const int groups =
+        groupsForPoints(job, std::min(usualCount, params.features.capacity), tuning::describingGroupsPerUnit);
     const auto tickets = job.zeroedScratch<uint>(imageCount);
     const auto describe = [&](DeviceBytes target, int share, int shareCount) {
         params.share = share;

@@ -23,7 +23,7 @@ void StreamedFeatures::fill(const std::function<void(DeviceBytes, int, int)>& en
 
 Fetched<uchar> StreamedFeatures::start() const {
     arrivals_.front()->wait();
-    return {job_, 0, block_.handle()};
+    return onHost();
 }
 
 void StreamedFeatures::deliverDescriptors(int count, int type, OutputArray output) const {
@@ -31,7 +31,7 @@ void StreamedFeatures::deliverDescriptors(int count, int type, OutputArray outpu
     output.create(all.size, type);
     const Mat to = output.getMat();
     const int shareCount = static_cast<int>(arrivals_.size());
-    const Fetched<uchar> first = start().at(layout_.descriptors);
+    const Fetched<uchar> first = onHost().at(layout_.descriptors);
     for (int share = 0; share < shareCount; ++share) {
         const Range rows(firstRowOfShare(share, shareCount, count),
                          firstRowOfShare(share + 1, shareCount, count));

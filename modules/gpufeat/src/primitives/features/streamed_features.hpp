@@ -26,6 +26,8 @@ public:
     void deliverDescriptors(int count, int type, OutputArray output) const;
 
 private:
+    Fetched<uchar> onHost() const { return {job_, 0, block_.handle()}; }
+
     Job& job_;
     FeatureLayout layout_;
     int likelyCount_;
