@@ -1,5 +1,7 @@
 """The real COLMAP as the judge: its extractor, matcher, verifier and mapper."""
 
+import shutil
+
 import cv2
 import numpy as np
 import pycolmap
@@ -91,6 +93,14 @@ def test_colmaps_mapper_finds_the_true_cameras(views, out, features):
     assert model.compute_mean_reprojection_error() < (0.4 if features == "sift" else 1)
     assert error < 0.05  # of a distance of 4.6
     assert model.cameras[1].focal_length == pytest.approx(scene.FOCAL_LENGTH, rel=0.03)
+
+
+def test_the_exit_status_tells_that_no_model_was_found(views, tmp_path, out):
+    (tmp_path / "photos").mkdir()
+    shutil.copy(next(views.iterdir()), tmp_path / "photos")
+    output = tool.run(tmp_path / "photos", out, "--max-features", 500, "--reconstruct", status=4)
+    assert "Photos in each model: none" in output
+    assert len(tool.read_photos(out)) == 1
 
 
 def test_the_manuals_example_reconstructs_the_scene(views, tmp_path, monkeypatch):

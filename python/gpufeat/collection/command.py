@@ -9,12 +9,15 @@ from dataclasses import fields
 from . import _collect, interruption
 from .settings import MALLOC_MMAP_THRESHOLD, MALLOC_TRIM_THRESHOLD, CollectionError, Options, flag_of
 
-_PHOTOS_WERE_SKIPPED = 3
+_PHOTOS_WERE_SKIPPED, _NO_MODEL_WAS_FOUND = 3, 4
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 done, 3 done but photos were skipped, otherwise no result."
+    parser.epilog = (
+        "Exit status: 0 done, 3 done but photos were skipped, 4 the database is done but --reconstruct "
+        "found no model, otherwise no result."
+    )
     parser.add_argument("photos", metavar="PHOTOS", help="a folder; those inside it are searched too")
     parser.add_argument("out", metavar="OUT", help="a folder for database.db, or a file that ends in .db")
     for option in fields(Options):
@@ -49,4 +52,4 @@ def _run(parser: argparse.ArgumentParser, given: argparse.Namespace) -> int:
         return interruption.report()
     print(f"{summary}\n", end="", flush=True)
     # All is on disk. Unloading the libraries one by one would be a large part of a small run.
-    os._exit(_PHOTOS_WERE_SKIPPED if summary.skipped else 0)
+    os._exit(_NO_MODEL_WAS_FOUND if summary.models == [] else _PHOTOS_WERE_SKIPPED if summary.skipped else 0)
