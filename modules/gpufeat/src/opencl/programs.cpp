@@ -16,15 +16,32 @@ std::string buildOptionsFor(cl_device_id device) {
            (isLlvmpipe(device) ? " -DRUNS_UNIFORM_LOADS_ALWAYS" : "");
 }
 
+bool builds(cl_program program, cl_device_id device) {
+    return clBuildProgram(program, 1, &device, buildOptionsFor(device).c_str(), nullptr, nullptr) ==
+           CL_SUCCESS;
+}
+
 ClProgram loadBinary(cl_context context, cl_device_id device, const std::string& binary) {
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     const size_t size = binary.size();
     ClProgram program(clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr),
                       clReleaseProgram);
-    if (program && clBuildProgram(program.get(), 1, &device, buildOptionsFor(device).c_str(), nullptr,
-                                  nullptr) != CL_SUCCESS)
+    if (program && !builds(program.get(), device))
         program.reset();
     return program;
+}
+
+ClProgram programOfSource(cl_context context, std::string_view source) {
+    const char* text = source.data();
+    const size_t length = source.size();
+    cl_int status = CL_SUCCESS;
+    ClProgram program(clCreateProgramWithSource(context, 1, &text, &length, &status), clReleaseProgram);
+    checkCl(status, "create a program");
+    return program;
+}
+
+std::string withOneKernel(const char* name, std::string_view source) {
+    return format("#define HAS_ONE_KERNEL\n#define WANTED_%s gnu_inline\n", name).append(source);
 }
 
 /// Empty if the driver gives none, or if the context has several devices.
@@ -51,13 +68,8 @@ int nvidiaGenerationOf(cl_device_id device) {
 bool compilesTensorCores(int nvidiaGeneration) { return nvidiaGeneration >= 8; }
 
 ClProgram compileProgram(cl_context context, cl_device_id device, const char* name, std::string_view source) {
-    const char* text = source.data();
-    const size_t length = source.size();
-    cl_int status = CL_SUCCESS;
-    ClProgram program(clCreateProgramWithSource(context, 1, &text, &length, &status), clReleaseProgram);
-    checkCl(status, "create a program");
-    if (clBuildProgram(program.get(), 1, &device, buildOptionsFor(device).c_str(), nullptr, nullptr) !=
-        CL_SUCCESS) {
+    ClProgram program = programOfSource(context, source);
+    if (!builds(program.get(), device)) {
         const std::string log = clText([&](size_t bytes, void* to, size_t* needed) {
             return clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, bytes, to, needed);
         });
@@ -76,19 +88,24 @@ std::string cacheKeyOf(cl_device_id device, std::string_view source) {
     return key += source;
 }
 
-std::string withOneKernel(const char* name, std::string_view source) {
-    return format("#define HAS_ONE_KERNEL\n#define WANTED_%s gnu_inline\n", name).append(source);
+ClProgram compileOneKernel(cl_context context, cl_device_id device, const char* name, std::string_view file) {
+    // The standard does not promise that this form works.
+    ClProgram alone = programOfSource(context, withOneKernel(name, file));
+    if (builds(alone.get(), device) &&
+        ClOwner<_cl_kernel>(clCreateKernel(alone.get(), name, nullptr), clReleaseKernel))
+        return alone;
+    return compileProgram(context, device, name, file);
 }
 
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view file) {
     // NVIDIA's compiler spends its time on each kernel's code. Others may spend it on parsing the file.
-    const std::string source = nvidiaGenerationOf(device) > 0 ? withOneKernel(name, file) : std::string(file);
-    const std::string key = cacheKeyOf(device, source);
+    const bool isAlone = nvidiaGenerationOf(device) > 0;
+    const std::string key = cacheKeyOf(device, isAlone ? withOneKernel(name, file) : file);
     const DiskCache cache = DiskCache::ofUser();
     if (const std::optional<std::string> binary = cache.load(key))
         if (ClProgram program = loadBinary(context, device, *binary))
             return program;
-    ClProgram program = compileProgram(context, device, name, source);
+    ClProgram program = (isAlone ? compileOneKernel : compileProgram)(context, device, name, file);
     if (const std::string binary = binaryOf(program.get()); !binary.empty())
         cache.store(key, binary);
     return program;

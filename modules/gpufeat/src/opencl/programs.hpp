@@ -18,8 +18,8 @@ ClProgram compileProgram(cl_context context, cl_device_id device, const char* na
 /// All that a compiled program depends on.
 std::string cacheKeyOf(cl_device_id device, std::string_view source);
 
-/// A file's source, changed so that its other kernels are not compiled.
-std::string withOneKernel(const char* name, std::string_view source);
+/// Leaves out the file's other kernels, unless the driver's compiler cannot do that.
+ClProgram compileOneKernel(cl_context context, cl_device_id device, const char* name, std::string_view file);
 
 /// Loads a kernel's program from the disk cache, or compiles it and stores it there.
 ClProgram buildProgram(cl_context context, cl_device_id device, const char* name, std::string_view file);

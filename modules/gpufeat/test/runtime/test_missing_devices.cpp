@@ -40,11 +40,13 @@ cl_device_id firstDevice() {
     return device;
 }
 
-gpufeat::impl::ClProgram compiledOnFirstDevice(const char* name, const std::string& source) {
+gpufeat::impl::ClProgram
+compiledOnFirstDevice(const char* name, const std::string& source,
+                      decltype(&gpufeat::impl::compileProgram) compile = gpufeat::impl::compileProgram) {
     cl_device_id device = firstDevice();
     const gpufeat::impl::ClOwner<_cl_context> context(
         clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr), clReleaseContext);
-    return gpufeat::impl::compileProgram(context.get(), device, name, source);
+    return compile(context.get(), device, name, source);
 }
 
 TEST(OpenClPrograms, OneThatWillNotCompileGivesTheDriversLog) {
@@ -57,7 +59,7 @@ TEST(OpenClPrograms, OneKernelOfAFileCanBeCompiledAlone) {
     const std::string file = std::string("#undef inline\n") +
                              gpufeat::impl::kernel::giveKnownAnswers.openClSource +
                              "KERNEL(another, 1)(GLOBAL int* word) { *word = 1; }\n";
-    const auto program = compiledOnFirstDevice("another", gpufeat::impl::withOneKernel("another", file));
+    const auto program = compiledOnFirstDevice("another", file, gpufeat::impl::compileOneKernel);
     char names[64] = {};
     clGetProgramInfo(program.get(), CL_PROGRAM_KERNEL_NAMES, sizeof(names), names, nullptr);
     // Intel's compiler keeps the other kernel.
@@ -65,6 +67,17 @@ TEST(OpenClPrograms, OneKernelOfAFileCanBeCompiledAlone) {
         EXPECT_STREQ(names, "another");
     else
         EXPECT_NE(std::string(names).find("another"), std::string::npos);
+}
+
+TEST(OpenClPrograms, TheWholeFileServesWhereOneKernelCannotBeCompiledAlone) {
+    for (const char* alone : {"#error refused", "__kernel void other() {}"}) {
+        const std::string file =
+            format("#ifdef HAS_ONE_KERNEL\n%s\n#else\n__kernel void wanted() {}\n#endif\n", alone);
+        const auto program = compiledOnFirstDevice("wanted", file, gpufeat::impl::compileOneKernel);
+        char names[64] = {};
+        clGetProgramInfo(program.get(), CL_PROGRAM_KERNEL_NAMES, sizeof(names), names, nullptr);
+        EXPECT_STREQ(names, "wanted") << alone;
+    }
 }
 #endif
 
