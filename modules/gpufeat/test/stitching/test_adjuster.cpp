@@ -81,8 +81,13 @@ TEST(BundleAdjuster, FailsOnNaNAndRefusesListsThatDoNotFit) {
     gpufeat::BundleAdjusterRay adjuster;
     views.guesses[1].focal = NAN;
     EXPECT_FALSE(adjuster(views.features, views.matches, views.guesses));
+    const auto adjust = [&] { adjuster(views.features, views.matches, views.guesses); };
+    views.features[0].keypoints.clear();
+    EXPECT_TRUE(refuses(adjust, {"keypoint", "which has 0"}));
+    views.matches[1].inliers_mask.clear();
+    EXPECT_TRUE(refuses(adjust, {"inliers_mask has 0"}));
     views.guesses.pop_back();
-    EXPECT_THROW(adjuster(views.features, views.matches, views.guesses), cv::Exception);
+    EXPECT_TRUE(refuses(adjust, {"2 cameras"}));
 }
 
 } // namespace

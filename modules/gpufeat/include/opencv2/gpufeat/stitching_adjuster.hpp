@@ -83,11 +83,18 @@ private:
                                         const cv::detail::ImageFeatures& second,
                                         const cv::detail::MatchesInfo& found) {
         const auto fromCentre = [](const cv::detail::ImageFeatures& image, int keypoint) {
-            return Point2d(image.keypoints.at(keypoint).pt) - Point2d(Size2d(image.img_size)) / 2;
+            if (keypoint < 0 || static_cast<size_t>(keypoint) >= image.keypoints.size())
+                CV_Error(Error::StsBadArg, format("a match names keypoint %d of image %d, which has %zu",
+                                                  keypoint, image.img_idx, image.keypoints.size()));
+            return Point2d(image.keypoints[keypoint].pt) - Point2d(Size2d(image.img_size)) / 2;
         };
+        if (found.inliers_mask.size() < found.matches.size())
+            CV_Error(Error::StsBadArg,
+                     format("images %d and %d have %zu matches, but their inliers_mask has %zu entries",
+                            first.img_idx, second.img_idx, found.matches.size(), found.inliers_mask.size()));
         std::vector<Vec4d> inliers;
         for (size_t i = 0; i < found.matches.size(); ++i)
-            if (found.inliers_mask.at(i)) {
+            if (found.inliers_mask[i]) {
                 const Point2d from = fromCentre(first, found.matches[i].queryIdx);
                 const Point2d to = fromCentre(second, found.matches[i].trainIdx);
                 inliers.emplace_back(from.x, from.y, to.x, to.y);
