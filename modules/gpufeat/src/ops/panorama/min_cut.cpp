@@ -2,6 +2,7 @@
 
 #include "ops/panorama/kernels.hpp"
 #include "ops/panorama/tuning.hpp"
+#include "primitives/clear/clear_words.hpp"
 
 namespace cv::gpufeat::impl {
 namespace {
@@ -16,7 +17,7 @@ std::vector<unsigned> takeTurns(Target target, const decltype(kernel::pushFlows)
                                 const GridGraph& graph, DevicePointer<int> planes) {
     Job job(target);
     const auto flags = job.scratch<unsigned>(CUT_MOST_LAUNCHES);
-    job.launch(kernel::clearCutFlags, {}, flags);
+    clearWords(job, flags, CUT_MOST_LAUNCHES);
     for (int turn = 0; turn < launches; ++turn)
         job.launch(kernel, {divUp(graph.tilesAcross, 2), graph.tilesDown}, planes, flags, graph, turn);
     const unsigned* fetched = job.fetch<unsigned>(flags.as<uchar>(), 0, launches).get();

@@ -8,17 +8,12 @@
 enum { BLOCK_WIDTH = 40, BLOCK_HEIGHT = 42, BLUR_RADIUS = 3 };
 enum { RUN_PIXELS = 8, RUN_WORDS = RUN_PIXELS / 4 + 2, BLOCK_RUNS = BLOCK_WIDTH / RUN_PIXELS };
 
-/// Cheaper than a conversion: the byte becomes the low bits of 2^23.
-DEVICE float byteAsFloat(uint word, int index) {
-    return as_float(0x4B000000U | ((word >> (8 * index)) & 255)) - 0x1p23f;
-}
-
 /// The words start 4 pixels before the run. Stock OpenCV sums from left to right.
 DEVICE void blurRun(const uint words[RUN_WORDS], const float weights[4], LOCAL float* sums) {
     float pixels[RUN_PIXELS + 2 * BLUR_RADIUS];
     UNROLL
     for (int i = 0; i < RUN_PIXELS + 2 * BLUR_RADIUS; ++i)
-        pixels[i] = byteAsFloat(words[(i + 1) / 4], (i + 1) % 4);
+        pixels[i] = floatOfByte(words[(i + 1) / 4] >> 8 * ((i + 1) % 4) & 255);
     UNROLL
     for (int i = 0; i < RUN_PIXELS; ++i) {
         float sum = weights[3] * pixels[i];

@@ -52,8 +52,6 @@ DEVICE void stageTile(GLOBAL const int* plane, GridGraph graph, Node tile, LOCAL
     }
 }
 
-KERNEL(clearCutFlags, CUT_MOST_LAUNCHES)(GLOBAL uint* flags) { flags[threadIndex()] = 0; }
-
 /// Shortens distances until each tile of that turn agrees with its ring. `changed[turn]` says if any did.
 KERNEL(relaxDistances, CUT_THREADS)(GLOBAL int* planes, GLOBAL uint* changed, GridGraph graph, int turn) {
     SHARED int distances[STAGED_NODES];

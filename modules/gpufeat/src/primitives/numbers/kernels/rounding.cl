@@ -6,3 +6,6 @@
 #define ROUNDING_BITS 0x4B400000U
 
 DEVICE int roundSmall(float value) { return (int)(as_uint(value + ROUNDING_BIAS) - ROUNDING_BITS); }
+
+/// Also faster than a conversion: the byte becomes the low bits of 2^23.
+DEVICE float floatOfByte(uint byte) { return as_float(0x4B000000U | byte) - 0x1p23f; }

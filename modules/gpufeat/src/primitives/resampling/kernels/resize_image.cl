@@ -3,9 +3,8 @@
 #include "primitives/resampling/kernels/remap.cl"
 #include "primitives/resampling/kernels/resize.h"
 
-/// The conversion of a byte is slow on NVIDIA's GPUs.
 DEVICE float resizedSample(GLOBAL const uchar* row, int depth, int index) {
-    return depth == SAMPLE_8U ? as_float(0x4B000000U | row[index]) - 0x1p23f : wideSample(row, depth, index);
+    return depth == SAMPLE_8U ? floatOfByte(row[index]) : wideSample(row, depth, index);
 }
 
 DEVICE void sumTaps(GLOBAL const uchar* source, GLOBAL const float* across, GLOBAL const float* down,
