@@ -90,14 +90,16 @@ DEVICE int slotOfIndexedRegion(Pose pose, PoseList list) {
     return list.firstWord + LIST_WORDS + (int)regionOf(pose, list.indexed);
 }
 
-/// 0 marks a free slot.
+DEVICE uint slotsForRegions(PoseList list) { return WORDS_OF_HASHED_REGION / 2 * list.mostHashed; }
+
+/// 0 marks a free slot. Past 2^32 regions, a few distant ones share a key.
 DEVICE uint keyOfRegion(Pose pose, PoseList list) { return max(regionOf(pose, list.regions) + 1, 1U); }
 
 /// Where to look for a key at that try. Its claim is the next word.
 DEVICE int slotOfKey(uint key, uint probe, PoseList list) {
     const uint product = key * 0x9E3779B1U;
     const uint hash = (product ^ product >> 15) * 0x85EBCA6BU >> 1;
-    const uint slot = (hash + probe) % (WORDS_OF_HASHED_REGION / 2 * list.mostHashed);
+    const uint slot = (hash + probe) % slotsForRegions(list);
     return list.firstWord + LIST_WORDS + list.indexed.across * list.indexed.down * list.indexed.turns +
            2 * (int)slot;
 }
@@ -116,8 +118,11 @@ DEVICE void claimRegion(GLOBAL uint* words, PoseList list, ScoredPose entry) {
         return;
     GLOBAL uint* count = words + list.firstWord + LIST_HASHED;
     const uint key = keyOfRegion(entry.pose, list);
-    // All threads share the count, so it is read only when the table looks crowded.
-    for (uint probe = 0; probe % 4 < 3 || atomic_or(count, 0) <= list.mostHashed; ++probe) {
+    // The count alone cannot end the loop: where lanes run in step, one counts only after all have left it.
+    for (uint probe = 0; probe < slotsForRegions(list); ++probe) {
+        // All threads share the count, so it is read only when the table looks crowded.
+        if (probe % 4 == 3 && atomic_or(count, 0) > list.mostHashed)
+            return;
         GLOBAL uint* slot = words + slotOfKey(key, probe, list);
         const uint found = atomic_cmpxchg(slot, 0, key);
         if (found == 0)
