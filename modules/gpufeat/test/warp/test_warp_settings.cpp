@@ -10,7 +10,9 @@ TEST(Warper, RefusesBadSettings) {
         EXPECT_TRUE(refuses([&] { Warper::create(Warper::PLANE, scale); }, {"scale", "positive"}));
     const Ptr<Warper> warper = view.warper();
     EXPECT_TRUE(refuses([&] { warper->setScale(0); }, {"scale"}));
-    EXPECT_TRUE(refuses([&] { warper->setProjection(static_cast<Warper::Projection>(4)); }, {"projection"}));
+    // The enum itself cannot hold a wrong value.
+    const FileStorage file("%YAML:1.0\nprojection: 4\n", FileStorage::READ | FileStorage::MEMORY);
+    EXPECT_TRUE(refuses([&] { warper->read(file.root()); }, {"projection is 4"}));
     EXPECT_TRUE(refuses([&] { warper->setTranslation({0, NAN, 0}); }, {"translation", "finite"}));
     EXPECT_TRUE(refuses([&] { warper->setTranslation({0, 0, 1}); }, {"translation", "on the plane"}));
     EXPECT_EQ(warper->warpRoi(view.size, view.K, view.R), view.region());
