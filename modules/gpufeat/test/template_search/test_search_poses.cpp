@@ -273,7 +273,7 @@ TEST(PoseSearch, DoesNotLetALongEdgeCrowdOutAFainterOne) {
     EXPECT_TRUE(faint.contains(found.back().center)) << found.back().center;
 }
 
-// This image has too many regions for each to have a word.
+// A template this thin has so many regions in the image that the lists must hash them.
 TEST(PoseSearch, DoesNotLetABarCrowdOutAFainterOneAcrossIt) {
     const auto barOf = [](Size size, int brightness) {
         Mat bar(size, CV_8U, Scalar(0));
@@ -289,12 +289,16 @@ TEST(PoseSearch, DoesNotLetABarCrowdOutAFainterOneAcrossIt) {
     const auto search = [&] {
         Mats found(2);
         finder->searchAsync(image, part, found[0], found[1]);
+        return found;
+    };
+    const auto placements = [&] {
+        const Mats found = search();
         return placementsOf(found[0], found[1]);
     };
-    const Placements all = search();
+    const Placements all = placements();
     ASSERT_EQ(all.size(), 2U);
     const MostPosesByScore cramped(2);
-    const Placements kept = search();
+    const Placements kept = placements();
     ASSERT_EQ(kept.size(), 2U);
     EXPECT_NEAR(kept[1].angle, 90, 0.5);
     EXPECT_LT(cv::norm(kept[1].center - all[1].center), 0.1);
@@ -302,8 +306,7 @@ TEST(PoseSearch, DoesNotLetABarCrowdOutAFainterOneAcrossIt) {
     // What got into a full table depends on timing, so it must not count.
     const auto withTablesOf = [&](int regions) {
         const MostHashedRegions most(regions);
-        Mats found(2);
-        finder->searchAsync(image, part, found[0], found[1]);
+        Mats found = search();
         EXPECT_GT(found[1].at<int>(0), 0);
         return found;
     };

@@ -30,6 +30,8 @@ constexpr WarpKernel generalKernels[][std::size(depths)] = {
 struct OwnKernels {
     int type;
     int interpolation;
+    /// For a surface, maps, an affine matrix and a perspective one. The general kernel serves where it is
+    /// null.
     WarpKernel* ofMapping[MAPPING_FLOAT_MATRIX + 1];
 };
 

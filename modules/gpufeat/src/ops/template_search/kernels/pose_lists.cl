@@ -10,7 +10,8 @@
 // drafts only the poses that go further.
 //
 // Small and thin templates have too many regions for each to have a word, so those that hold a pose go into a
-// hash table. If even they are too many, the table's contents depend on timing, and larger regions serve.
+// hash table. If the table overflows, its contents depend on timing, so it is ignored and the larger
+// indexed regions are used instead.
 //
 // A list's words are the draft's length after each launch, the seeds that each has handed out, the list's own
 // length, the count of hashed regions, a histogram of the scores, a hash table of the best in each box, the
